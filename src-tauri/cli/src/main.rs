@@ -1,0 +1,76 @@
+//! `hdesk`: arguments in, text or JSON out. What the commands do is in the core.
+
+mod memo;
+mod output;
+mod research;
+mod review;
+mod upkeep;
+
+use std::{path::PathBuf, process::ExitCode};
+
+use clap::{Parser, Subcommand};
+use hermes_core::{Desk, Options, Result};
+use output::{Exit, Output};
+
+#[derive(Parser)]
+#[command(name = "hdesk", version, about = "Research, memos and pull request review on your own computer")]
+struct Cli {
+    /// Print the result as JSON
+    #[arg(long, global = true)]
+    json: bool,
+    /// The folder for the database, backups and logs [env: HDESK_DATA_DIR]
+    #[arg(long, global = true, value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Save, find and finish memos
+    #[command(subcommand)]
+    Memo(memo::Command),
+    /// Deliver reminders to Feishu without a window
+    Remind(memo::Remind),
+    /// Write and revise reports with checked citations
+    #[command(subcommand)]
+    Research(research::Command),
+    /// Review pull requests, a checkout or a diff
+    #[command(subcommand)]
+    Review(review::Command),
+    #[command(flatten)]
+    Upkeep(upkeep::Command),
+}
+
+fn main() -> ExitCode {
+    hermes_core::services::serve_child_process();
+    let cli = Cli::parse();
+    let mut out = Output::new(cli.json);
+    let outcome = match tokio::runtime::Runtime::new() {
+        Ok(runtime) => {
+            let outcome = runtime.block_on(run(cli, &mut out));
+            // Everything is committed by now; a name lookup that still hangs must not hold the exit.
+            runtime.shutdown_timeout(std::time::Duration::from_millis(500));
+            outcome
+        }
+        Err(cause) => Err(hermes_core::Error::internal(cause)),
+    };
+    ExitCode::from(outcome.unwrap_or_else(|error| out.failure(&error)) as u8)
+}
+
+async fn run(cli: Cli, out: &mut Output) -> Result<Exit> {
+    let options = Options::from_environment(cli.data_dir);
+    match cli.command {
+        Command::Memo(command) => memo::run(command, &open(options, out).await?, out).await,
+        Command::Remind(command) => memo::remind(command, &open(options, out).await?, out).await,
+        Command::Research(command) => research::run(command, &open(options, out).await?, out).await,
+        Command::Review(command) => review::run(command, &open(options, out).await?, out).await,
+        Command::Upkeep(command) => upkeep::run(command, options, out).await,
+    }
+}
+
+async fn open(options: Options, out: &mut Output) -> Result<Desk> {
+    let desk = Desk::open(options).await?;
+    out.language = desk.config().settings().await?.general.language();
+    Ok(desk)
+}

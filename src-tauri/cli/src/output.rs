@@ -1,0 +1,106 @@
+//! Results to stdout, everything else to stderr. Outside text never reaches the terminal as control codes.
+
+use std::{
+    io::{self, Write},
+    time::Duration,
+};
+
+use console::{Alignment, measure_text_width, pad_str, style};
+use hermes_core::{Error, ErrorKind, Language};
+use indicatif::ProgressBar;
+use serde::Serialize;
+
+/// Ordered so that the worst of several outcomes is their maximum.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Done = 0,
+    Findings = 1,
+    BadInput = 2,
+    Unfinished = 3,
+}
+
+pub struct Output {
+    pub json: bool,
+    pub language: Language,
+}
+
+impl Output {
+    pub fn new(json: bool) -> Self {
+        Self { json, language: Language::system() }
+    }
+
+    pub fn text(&self, key: &str, params: &[(&str, &str)]) -> String {
+        plain(&self.language.text(key, params))
+    }
+
+    /// Prints `value` as JSON, or what `for_people` makes of it. Pass outside text through [`plain`] there.
+    pub fn result<T: Serialize>(&self, value: &T, for_people: impl FnOnce() -> String) {
+        let text = if self.json { json_line(value) } else { for_people() };
+        if !text.is_empty() {
+            // A reader such as `head` may close the pipe early.
+            let _ = writeln!(io::stdout(), "{}", text.trim_end_matches('\n'));
+        }
+    }
+
+    /// A remark on stderr.
+    pub fn note(&self, text: &str) {
+        let _ = writeln!(io::stderr(), "{}", plain(text));
+    }
+
+    /// Words `error` on stderr and gives its exit code.
+    pub fn failure(&self, error: &Error) -> Exit {
+        let label = style(self.text("cli.error", &[])).for_stderr().red().bold();
+        let _ = writeln!(io::stderr(), "{label} {}", plain(&error.message(self.language)));
+        match error.kind {
+            ErrorKind::Input => Exit::BadInput,
+            ErrorKind::Failed => Exit::Unfinished,
+        }
+    }
+
+    /// A spinner on stderr, drawn only on a terminal.
+    pub fn progress(&self) -> ProgressBar {
+        let spinner = ProgressBar::new_spinner();
+        if !spinner.is_hidden() {
+            spinner.enable_steady_tick(Duration::from_millis(120));
+        }
+        spinner
+    }
+}
+
+fn steers_terminal(c: char) -> bool {
+    (c.is_control() && !matches!(c, '\n' | '\t'))
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Text without escape sequences or direction overrides.
+pub fn plain(text: &str) -> String {
+    text.replace("\r\n", "\n").replace(steers_terminal, "\u{fffd}")
+}
+
+/// JSON on one line. serde_json escapes only the first 32 control codes, and terminals obey more.
+fn json_line<T: Serialize>(value: &T) -> String {
+    let json = serde_json::to_string(value).expect("results have only text keys");
+    if !json.contains(steers_terminal) {
+        return json;
+    }
+    json.chars()
+        .map(|c| if steers_terminal(c) { format!("\\u{:04x}", c as u32) } else { c.to_string() })
+        .collect()
+}
+
+/// Rows in aligned columns, by display width.
+pub fn table(rows: &[Vec<String>]) -> String {
+    let width = |column: usize| {
+        rows.iter().filter_map(|row| row.get(column)).map(|cell| measure_text_width(cell)).max()
+    };
+    let widths: Vec<usize> = (0..).map_while(width).collect();
+    let line = |row: &Vec<String>| {
+        let cells: Vec<_> = row
+            .iter()
+            .zip(&widths)
+            .map(|(cell, width)| pad_str(cell, *width, Alignment::Left, None))
+            .collect();
+        cells.join("  ").trim_end().to_owned()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}

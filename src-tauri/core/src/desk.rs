@@ -1,0 +1,118 @@
+//! Opens the store and wires the services and features together.
+
+use std::{collections::HashMap, path::PathBuf};
+
+use crate::{
+    Clock, Result,
+    context::Context,
+    error::BaseFault,
+    memo::Memos,
+    outbox::Outbox,
+    research::Research,
+    review::Reviews,
+    services::{Check, Service, Services},
+    settings::Config,
+    store::{ChangeFeed, Store},
+};
+
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// In place of `HDESK_DATA_DIR` and the platform's data folder.
+    pub data_dir: Option<PathBuf>,
+    pub clock: Clock,
+    pub environment: HashMap<String, String>,
+}
+
+impl Options {
+    /// The system clock and this process's environment.
+    pub fn from_environment(data_dir: Option<PathBuf>) -> Self {
+        let text = |(name, value): (std::ffi::OsString, std::ffi::OsString)| {
+            Some((name.into_string().ok()?, value.into_string().ok()?))
+        };
+        Self {
+            data_dir,
+            clock: Clock::default(),
+            environment: std::env::vars_os().filter_map(text).collect(),
+        }
+    }
+
+    /// The folder for the database, backups and logs.
+    pub fn folder(&self) -> Result<PathBuf> {
+        let variable =
+            self.environment.get("HDESK_DATA_DIR").filter(|path| !path.is_empty()).map(PathBuf::from);
+        let folder =
+            self.data_dir.clone().or(variable).or_else(default_folder).ok_or(BaseFault::NoDataFolder)?;
+        Ok(std::path::absolute(&folder).unwrap_or(folder))
+    }
+}
+
+fn default_folder() -> Option<PathBuf> {
+    Some(dirs::data_local_dir()?.join("hermes-desk"))
+}
+
+/// The engine. Cheap to clone.
+#[derive(Clone)]
+pub struct Desk {
+    pub(crate) context: Context,
+    pub(crate) services: Services,
+    outbox: Outbox,
+    memos: Memos,
+    research: Research,
+    reviews: Reviews,
+}
+
+impl Desk {
+    pub async fn open(options: Options) -> Result<Self> {
+        let context = tokio::task::spawn_blocking(move || -> Result<Context> {
+            let folder = options.folder()?;
+            crate::log::start(&folder);
+            let use_keyring = Some(&folder) == default_folder().as_ref();
+            Ok(Context::new(Store::open(&folder)?, options.clock, options.environment, use_keyring))
+        })
+        .await??;
+        let services = Services::new(&context);
+        Ok(Self {
+            outbox: Outbox::new(context.clone(), services.clone()),
+            memos: Memos::new(context.clone(), services.clone()),
+            research: Research::new(context.clone(), services.clone()),
+            reviews: Reviews::new(context.clone(), services.clone()),
+            context,
+            services,
+        })
+    }
+
+    pub fn memos(&self) -> &Memos {
+        &self.memos
+    }
+
+    pub fn research(&self) -> &Research {
+        &self.research
+    }
+
+    pub fn reviews(&self) -> &Reviews {
+        &self.reviews
+    }
+
+    pub fn outbox(&self) -> &Outbox {
+        &self.outbox
+    }
+
+    pub fn config(&self) -> &Config {
+        &self.context.config
+    }
+
+    pub fn clock(&self) -> &Clock {
+        &self.context.clock
+    }
+
+    /// A feed of what any process commits from now on.
+    pub async fn follow(&self) -> Result<ChangeFeed> {
+        self.context.store.follow().await
+    }
+
+    /// Tries each endpoint that is set up for `service`.
+    pub async fn check(&self, service: Service) -> Result<Vec<Check>> {
+        self.services.check(service).await
+    }
+}

@@ -1,0 +1,26 @@
+//! The engine of Hermes Desk. It knows neither Tauri nor the terminal; start at [`Desk`].
+
+mod clock;
+mod context;
+mod desk;
+mod encoding;
+mod error;
+mod locale;
+mod log;
+mod navigation;
+mod secrets;
+
+pub mod memo;
+pub mod outbox;
+pub mod overview;
+pub mod research;
+pub mod review;
+pub mod services;
+pub mod settings;
+pub mod store;
+
+pub use clock::{Clock, Moment};
+pub use desk::{Desk, Options};
+pub use error::{Error, ErrorKind, Result};
+pub use locale::Language;
+pub use navigation::{Link, Route, Screen};

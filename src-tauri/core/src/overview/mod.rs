@@ -1,0 +1,1 @@
+//! What spans the jobs: Today, search across everything, and export of everything.

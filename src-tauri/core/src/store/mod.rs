@@ -1,0 +1,118 @@
+//! The SQLite file: one write path, a few readers, the change feed and leases. Features own their SQL.
+
+mod changes;
+mod fault;
+mod lease;
+pub(crate) mod locks;
+mod open;
+pub(crate) mod text;
+
+use std::{
+    ops::Deref,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+pub use changes::{Change, ChangeFeed, Topic};
+pub(crate) use fault::StoreFault;
+pub(crate) use lease::{Lease, Leases};
+use rusqlite::{Connection, Transaction, TransactionBehavior};
+use tokio::sync::watch;
+
+use crate::Result;
+
+const IDLE_READERS: usize = 2;
+
+#[derive(Clone)]
+pub(crate) struct Store(Arc<Shared>);
+
+struct Shared {
+    folder: PathBuf,
+    writer: Mutex<Connection>,
+    readers: Mutex<Vec<Connection>>,
+    announce: watch::Sender<()>,
+    leases: Leases,
+    /// Declared last, so that it outlives the connections.
+    _folder_lock: locks::FolderLock,
+}
+
+/// A write transaction. Report what it changes with [`Tx::changed`], or no window will learn of it.
+pub(crate) struct Tx<'a>(Transaction<'a>);
+
+impl Deref for Tx<'_> {
+    type Target = Connection;
+
+    fn deref(&self) -> &Connection {
+        &self.0
+    }
+}
+
+impl Store {
+    /// Opens, creates or migrates the database in `folder`. Blocks.
+    pub(crate) fn open(folder: &Path) -> Result<Self> {
+        let (writer, folder_lock) = open::writer(folder)?;
+        Ok(Self(Arc::new(Shared {
+            folder: folder.to_owned(),
+            writer: Mutex::new(writer),
+            readers: Mutex::default(),
+            announce: watch::Sender::new(()),
+            leases: Leases::new(folder),
+            _folder_lock: folder_lock,
+        })))
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        &self.0.folder
+    }
+
+    /// Runs `query` on one consistent snapshot, off the async workers.
+    pub(crate) async fn read<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let store = self.clone();
+        off_thread(Box::new(move || store.read_blocking(query))).await
+    }
+
+    /// Runs `change` in one transaction, off the async workers. An `Err` rolls everything back.
+    pub(crate) async fn write<T: Send + 'static>(
+        &self,
+        change: impl FnOnce(&Tx) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let store = self.clone();
+        off_thread(Box::new(move || store.write_blocking(change))).await
+    }
+
+    pub(crate) fn read_blocking<T>(&self, query: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let idle = lock(&self.0.readers).pop();
+        let mut reader = idle.map_or_else(|| open::reader(self.folder()), Ok)?;
+        let result = query(&*reader.transaction()?);
+        let mut readers = lock(&self.0.readers);
+        if readers.len() < IDLE_READERS {
+            readers.push(reader);
+        }
+        result
+    }
+
+    pub(crate) fn write_blocking<T>(&self, change: impl FnOnce(&Tx) -> Result<T>) -> Result<T> {
+        let mut writer = lock(&self.0.writer);
+        let before = writer.total_changes();
+        let tx = Tx(writer.transaction_with_behavior(TransactionBehavior::Immediate)?);
+        let value = change(&tx)?;
+        tx.0.commit()?;
+        if writer.total_changes() != before {
+            self.0.announce.send_replace(());
+        }
+        Ok(value)
+    }
+}
+
+/// Takes a boxed closure so that tokio's task machinery is compiled once per result type, not per query.
+async fn off_thread<T: Send + 'static>(work: Box<dyn FnOnce() -> Result<T> + Send>) -> Result<T> {
+    tokio::task::spawn_blocking(work).await?
+}
+
+/// A panic in a query has rolled its transaction back, so what the mutex guards is still sound.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,10 @@
+//! The real `hdesk` binary against fakes on loopback.
+
+mod hdesk;
+mod memo;
+mod memo_files;
+mod research;
+mod research_hermes;
+mod review;
+mod services;
+mod upkeep;

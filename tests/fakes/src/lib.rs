@@ -1,0 +1,11 @@
+//! Stateful stand-ins for the outside services, on loopback. Each refuses what the real service refuses and
+//! has a switch for each fault.
+
+pub mod feishu;
+pub mod github;
+pub mod hermes;
+pub mod model;
+mod server;
+pub mod web;
+
+pub use server::{Server, eventually};
