@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use jiff::{SignedDuration, Timestamp, Zoned, tz::TimeZone};
-use rusqlite::types::{FromSql, FromSqlResult, ToSql, ToSqlOutput, ValueRef};
+use jiff::{SignedDuration, Timestamp, ZonedDateTime, tz::TimeZone};
+use rusqlite::types::{Assign, FromSql, FromSqlResult, ToSql, ValueRef};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -21,8 +21,8 @@ impl Moment {
         })
     }
 
-    pub fn in_zone(self, zone: &TimeZone) -> Zoned {
-        self.timestamp().to_zoned(zone.clone())
+    pub fn in_zone(self, zone: &TimeZone) -> ZonedDateTime {
+        self.timestamp().to_zoned_datetime(zone.clone())
     }
 
     pub(crate) fn plus(self, duration: SignedDuration) -> Self {
@@ -36,15 +36,15 @@ impl From<Timestamp> for Moment {
     }
 }
 
-impl From<&Zoned> for Moment {
-    fn from(zoned: &Zoned) -> Self {
+impl From<&ZonedDateTime> for Moment {
+    fn from(zoned: &ZonedDateTime) -> Self {
         zoned.timestamp().into()
     }
 }
 
 impl ToSql for Moment {
-    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
-        Ok(self.0.into())
+    fn to_sql(&self, to: Assign) -> rusqlite::Result<()> {
+        to.assign_int(self.0)
     }
 }
 
@@ -56,25 +56,25 @@ impl FromSql for Moment {
 
 /// The system clock by default. Clones of a manual clock share its time.
 #[derive(Debug, Clone, Default)]
-pub struct Clock(Option<Arc<Mutex<Zoned>>>);
+pub struct Clock(Option<Arc<Mutex<ZonedDateTime>>>);
 
 impl Clock {
     /// A clock that stands still until [`Clock::set`] moves it.
-    pub fn manual(now: Zoned) -> Self {
+    pub fn manual(now: ZonedDateTime) -> Self {
         Self(Some(Arc::new(Mutex::new(now))))
     }
 
     /// Moves a manual clock in time or to another zone. The system clock ignores this.
-    pub fn set(&self, now: Zoned) {
+    pub fn set(&self, now: ZonedDateTime) {
         if let Some(manual) = &self.0 {
             *manual.lock().unwrap_or_else(PoisonError::into_inner) = now;
         }
     }
 
-    pub fn zoned(&self) -> Zoned {
+    pub fn zoned(&self) -> ZonedDateTime {
         match &self.0 {
             Some(manual) => manual.lock().unwrap_or_else(PoisonError::into_inner).clone(),
-            None => Zoned::now(),
+            None => ZonedDateTime::now(),
         }
     }
 

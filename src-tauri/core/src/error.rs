@@ -2,7 +2,7 @@
 
 use std::{fmt, io, path::Path};
 
-use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSql, ToSqlOutput, ValueRef};
+use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, ValueRef};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
@@ -110,9 +110,9 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 impl ToSql for Error {
-    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
+    fn to_sql(&self, to: Assign) -> rusqlite::Result<()> {
         let json = serde_json::to_string(self);
-        json.map(Into::into).map_err(|cause| rusqlite::Error::ToSqlConversionFailure(cause.into()))
+        to.assign_transient_text(json.map_err(|cause| rusqlite::Error::ToSqlConversionFailure(cause.into()))?)
     }
 }
 

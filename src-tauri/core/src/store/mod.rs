@@ -97,9 +97,12 @@ impl Store {
     pub(crate) fn write_blocking<T>(&self, change: impl FnOnce(&Tx) -> Result<T>) -> Result<T> {
         let mut writer = lock(&self.0.writer);
         let before = writer.total_changes();
-        let tx = Tx(writer.transaction_with_behavior(TransactionBehavior::Immediate)?);
-        let value = change(&tx)?;
-        tx.0.commit()?;
+        let value = {
+            let tx = Tx(writer.transaction_with_behavior(TransactionBehavior::Immediate)?);
+            let value = change(&tx)?;
+            tx.0.commit()?;
+            value
+        };
         if writer.total_changes() != before {
             self.0.announce.send_replace(());
         }
