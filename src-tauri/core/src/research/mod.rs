@@ -1,5 +1,7 @@
 //! Research: from a goal to a versioned report with checked citations.
 
+pub mod citation;
+
 use crate::{Result, context::Context, services::Services};
 
 #[derive(Clone)]

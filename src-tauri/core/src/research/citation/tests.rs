@@ -1,0 +1,168 @@
+use proptest::prelude::*;
+
+use super::{ClaimState::*, *};
+use crate::Language;
+
+/// One case a line: the expected state, the sentence and its quote.
+const CASES: &str = include_str!("cases.txt");
+
+fn check_against(markdown: &str, quotes: &[&str]) -> Vec<Claim> {
+    let evidence: Vec<Cited<'_>> = (1..).zip(quotes).map(|(number, quote)| Cited { number, quote }).collect();
+    check(markdown, &evidence)
+}
+
+#[test]
+fn no_falsehood_is_matched_and_few_true_sentences_are_flagged() {
+    let (mut wrong, mut true_ones, mut flagged, mut false_ones) = (Vec::new(), 0, 0, 0);
+    for line in CASES.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        let [label, sentence, quote] = line.split(" ¦ ").collect::<Vec<_>>()[..] else { panic!("{line}") };
+        let (truth, expected) = label.split_once(' ').unwrap();
+        let claims = check_against(sentence, &[quote]);
+        if claims.len() != 1 || serde_json::to_value(claims[0].check).unwrap() != expected {
+            wrong.push(format!(
+                "{line}\n    {:?}",
+                claims.iter().map(|c| (c.check, &c.missing)).collect::<Vec<_>>()
+            ));
+        }
+        if truth == "true" {
+            true_ones += 1;
+            flagged += usize::from(claims[0].check.is_failure());
+        } else {
+            false_ones += 1;
+            assert_ne!(expected, "matched", "{line}");
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    println!("{false_ones} false, none matched; {flagged} of {true_ones} true flagged");
+    assert!(flagged * 20 < true_ones, "{flagged} of {true_ones}");
+}
+
+#[test]
+fn quotes_are_found_despite_their_form_but_never_with_other_words() {
+    let text = "He said “it isn’t\n  impossible”. Sales rose 25.5% to 1,200 units in the ﬁrst bat-\ntery year. 售价为１２０元，很便宜。";
+    for (quote, expected) in [
+        ("he said \"it isn't impossible\"", Some("He said “it isn’t\n  impossible")),
+        ("售价为 120 元, 很便宜。", Some("售价为１２０元，很便宜。")),
+        ("the first battery year.", Some("the ﬁrst bat-\ntery year.")),
+        ("Sales rose ... 1,200 units.", Some("Sales rose 25.5% to 1,200 units")),
+        ("Sales rose 25.5% to 1,200 units in th", Some("Sales rose 25.5% to 1,200 units in the")),
+        ("Sales rose 25", None),
+        ("5.5% to", None),
+        ("200 units", None),
+        ("Sales rose 26.5%", None),
+        ("Sales fell 25.5%", None),
+        ("possible", None),
+        ("售价为12", None),
+        ("…", None),
+        ("", None),
+    ] {
+        assert_eq!(find_quote(text, quote).map(|range| &text[range]), expected, "{quote}");
+    }
+}
+
+#[test]
+fn sentences_keep_their_markers_wherever_those_stand() {
+    let cases: &[(&str, &[(&str, &[u32])])] = &[
+        (
+            "Up [1]. Down.[2] Flat. [1][2]",
+            &[("Up [1].", &[1]), ("Down.[2]", &[2]), ("Flat. [1][2]", &[1, 2])],
+        ),
+        (
+            "涨了【1】。跌了。［２］持平[1、2]！",
+            &[("涨了【1】。", &[1]), ("跌了。［２］", &[2]), ("持平[1、2]！", &[1, 2])],
+        ),
+        ("Dr. Li of the U.S. Navy got 3.5 [1-3].", &[("Dr. Li of the U.S. Navy got 3.5 [1-3].", &[1, 2, 3])]),
+        ("他说“不行。再等等。”[^1]好。", &[("他说“不行。再等等。”[^1]", &[1]), ("好。", &[])]),
+        (
+            "# Title\n\nPoints:\n- **One** [Source 2]\n  - Two [[1]]",
+            &[("One [Source 2]", &[2]), ("Two [[1]]", &[1])],
+        ),
+        ("| A | B |\n|--|--|\n| x | 5 [1] |", &[("x | 5 [1]", &[1])]),
+        ("Use `a[1]` in [0, 1] [2024].\n\n```\nb[2].\n```", &[("Use a[1] in [0, 1] [2024].", &[])]),
+        ("Linked [1](https://a.example).", &[("Linked [1].", &[1])]),
+        ("Up [1].\n\n## Sources\n\n1. [A](https://a.example)", &[("Up [1].", &[1])]),
+    ];
+    for (markdown, expected) in cases {
+        let claims = check_against(markdown, &["a", "b", "c"]);
+        let found: Vec<_> = claims.iter().map(|claim| (claim.text.as_str(), &claim.evidence[..])).collect();
+        assert_eq!(found, *expected, "{markdown}");
+    }
+}
+
+#[test]
+fn a_claim_has_its_place_its_quotes_and_its_reason() {
+    let markdown = "## 销量\n\n销量为 **1.2万** 辆[1]。售价 99 元[2]。利润翻倍[7]。前景不错。";
+    let claims = check_against(markdown, &["12,000 cars", "售价 89 元"]);
+    let states: Vec<_> = claims.iter().map(|claim| claim.check).collect();
+    assert_eq!(states, [Matched, Mismatch, UnknownSource, Uncited]);
+    assert_eq!(&markdown[claims[0].range.clone()], "销量为 **1.2万** 辆[1]。");
+    assert_eq!(claims[1].quotes, ["售价 89 元"]);
+    assert!(claims[1].missing[0].message(Language::En).contains("99 元"));
+    assert_eq!(claims[2].missing, [Missing { kind: MissingKind::Marker, text: "[7]".into() }]);
+}
+
+#[test]
+fn a_table_row_may_leave_its_unit_to_the_heading() {
+    let table = "| Firm | Revenue ($M) | Share (%) |\n|-|-|-|\n| A | 12.5 | 31 [1] |\n| B | 9.5 | 31 [1] |";
+    let claims = check_against(table, &["A earned $12.5 million, a 31% share."]);
+    assert_eq!([claims[0].check, claims[1].check], [Matched, Mismatch]);
+}
+
+#[test]
+fn only_code_names_sources() {
+    let was_read = |address: &str| address == "https://read.example/a";
+    for (written, expected) in [
+        (
+            "Up [1, 2]【3】.\n\n---\n\n## References\n\n[1] Fake, https://fake.example\n2. Other",
+            "Up [1][2][3].",
+        ),
+        ("涨[1]。\n\n**参考资料：**\n- 某报告\n\n## 结论\n好。", "涨[1]。\n\n\n## 结论\n好。"),
+        ("Up [^1].\n\n[^1]: https://fake.example", "Up [1]."),
+        (
+            "See [this](https://fake.example) and [that](https://read.example/a).",
+            "See this and [that](https://read.example/a).",
+        ),
+        ("Up [1](https://fake.example) ![chart](https://read.example/a)", "Up [1] chart"),
+        (
+            "At https://fake.example/x. Or <https://fake.example>",
+            "At (unread link removed). Or (unread link removed)",
+        ),
+        (
+            "见https://read.example/a。`curl https://x.example`",
+            "见https://read.example/a。`curl https://x.example`",
+        ),
+        ("## Sources\n\nLithium comes from brine [1].", "## Sources\n\nLithium comes from brine [1]."),
+    ] {
+        assert_eq!(tidy(written, Language::En, &was_read), expected);
+    }
+}
+
+fn report_like() -> impl Strategy<Value = String> {
+    let pieces = "[1]¦[2¦]¦【1】¦。¦. ¦\n¦\n\n¦**¦`¦“¦”¦\"¦|¦|-|\n¦- ¦# ¦1¦2024¦,000¦.5¦万¦千¦克¦三¦十¦点¦成¦%¦年¦3月¦May ¦-¦…¦ ¦é¦İ¦ﬁ¦😀¦\
+                  one¦ million¦$¦(¦)¦https://a.b¦Sources¦&amp;¦\\¦<b>¦a¦０¦多¦\t¦> ¦\r\n¦\0";
+    let pieces: Vec<&str> = pieces.split('¦').collect();
+    prop::collection::vec(prop::sample::select(pieces), 0..40).prop_map(|pieces| pieces.concat())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 1000,
+        rng_seed: prop::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn any_text_gives_claims_that_lie_in_it(markdown in report_like(), quote in report_like()) {
+        tidy(&markdown, Language::Zh, &|_| false);
+        for claim in check_against(&markdown, &[&quote]) {
+            prop_assert!(markdown.get(claim.range).is_some());
+        }
+        prop_assert!(find_quote(&markdown, &quote).is_none_or(|range| markdown.get(range).is_some()));
+    }
+
+    #[test]
+    fn a_text_is_found_in_itself(text in report_like()) {
+        prop_assert_eq!(find_quote(&text, &text).is_some(), text.chars().any(char::is_alphanumeric));
+    }
+}

@@ -1,0 +1,148 @@
+//! Takes out of a model's text what only code may write: the list of sources, and addresses nobody read.
+
+use std::{ops::Range, sync::LazyLock};
+
+use pulldown_cmark::{Event, LinkType, Tag};
+use regex::Regex;
+
+use super::{markers::find_markers, sentences::parser};
+use crate::Language;
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("a valid pattern")
+}
+
+static LIST_TITLE: LazyLock<Regex> = LazyLock::new(|| {
+    let english = "sources?(?: cited| used| list)?|references?|bibliography|citations|works cited|footnotes";
+    let chinese = "参考(?:文献|资料|来源|链接)?|(?:资料|信息|引用)?来源(?:列表)?|引用(?:文献)?";
+    pattern(&format!(r"(?i)^[#*_ ]*(?:[0-9一二三四五六七八九十]+[.、] ?)?(?:{english}|{chinese})[*_:： ]*$"))
+});
+static LIST_ENTRY: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^\s*(?:[-*+] |[0-9]+[.)、]|\\?[\[【]|<?https?://)|^\s{2,}\S"));
+/// `[1]: …` or `[1] Title, https://…` on a line of its own, under no title.
+static LONE_ENTRY: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^\s*(?:[-*] )?[\[【]\^?[0-9]+[\]】](?::|.*https?://[!-~]+\s*$)"));
+static ADDRESS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(?i)(?:https?://|(?-u:\b)www\.)[!#-&(-;=?-Z^_a-z~]+"#));
+
+/// A model's report, ready to check and store: with no source list of its own, every marker written `[n]`,
+/// no images, and no address for which `was_read` is false. `language` is the report's.
+pub(crate) fn tidy(markdown: &str, language: Language, was_read: &dyn Fn(&str) -> bool) -> String {
+    let text = without_unread_links(&without_source_list(markdown), was_read);
+    let code = code_spans(&text);
+    let in_prose = |range: &Range<usize>| !overlaps(&code, range);
+
+    let mut edits = Vec::new();
+    for marker in find_markers(&text).into_iter().filter(|marker| in_prose(&marker.range)) {
+        edits.push((marker.range, marker.numbers.iter().map(|number| format!("[{number}]")).collect()));
+    }
+    for found in ADDRESS.find_iter(&text).filter(|found| in_prose(&found.range())) {
+        let address = without_trailing_punctuation(found.as_str());
+        // The pattern stops at Chinese, which may be the rest of the address or the rest of the sentence.
+        let longest = text[found.start()..].split([' ', '\n', ')', '>', '，', '。', '）']).next();
+        if !was_read(address) && !longest.is_some_and(was_read) {
+            edits.push((
+                found.start()..found.start() + address.len(),
+                language.text("claim.unread_link", &[]),
+            ));
+        }
+    }
+    apply(&text, edits).trim().to_owned()
+}
+
+pub(crate) fn without_source_list(markdown: &str) -> String {
+    let edits = source_lists(markdown).into_iter().map(|list| (list, String::new())).collect();
+    let text = apply(markdown, edits);
+    text.trim_end().trim_end_matches("\n---").trim_end().to_owned()
+}
+
+/// Where the text lists its sources. A section of prose that happens to be called "Sources" is not one.
+pub(super) fn source_lists(markdown: &str) -> Vec<Range<usize>> {
+    let code = code_spans(markdown);
+    let mut lists: Vec<Range<usize>> = Vec::new();
+    let (mut title, mut in_list, mut end) = (None, false, 0);
+    for line in markdown.split_inclusive('\n') {
+        let start = end;
+        end += line.len();
+        let line = line.trim_end();
+        if line.is_empty() {
+            continue;
+        }
+        if overlaps(&code, &(start..start + 1)) {
+            (title, in_list) = (None, false);
+        } else if LIST_TITLE.is_match(line) {
+            (title, in_list) = (Some(start), false);
+        } else if (in_list || title.is_some()) && (LIST_ENTRY.is_match(line) || line.contains("://")) {
+            match (title.take(), lists.last_mut()) {
+                (None, Some(list)) => list.end = end,
+                (title, _) => lists.push(title.unwrap_or(start)..end),
+            }
+            in_list = true;
+        } else {
+            (title, in_list) = (None, false);
+            lists.extend(LONE_ENTRY.is_match(line).then_some(start..end));
+        }
+    }
+    lists
+}
+
+/// Links become their text unless they lead to a page that was read; images and linked markers always do.
+fn without_unread_links(markdown: &str, was_read: &dyn Fn(&str) -> bool) -> String {
+    let mut edits = Vec::new();
+    for (event, range) in parser(markdown).into_offset_iter() {
+        let source = &markdown[range.clone()];
+        let label =
+            || source.rsplit_once("](").and_then(|(label, _)| label.split_once('[')).map(|(_, label)| label);
+        let replacement = match event {
+            Event::Start(Tag::Image { link_type: LinkType::Inline, .. }) => label(),
+            Event::Start(Tag::Link { link_type: LinkType::Inline, dest_url, .. }) => {
+                match find_markers(source).first().filter(|marker| marker.range.start == 0) {
+                    Some(marker) => Some(&source[marker.range.clone()]),
+                    None => label().filter(|_| !was_read(&dest_url)),
+                }
+            }
+            Event::Start(Tag::Link { link_type: LinkType::Autolink, dest_url, .. })
+                if !was_read(&dest_url) =>
+            {
+                Some(source.trim_matches(['<', '>']))
+            }
+            _ => None,
+        };
+        edits.extend(replacement.map(|text| (range, text.to_owned())));
+    }
+    apply(markdown, edits)
+}
+
+fn without_trailing_punctuation(mut address: &str) -> &str {
+    loop {
+        address = address.trim_end_matches(['.', ',', ';', ':', '!', '?', '*', '_']);
+        match address.strip_suffix(')') {
+            Some(rest) if address.matches(')').count() > address.matches('(').count() => address = rest,
+            _ => return address,
+        }
+    }
+}
+
+fn code_spans(markdown: &str) -> Vec<Range<usize>> {
+    let is_code = |event: &Event<'_>| matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_)));
+    parser(markdown).into_offset_iter().filter(|(event, _)| is_code(event)).map(|(_, range)| range).collect()
+}
+
+fn overlaps(sorted: &[Range<usize>], range: &Range<usize>) -> bool {
+    sorted
+        .get(sorted.partition_point(|span| span.end <= range.start))
+        .is_some_and(|span| span.start < range.end)
+}
+
+/// Replaces each range; of two that overlap, the earlier wins.
+fn apply(text: &str, mut edits: Vec<(Range<usize>, String)>) -> String {
+    edits.sort_by_key(|(range, _)| range.start);
+    let (mut result, mut from) = (String::new(), 0);
+    for (range, replacement) in edits {
+        if range.start >= from {
+            result.extend([&text[from..range.start], &replacement]);
+            from = range.end;
+        }
+    }
+    result + &text[from..]
+}
