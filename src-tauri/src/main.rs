@@ -1,1 +1,52 @@
-fn main() {}
+//! The desktop shell: windows, tray, shortcut, notifications and commands. What they do is in the core.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+mod commands;
+mod launch;
+mod notifications;
+mod platform;
+mod shortcut;
+mod state;
+mod tray;
+mod windows;
+
+use launch::Launch;
+use tauri::RunEvent;
+use tauri_plugin_window_state::StateFlags;
+
+fn main() {
+    hermes_core::services::serve_child_process();
+    let launch = Launch::from_command_line();
+    platform::prepare_process();
+
+    // A restarted app waits here for its old self to end, which it must before it counts as a second launch.
+    let restored = launch.options().folder().and_then(|folder| folder.finish_staged_restore());
+    let window_state = tauri_plugin_window_state::Builder::new()
+        .with_state_flags(StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED)
+        .with_denylist(&[windows::CAPTURE]);
+
+    tauri::Builder::default()
+        .plugin(tauri_plugin_single_instance::init(|app, arguments, _| {
+            Launch::from_arguments(arguments).unwrap_or_default().show(app);
+        }))
+        .plugin(tauri_plugin_notification::init())
+        .plugin(tauri_plugin_opener::Builder::new().open_js_links_on_click(false).build())
+        .plugin(tauri_plugin_dialog::init())
+        .plugin(tauri_plugin_autostart::Builder::new().arg("--hidden").build())
+        .plugin(window_state.build())
+        .invoke_handler(commands::handler())
+        .on_window_event(windows::on_event)
+        .setup(move |app| Ok(launch::start(app.handle(), &launch, restored)?))
+        .build(tauri::generate_context!())
+        .expect("the window system could not be started")
+        .run(|app, event| match event {
+            // With no window left, the app lives on in the tray.
+            RunEvent::ExitRequested { code: None, api, .. } if state::shell(app).has_tray() => {
+                api.prevent_exit()
+            }
+            #[cfg(target_os = "macos")]
+            RunEvent::Reopen { .. } => windows::open_main(app, None),
+            _ => {}
+        });
+}

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, path::PathBuf};
 
 use crate::{
-    Clock, Result,
+    Clock, DataFolder, Result,
     context::Context,
     error::BaseFault,
     memo::Memos,
@@ -38,17 +38,17 @@ impl Options {
     }
 
     /// The folder for the database, backups and logs.
-    pub fn folder(&self) -> Result<PathBuf> {
+    pub fn folder(&self) -> Result<DataFolder> {
         let variable =
             self.environment.get("HDESK_DATA_DIR").filter(|path| !path.is_empty()).map(PathBuf::from);
-        let folder =
-            self.data_dir.clone().or(variable).or_else(default_folder).ok_or(BaseFault::NoDataFolder)?;
-        Ok(std::path::absolute(&folder).unwrap_or(folder))
+        let folder = self
+            .data_dir
+            .clone()
+            .or(variable)
+            .or_else(DataFolder::of_platform)
+            .ok_or(BaseFault::NoDataFolder)?;
+        Ok(DataFolder(std::path::absolute(&folder).unwrap_or(folder)))
     }
-}
-
-fn default_folder() -> Option<PathBuf> {
-    Some(dirs::data_local_dir()?.join("hermes-desk"))
 }
 
 /// The engine. Cheap to clone.
@@ -65,9 +65,9 @@ pub struct Desk {
 impl Desk {
     pub async fn open(options: Options) -> Result<Self> {
         let context = tokio::task::spawn_blocking(move || -> Result<Context> {
-            let folder = options.folder()?;
+            let folder = options.folder()?.0;
             crate::log::start(&folder);
-            let use_keyring = Some(&folder) == default_folder().as_ref();
+            let use_keyring = Some(&folder) == DataFolder::of_platform().as_ref();
             Ok(Context::new(Store::open(&folder)?, options.clock, options.environment, use_keyring))
         })
         .await??;
@@ -114,5 +114,23 @@ impl Desk {
     /// Tries each endpoint that is set up for `service`.
     pub async fn check(&self, service: Service) -> Result<Vec<Check>> {
         self.services.check(service).await
+    }
+
+    /// Unsent text kept under `key`; empty if there is none.
+    pub async fn draft(&self, key: String) -> Result<String> {
+        self.context.store.draft(key).await
+    }
+
+    pub async fn keep_draft(&self, key: String, text: String) -> Result<()> {
+        self.context.store.keep_draft(key, text).await
+    }
+
+    /// Writes the whole database to `file`. Secrets are not in it.
+    pub async fn back_up(&self, file: PathBuf) -> Result<()> {
+        self.context.store.back_up(file).await
+    }
+
+    pub(crate) async fn back_up_if_due(&self) -> Result<()> {
+        self.context.store.back_up_daily(self.clock().zoned().date()).await
     }
 }

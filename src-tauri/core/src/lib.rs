@@ -1,7 +1,9 @@
 //! The engine of Hermes Desk. It knows neither Tauri nor the terminal; start at [`Desk`].
 
+mod background;
 mod clock;
 mod context;
+mod data_folder;
 mod desk;
 mod encoding;
 mod error;
@@ -20,6 +22,7 @@ pub mod settings;
 pub mod store;
 
 pub use clock::{Clock, Moment};
+pub use data_folder::DataFolder;
 pub use desk::{Desk, Options};
 pub use error::{Error, ErrorKind, Result};
 pub use locale::Language;

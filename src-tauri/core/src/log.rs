@@ -18,7 +18,7 @@ const DAYS_KEPT: usize = 7;
 pub(crate) fn start(data_dir: &Path) {
     let folder = data_dir.join("logs");
     let builder = RollingFileAppender::builder().rotation(Rotation::DAILY).max_log_files(DAYS_KEPT);
-    let Ok(()) = std::fs::create_dir_all(&folder) else { return };
+    let Ok(()) = crate::store::create_private(&folder) else { return };
     let Ok(file) = builder.filename_prefix("hermes-desk").filename_suffix("log").build(folder) else {
         return;
     };

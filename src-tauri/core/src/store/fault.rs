@@ -16,6 +16,10 @@ pub(crate) enum StoreFault {
     DiskFull,
     Busy,
     InUse,
+    NotABackup { path: String },
+    BackupTooNew { path: String },
+    BackupInDataFolder { path: String },
+    WouldOverwrite { path: String },
     Other { cause: String },
 }
 
@@ -23,7 +27,13 @@ impl Fault for StoreFault {
     const AREA: &'static str = "store";
 
     fn kind(&self) -> ErrorKind {
-        ErrorKind::Failed
+        match self {
+            Self::NotABackup { .. }
+            | Self::BackupTooNew { .. }
+            | Self::BackupInDataFolder { .. }
+            | Self::WouldOverwrite { .. } => ErrorKind::Input,
+            _ => ErrorKind::Failed,
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use std::{
     fs::{self, File, TryLockError},
     io,
     path::{Path, PathBuf},
+    time::{Duration, Instant},
 };
 
 use super::StoreFault;
@@ -38,6 +39,17 @@ pub(super) struct FolderLock {
 impl FolderLock {
     pub(super) fn share(folder: &Path) -> Result<Self> {
         Self::take(folder, File::try_lock_shared)
+    }
+
+    /// Waits up to `patience` for the others to leave.
+    pub(super) fn alone(folder: &Path, patience: Duration) -> Result<Self> {
+        let deadline = Instant::now() + patience;
+        loop {
+            match Self::take(folder, File::try_lock) {
+                Err(_) if Instant::now() < deadline => std::thread::sleep(Duration::from_millis(50)),
+                outcome => return outcome,
+            }
+        }
     }
 
     fn take(folder: &Path, lock: fn(&File) -> Result<(), TryLockError>) -> Result<Self> {

@@ -1,10 +1,13 @@
 //! The SQLite file: one write path, a few readers, the change feed and leases. Features own their SQL.
 
+pub(crate) mod backup;
 mod changes;
+mod drafts;
 mod fault;
 mod lease;
 pub(crate) mod locks;
 mod open;
+pub(crate) mod restore;
 pub(crate) mod text;
 
 use std::{
@@ -13,9 +16,11 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
+pub use backup::{Backup, BackupKind};
 pub use changes::{Change, ChangeFeed, Topic};
 pub(crate) use fault::StoreFault;
 pub(crate) use lease::{Lease, Leases};
+pub(crate) use open::create_private;
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 use tokio::sync::watch;
 

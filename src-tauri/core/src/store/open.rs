@@ -6,6 +6,7 @@ use rusqlite::{Connection, OpenFlags};
 
 use super::{
     StoreFault,
+    backup::{self, BackupKind},
     locks::{self, FolderLock},
 };
 use crate::{Error, Result};
@@ -26,25 +27,49 @@ const MIGRATIONS: &[&str] = &[
 ];
 
 pub(super) fn writer(folder: &Path) -> Result<(Connection, FolderLock)> {
-    fs::create_dir_all(folder).map_err(|cause| Error::writing(folder, &cause))?;
+    open_at(folder, MIGRATIONS)
+}
+
+fn open_at(folder: &Path, migrations: &[&str]) -> Result<(Connection, FolderLock)> {
+    create_private(folder).map_err(|cause| Error::writing(folder, &cause))?;
+    // Nobody else opens or restores meanwhile, so the folder lock can change hands without a gap.
     let _opening = locks::wait_for(folder, "opening")?;
-    let folder_lock = FolderLock::share(folder)?;
-    let mut connection = Connection::open(folder.join(FILE_NAME))?;
+    let file = folder.join(FILE_NAME);
+    // Checked by its mode too, since SQLite would open it and fail only at the first write.
+    if fs::metadata(&file).is_ok_and(|file| file.permissions().readonly()) {
+        return Err(StoreFault::ReadOnly.into());
+    }
+    let mut connection = Connection::open(file)?;
     connection.busy_timeout(BUSY_TIMEOUT)?;
-    let version = schema_version(&connection)?;
+    if connection.is_readonly(rusqlite::MAIN_DB)? {
+        return Err(StoreFault::ReadOnly.into());
+    }
+    let version = version_among(&connection, migrations)?;
     connection
         .execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")?;
     connection.set_prepared_statement_cache_capacity(64);
-    if version < MIGRATIONS.len() {
+    if version < migrations.len() {
+        let _alone = FolderLock::alone(folder, Duration::ZERO)?;
+        if version > 0 {
+            backup::copy(&connection, &BackupKind::BeforeMigration.unused_path(folder))?;
+        }
         let tx = connection.transaction()?;
-        for script in &MIGRATIONS[version..] {
+        for script in &migrations[version..] {
             tx.execute_batch(script)?;
         }
         tx.pragma_update(None, "application_id", APPLICATION_ID)?;
-        tx.pragma_update(None, "user_version", MIGRATIONS.len() as i64)?;
+        tx.pragma_update(None, "user_version", migrations.len() as i64)?;
         tx.commit()?;
     }
-    Ok((connection, folder_lock))
+    Ok((connection, FolderLock::share(folder)?))
+}
+
+/// Memos are private, so a new data folder is closed to other users.
+pub(crate) fn create_private(folder: &Path) -> std::io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
 }
 
 pub(super) fn reader(folder: &Path) -> Result<Connection> {
@@ -57,11 +82,15 @@ pub(super) fn reader(folder: &Path) -> Result<Connection> {
 
 /// The version of a database that this program can use; 0 for an empty one.
 pub(super) fn schema_version(connection: &Connection) -> Result<usize> {
+    version_among(connection, MIGRATIONS)
+}
+
+fn version_among(connection: &Connection, migrations: &[&str]) -> Result<usize> {
     let number = |sql: &str| connection.query_row(sql, [], |row| row.get::<_, i64>(0));
     if number("SELECT count(*) FROM sqlite_schema")? == 0 {
         return Ok(0);
     }
-    let (found, known) = (number("PRAGMA user_version")?, MIGRATIONS.len() as i64);
+    let (found, known) = (number("PRAGMA user_version")?, migrations.len() as i64);
     if found > known {
         return Err(StoreFault::TooNew { found, known }.into());
     }
@@ -69,4 +98,39 @@ pub(super) fn schema_version(connection: &Connection) -> Result<usize> {
         return Err(StoreFault::Foreign.into());
     }
     Ok(found as usize)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with_next(script: &'static str) -> Vec<&'static str> {
+        [MIGRATIONS, &[script]].concat()
+    }
+
+    #[test]
+    fn a_migration_waits_for_the_folder_and_backs_up_first() {
+        let folder = tempfile::tempdir().unwrap();
+        let next = with_next("ALTER TABLE drafts ADD COLUMN saved INTEGER");
+        let running = writer(folder.path()).unwrap();
+        running.0.execute("INSERT INTO drafts VALUES ('a', 'kept')", []).unwrap();
+        assert_eq!(open_at(folder.path(), &next).err().unwrap().code, "store.in_use");
+        drop(running);
+
+        let (migrated, _lock) = open_at(folder.path(), &next).unwrap();
+        let before = backup::open_copy(&backup::list(folder.path())[0].path).unwrap();
+        for (db, sql) in [(&migrated, "SELECT text, saved FROM drafts"), (&before, "SELECT text FROM drafts")]
+        {
+            assert_eq!(db.query_row(sql, [], |row| row.get::<_, String>(0)).unwrap(), "kept");
+        }
+        assert_eq!(writer(folder.path()).err().unwrap().code, "store.too_new");
+    }
+
+    #[test]
+    fn a_failed_migration_changes_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        drop(writer(folder.path()).unwrap());
+        assert!(open_at(folder.path(), &with_next("DROP TABLE drafts; SELECT * FROM nowhere")).is_err());
+        writer(folder.path()).unwrap().0.execute("INSERT INTO drafts VALUES ('a', 'b')", []).unwrap();
+    }
 }

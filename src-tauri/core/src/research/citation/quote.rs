@@ -44,7 +44,8 @@ impl Folded {
         let (mut spaced, mut hyphen) = (false, None);
         for (at, c) in original.char_indices() {
             let c = match narrow(c) {
-                '"' | '\'' | '“' | '”' | '‘' | '’' | '「' | '」' | '『' | '』' | '«' | '»' | '„' => {
+                '"' | '\'' | '“' | '”' | '‘' | '’' | '「' | '」' | '『' | '』' | '«' | '»' | '„' =>
+                {
                     continue;
                 }
                 '*' | '`' | '\u{ad}' | '\u{200b}'..='\u{200d}' | '\u{feff}' => continue,

@@ -1,0 +1,5 @@
+//! Commands of the Memos screen.
+
+use tauri::ipc::Invoke;
+
+pub const HANDLER: fn(Invoke) -> bool = tauri::generate_handler![];

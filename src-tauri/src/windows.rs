@@ -1,0 +1,146 @@
+//! The two windows. The main one is destroyed when closed; the capture window is made once and then only hidden.
+
+use std::sync::Mutex;
+
+use hermes_core::{Desk, Route, settings::Theme};
+use tauri::{
+    AppHandle, Emitter, Manager, WebviewUrl, WebviewWindow, WebviewWindowBuilder, Window, WindowEvent, Wry,
+    async_runtime, window::Color,
+};
+use tauri_plugin_dialog::{DialogExt, MessageDialogButtons};
+
+use crate::state;
+
+pub const MAIN: &str = "main";
+pub const CAPTURE: &str = "capture";
+
+/// Raises the main window, creating it if need be, and goes to `route`.
+pub fn open_main(app: &AppHandle, route: Option<Route>) {
+    if let Some(route) = route {
+        state::shell(app).lock().route = route.clone();
+        let _no_window_is_fine = app.emit_to(MAIN, "navigate", route);
+    }
+    with_window(app, MAIN, raise);
+}
+
+pub fn open_capture(app: &AppHandle) {
+    with_window(app, CAPTURE, |window| {
+        raise(window)?;
+        window.emit_to(CAPTURE, "shown", ())
+    });
+}
+
+/// Loads the capture window ahead of its first use, so that it takes typing at once.
+pub fn prepare_capture(app: &AppHandle) {
+    with_window(app, CAPTURE, |_| Ok(()));
+}
+
+pub fn hide_capture(app: &AppHandle) {
+    if let Some(window) = app.get_webview_window(CAPTURE) {
+        let _already_gone = window.hide();
+    }
+    // Started by `--capture` on a desktop with no tray, the app would otherwise run on unseen.
+    if app.get_webview_window(MAIN).is_none() && !state::shell(app).has_tray() {
+        open_main(app, None);
+    }
+}
+
+pub fn main_is_in_front(app: &AppHandle) -> bool {
+    app.get_webview_window(MAIN).is_some_and(|window| window.is_focused().unwrap_or(false))
+}
+
+fn raise(window: &WebviewWindow) -> tauri::Result<()> {
+    window.unminimize()?;
+    window.show()?;
+    window.set_focus()
+}
+
+/// Runs `then` on the window. It is created on another thread, since on Windows an event handler that creates
+/// one deadlocks; the lock keeps two quick requests from creating two.
+fn with_window(app: &AppHandle, label: &'static str, then: fn(&WebviewWindow) -> tauri::Result<()>) {
+    static CREATING: Mutex<()> = Mutex::new(());
+    let app = app.clone();
+    async_runtime::spawn_blocking(move || {
+        let _one_at_a_time = CREATING.lock();
+        let window = app.get_webview_window(label).map_or_else(|| create(&app, label), Ok);
+        if let Err(error) = window.and_then(|window| then(&window)) {
+            tracing::error!("the {label} window: {error}");
+        }
+    });
+}
+
+fn create(app: &AppHandle, label: &str) -> tauri::Result<WebviewWindow> {
+    let page = if label == MAIN { "index.html" } else { "capture.html" };
+    let builder = WebviewWindowBuilder::<Wry, _>::new(app, label, WebviewUrl::App(page.into()))
+        .visible(false)
+        .center()
+        .theme(chosen_theme(app))
+        .on_navigation(|url| url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost"));
+    let window = match label {
+        MAIN => builder.title("Hermes Desk").inner_size(1200.0, 760.0).min_inner_size(900.0, 600.0),
+        _ => builder
+            .title(state::shell(app).language().text("tray.capture", &[]))
+            .inner_size(640.0, 148.0)
+            .decorations(false)
+            .always_on_top(true)
+            .skip_taskbar(true)
+            .visible_on_all_workspaces(true),
+    }
+    .build()?;
+    paint_background(&window)?;
+    Ok(window)
+}
+
+fn chosen_theme(app: &AppHandle) -> Option<tauri::Theme> {
+    match state::shell(app).lock().general.theme {
+        Theme::System => None,
+        Theme::Dark => Some(tauri::Theme::Dark),
+        Theme::Light => Some(tauri::Theme::Light),
+    }
+}
+
+/// The canvas colour, so that no white shows before the page has loaded.
+fn paint_background(window: &WebviewWindow) -> tauri::Result<()> {
+    let dark = chosen_theme(window.app_handle()).map_or_else(|| window.theme(), Ok)? == tauri::Theme::Dark;
+    window.set_background_color(Some(if dark { Color(5, 5, 7, 255) } else { Color(246, 246, 244, 255) }))
+}
+
+pub fn apply_theme(app: &AppHandle) {
+    for window in app.webview_windows().values() {
+        let _closed_meanwhile = window.set_theme(chosen_theme(app)).and_then(|()| paint_background(window));
+    }
+}
+
+pub fn on_event(window: &Window, event: &WindowEvent) {
+    let WindowEvent::CloseRequested { api, .. } = event else { return };
+    let app = window.app_handle();
+    if window.label() == CAPTURE {
+        api.prevent_close();
+        hide_capture(app);
+    } else if !state::shell(app).has_tray() {
+        api.prevent_close();
+        quit(app);
+    }
+}
+
+/// Quits, after saying what becomes of any work in progress.
+pub fn quit(app: &AppHandle) {
+    let app = app.clone();
+    async_runtime::spawn(async move {
+        let busy = match app.try_state::<Desk>() {
+            Some(desk) => desk.is_busy().await.unwrap_or(false),
+            None => false,
+        };
+        if !busy {
+            return app.exit(0);
+        }
+        let text = |key: &str| state::shell(&app).language().text(key, &[]);
+        let buttons = MessageDialogButtons::OkCancelCustom(text("quit.confirm"), text("quit.stay"));
+        let question = app.dialog().message(text("quit.busy")).title(text("quit.title")).buttons(buttons);
+        question.show(move |confirmed| {
+            if confirmed {
+                app.exit(0);
+            }
+        });
+    });
+}

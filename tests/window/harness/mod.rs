@@ -1,0 +1,134 @@
+//! Starts the app on a private desktop, under WebKit's WebDriver.
+
+mod desktop;
+mod page;
+mod tray;
+
+use std::{
+    net::TcpListener,
+    process::Command,
+    sync::{Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+pub use desktop::Desktop;
+use hermes_fakes::eventually;
+pub use page::{ENTER, ESCAPE};
+use serde_json::{Value, json};
+
+const BUS_NAME: &str = "app.hermes-desk.desktop.SingleInstance";
+
+pub struct App {
+    pub desktop: Desktop,
+    http: reqwest::blocking::Client,
+    driver: String,
+    session: String,
+    pid: u32,
+    _turn: MutexGuard<'static, ()>,
+}
+
+/// `HERMES_DESK_TEST_BINARY` points the tests at another build, such as the release or an installed one.
+pub fn binary() -> String {
+    std::env::var("HERMES_DESK_TEST_BINARY").unwrap_or_else(|_| env!("CARGO_BIN_EXE_hermes-desk").into())
+}
+
+impl App {
+    /// Starts in English on a fresh data folder, with these variables, and waits for the main window.
+    pub fn start(variables: &[(&str, &str)]) -> Self {
+        Self::start_on(true, |desktop| variables.iter().for_each(|(name, value)| desktop.set(name, value)))
+    }
+
+    /// `prepare` may set variables and fill the data folder.
+    pub fn start_on(tray: bool, prepare: impl FnOnce(&mut Desktop)) -> Self {
+        // One desktop at a time: several would starve each other on a small machine.
+        static TURN: Mutex<()> = Mutex::new(());
+        let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut desktop = Desktop::start(tray);
+        prepare(&mut desktop);
+        desktop.set("TAURI_WEBVIEW_AUTOMATION", "true");
+        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        desktop.spawn("WebKitWebDriver", &[&format!("--port={port}")]);
+        let http =
+            reqwest::blocking::Client::builder().no_proxy().timeout(Duration::from_secs(90)).build().unwrap();
+        let driver = format!("http://127.0.0.1:{port}");
+        eventually("WebDriver", || http.get(format!("{driver}/status")).send().ok());
+        let mut app = Self { desktop, http, driver, session: String::new(), pid: 0, _turn: turn };
+        app.launch();
+        app
+    }
+
+    fn launch(&mut self) {
+        let options = json!({ "webkitgtk:browserOptions": { "binary": binary(), "args": [] } });
+        let request = self.http.post(format!("{}/session", self.driver));
+        let answer: Value = request
+            .json(&json!({ "capabilities": { "alwaysMatch": options } }))
+            .send()
+            .unwrap()
+            .json()
+            .unwrap();
+        self.session = answer["value"]["sessionId"].as_str().unwrap_or_else(|| panic!("{answer}")).to_owned();
+        self.pid = eventually("the app on the bus", || self.running_pid());
+        self.switch_to("main");
+    }
+
+    /// The process that holds the single-instance name.
+    pub fn running_pid(&self) -> Option<u32> {
+        self.pid_of(BUS_NAME)
+    }
+
+    fn kill(&mut self) {
+        if let Some(pid) = self.running_pid() {
+            Command::new("kill").args(["-KILL", &pid.to_string()]).status().unwrap();
+        }
+        let _ = self.http.delete(format!("{}/session/{}", self.driver, self.session)).send();
+    }
+
+    /// Kills the app without warning, and starts it again on the same data.
+    pub fn restart(&mut self) {
+        self.kill();
+        eventually("the app to end", || self.running_pid().is_none().then_some(()));
+        self.launch();
+    }
+
+    /// A POST with `body`, or a GET without.
+    fn webdriver(&self, path: &str, body: Option<Value>) -> Result<Value, String> {
+        let url = format!("{}/session/{}{path}", self.driver, self.session);
+        let request = body.map_or_else(|| self.http.get(&url), |body| self.http.post(&url).json(&body));
+        let response = request.send().map_err(|cause| cause.to_string())?;
+        let succeeded = response.status().is_success();
+        let value = response.json::<Value>().map_err(|cause| cause.to_string())?["value"].take();
+        if succeeded { Ok(value) } else { Err(value.to_string()) }
+    }
+
+    /// Drives the `main` or the `capture` window from now on, once it has drawn.
+    pub fn switch_to(&self, label: &str) {
+        let drawn = "return document.querySelector('main') && window.__TAURI_INTERNALS__.metadata.currentWindow.label";
+        eventually(&format!("the {label} window"), || {
+            self.webdriver("/window/handles", None).ok()?.as_array()?.iter().find_map(|handle| {
+                self.webdriver("/window", Some(json!({ "handle": handle }))).ok()?;
+                (self.try_script(drawn, json!([])).ok()? == label).then_some(())
+            })
+        });
+    }
+
+    pub fn main_window(&self) -> String {
+        eventually("the main window", || self.desktop.window("Hermes Desk"))
+    }
+
+    /// Presses the main window's close button, and goes on with the capture window, which always exists.
+    pub fn close_to_tray(&self) {
+        self.switch_to("capture");
+        self.desktop.run("wmctrl", &["-i", "-c", &self.main_window()]);
+        eventually("the main window to close", || self.desktop.window("Hermes Desk").is_none().then_some(()));
+    }
+}
+
+impl Drop for App {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!("The window showed:\n{}", self.text());
+            self.shot("failure");
+        }
+        self.kill();
+    }
+}

@@ -1,0 +1,33 @@
+import type { ReactNode } from "react";
+import { app } from "../backend/app";
+import { attempt } from "./toast";
+
+interface ExternalLinkProps {
+  href: string;
+  className?: string;
+  children: ReactNode;
+}
+
+/** Opens in the system browser. Anything but an http(s) address stays text. */
+export function ExternalLink({
+  href,
+  className = "text-accent underline underline-offset-2",
+  children,
+}: ExternalLinkProps): ReactNode {
+  if (!/^https?:\/\//i.test(href)) return <span>{children}</span>;
+  return (
+    <a
+      href={href}
+      title={href}
+      draggable={false}
+      className={className}
+      onClick={(event) => {
+        event.preventDefault();
+        event.stopPropagation();
+        void attempt(() => app.openLink(href));
+      }}
+    >
+      {children}
+    </a>
+  );
+}

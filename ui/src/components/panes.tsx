@@ -1,0 +1,80 @@
+/** The panes of a screen. A screen draws a `ListPane` and a `DetailPane`, and may add to the sidebar. */
+import type { LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import { createPortal } from "react-dom";
+import { createStore } from "./createStore";
+
+interface PaneProps {
+  label: string;
+  className?: string;
+  children: ReactNode;
+}
+
+export function ListPane({ label, className = "", children }: PaneProps): ReactNode {
+  return (
+    <section aria-label={label} className={`flex w-72 shrink-0 flex-col border-r wide:w-85 ${className}`}>
+      {children}
+    </section>
+  );
+}
+
+export function DetailPane({ label, className = "", children }: PaneProps): ReactNode {
+  return (
+    <section aria-label={label} className={`flex min-w-0 flex-1 flex-col ${className}`}>
+      {children}
+    </section>
+  );
+}
+
+/** All panes' headers are of one height. `children` go on the right. */
+export function PaneHeader({ title, children }: { title?: ReactNode; children?: ReactNode }): ReactNode {
+  return (
+    <div className="flex h-12 shrink-0 items-center gap-1.5 border-b pr-2.5 pl-4">
+      {title !== undefined && <h2 className="min-w-0 flex-1 truncate font-semibold">{title}</h2>}
+      {children}
+    </div>
+  );
+}
+
+export const sidebarSlot = createStore<HTMLElement | null>(null);
+
+/** A group of the screen's own entries, under the main ones in the sidebar. */
+export function SidebarSection({ title, children }: { title?: string; children: ReactNode }): ReactNode {
+  const slot = sidebarSlot.useValue();
+  return (
+    slot &&
+    createPortal(
+      <div className="flex flex-col gap-px pt-2">
+        {title && <p className="px-2 py-1 text-xs text-muted">{title}</p>}
+        {children}
+      </div>,
+      slot,
+    )
+  );
+}
+
+interface SidebarItemProps {
+  icon: LucideIcon;
+  label: string;
+  active?: boolean;
+  /** Zero is not shown. */
+  count?: number;
+  title?: string;
+  onClick: () => void;
+}
+
+export function SidebarItem({ icon: Icon, label, active, count, title, onClick }: SidebarItemProps): ReactNode {
+  return (
+    <button
+      type="button"
+      title={title}
+      aria-current={active ? "page" : undefined}
+      onClick={onClick}
+      className={`flex h-7 w-full shrink-0 items-center gap-2 rounded-md px-2 text-left ${active ? "bg-selected font-medium" : "hover:bg-raised"}`}
+    >
+      <Icon className={active ? "text-accent" : "text-muted"} />
+      <span className="min-w-0 flex-1 truncate">{label}</span>
+      {count ? <span className="text-xs font-normal text-muted tabular-nums">{count}</span> : null}
+    </button>
+  );
+}

@@ -1,0 +1,47 @@
+/** Starts the main window. */
+import { QueryClientProvider } from "@tanstack/react-query";
+import { lazy, type ReactNode, Suspense } from "react";
+import { createRoot } from "react-dom/client";
+import { app } from "./backend/app";
+import { isTextField } from "./components/keyboard";
+import { attempt, toast } from "./components/toast";
+import { t } from "./locales";
+import { runActionFor } from "./shell/actions";
+import { queries, refetchAffected } from "./shell/queries";
+import { navigate } from "./shell/route";
+import { followStatus, useStatus } from "./shell/status";
+import { Toaster } from "./shell/Toaster";
+import { Workspace } from "./shell/Workspace";
+
+const Recovery = lazy(() => import("./shell/Recovery"));
+
+function Root(): ReactNode {
+  const { view, language } = useStatus();
+  return (
+    <QueryClientProvider key={language} client={queries}>
+      <Suspense>{view ? <Workspace /> : <Recovery />}</Suspense>
+      <Toaster />
+    </QueryClientProvider>
+  );
+}
+
+/** Tells the shell once the first screen is painted with its data. */
+function reportReady(): void {
+  const painted = document.querySelector("main") !== null && queries.isFetching() === 0;
+  // A window that is covered or minimised gets no animation frames, but it does get timers.
+  if (!painted) return void setTimeout(reportReady, 10);
+  requestAnimationFrame(() => void attempt(async () => (await app.ready()) && toast(t("data.restored"))));
+}
+
+addEventListener("keydown", runActionFor);
+// The browser's own menu, with Reload and Back, is of use only for text.
+addEventListener("contextmenu", (event) => {
+  if (!isTextField(event.target as Element) && getSelection()?.isCollapsed !== false) event.preventDefault();
+});
+void app.onChanges(refetchAffected);
+void app.onNavigate(({ screen, item }) => navigate(screen, item));
+void followStatus().then(({ route }) => {
+  navigate(route.screen, route.item);
+  createRoot(document.getElementById("root") as HTMLElement).render(<Root />);
+  reportReady();
+});

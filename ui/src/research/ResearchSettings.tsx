@@ -1,0 +1,5 @@
+import type { ReactNode } from "react";
+
+export default function ResearchSettings(): ReactNode {
+  return null;
+}

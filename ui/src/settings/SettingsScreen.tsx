@@ -1,0 +1,35 @@
+import { type ReactNode, Suspense } from "react";
+import { DetailPane, PaneHeader, SidebarItem, SidebarSection } from "../components/panes";
+import { Loading } from "../components/states";
+import { t } from "../locales";
+import { navigate, useRoute } from "../shell/route";
+import { PAGE_NAMES, PAGES } from "./pages";
+
+export default function SettingsScreen(): ReactNode {
+  const { item } = useRoute();
+  const current = PAGE_NAMES.find((name) => name === item) ?? "general";
+  const { Page } = PAGES[current];
+  return (
+    <DetailPane label={t("screen.settings")}>
+      <SidebarSection>
+        {PAGE_NAMES.map((name) => (
+          <SidebarItem
+            key={name}
+            icon={PAGES[name].icon}
+            label={t(`settings.page.${name}`)}
+            active={name === current}
+            onClick={() => navigate("settings", name)}
+          />
+        ))}
+      </SidebarSection>
+      <PaneHeader title={t(`settings.page.${current}`)} />
+      <div key={current} className="overflow-y-auto">
+        <div className="mx-auto flex max-w-180 flex-col gap-6 p-6">
+          <Suspense fallback={<Loading />}>
+            <Page />
+          </Suspense>
+        </div>
+      </div>
+    </DetailPane>
+  );
+}

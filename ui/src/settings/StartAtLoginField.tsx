@@ -1,0 +1,16 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { config } from "../backend/app";
+import { Switch } from "../components/inputs";
+import { t } from "../locales";
+import { Row } from "./fields";
+
+export function StartAtLoginField(): ReactNode {
+  const on = useQuery({ queryKey: ["settings", "login"], queryFn: config.startsAtLogin });
+  const change = useMutation({ mutationFn: config.startAtLogin, onSettled: () => on.refetch() });
+  return (
+    <Row label={t("settings.login")} hint={t("settings.login.hint")} error={change.error ?? undefined}>
+      <Switch label={t("settings.login")} checked={on.data === true} onChange={change.mutate} />
+    </Row>
+  );
+}

@@ -1,0 +1,47 @@
+import { Archive, Download, Languages, SunMoon } from "lucide-react";
+import { app, data } from "../backend/app";
+import { toast } from "../components/toast";
+import { t } from "../locales";
+import type { Action } from "../shell/actions";
+import { navigate } from "../shell/route";
+import { setSetting } from "../shell/status";
+import { PAGE_NAMES, PAGES } from "./pages";
+
+export async function backUp(): Promise<void> {
+  // The Swedish locale spells a local date as 2026-01-31.
+  const file = await app.chooseSavePath(`hermes-desk-${new Date().toLocaleDateString("sv")}.db`);
+  if (!file) return;
+  await data.backUp(file);
+  toast(t("data.backed_up", { path: file }));
+}
+
+export async function exportEverything(): Promise<void> {
+  const folder = await app.chooseFolder();
+  if (folder) toast(t("data.exported", { path: await data.exportAll(folder) }));
+}
+
+export function settingsActions(): Action[] {
+  const root = document.documentElement;
+  return [
+    ...PAGE_NAMES.map((name) => ({
+      id: `settings.${name}`,
+      title: t("action.settings_page", { page: t(`settings.page.${name}`) }),
+      icon: PAGES[name].icon,
+      run: () => navigate("settings", name),
+    })),
+    {
+      id: "theme",
+      title: t("action.theme"),
+      icon: SunMoon,
+      run: () => setSetting("general.theme", root.dataset.theme === "dark" ? "light" : "dark"),
+    },
+    {
+      id: "language",
+      title: t("action.language"),
+      icon: Languages,
+      run: () => setSetting("general.language", root.lang === "en" ? "zh" : "en"),
+    },
+    { id: "back-up", title: t("data.back_up"), icon: Archive, run: backUp },
+    { id: "export", title: t("data.export"), icon: Download, run: exportEverything },
+  ];
+}

@@ -1,0 +1,6 @@
+import type { ReactNode } from "react";
+
+export default function Palette({ onClose }: { onClose: () => void }): ReactNode {
+  onClose();
+  return null;
+}

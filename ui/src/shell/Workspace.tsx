@@ -1,0 +1,104 @@
+import {
+  GitPullRequest,
+  type LucideIcon,
+  Power,
+  Search,
+  Settings,
+  StickyNote,
+  Sun,
+  Telescope,
+  Undo2,
+} from "lucide-react";
+import { type ComponentType, lazy, type ReactNode, Suspense, useState } from "react";
+import { app } from "../backend/app";
+import type { Screen } from "../backend/types/Screen";
+import { Kbd } from "../components/Badge";
+import { keyLabel } from "../components/keyboard";
+import { SidebarItem, sidebarSlot } from "../components/panes";
+import { Loading } from "../components/states";
+import { undoLast } from "../components/toast";
+import { t } from "../locales";
+import { memoActions } from "../memos/actions";
+import { researchActions } from "../research/actions";
+import { reviewActions } from "../review/actions";
+import { settingsActions } from "../settings/actions";
+import TodayScreen from "../today/TodayScreen";
+import { useActions } from "./actions";
+import { Boundary } from "./Boundary";
+import { navigate, useRoute } from "./route";
+
+const Palette = lazy(() => import("./Palette"));
+
+const SCREENS: Record<Screen, { icon: LucideIcon; keys: string; View: ComponentType }> = {
+  today: { icon: Sun, keys: "mod+1", View: TodayScreen },
+  memos: { icon: StickyNote, keys: "mod+2", View: lazy(() => import("../memos/MemosScreen")) },
+  research: { icon: Telescope, keys: "mod+3", View: lazy(() => import("../research/ResearchScreen")) },
+  review: { icon: GitPullRequest, keys: "mod+4", View: lazy(() => import("../review/ReviewScreen")) },
+  settings: { icon: Settings, keys: "mod+,", View: lazy(() => import("../settings/SettingsScreen")) },
+};
+const NAMES = Object.keys(SCREENS) as Screen[];
+
+/** The sidebar, the current screen and the palette. */
+export function Workspace(): ReactNode {
+  const { screen } = useRoute();
+  const [searching, setSearching] = useState(false);
+  const { View } = SCREENS[screen];
+  useActions([
+    { id: "palette", title: t("palette.open"), keys: "mod+k", hidden: true, run: () => setSearching(true) },
+    ...memoActions(),
+    ...researchActions(),
+    ...reviewActions(),
+    ...NAMES.map((name) => {
+      const { icon, keys } = SCREENS[name];
+      return {
+        id: `go.${name}`,
+        title: t("action.go", { screen: t(`screen.${name}`) }),
+        icon,
+        keys,
+        run: () => navigate(name),
+      };
+    }),
+    { id: "undo", title: t("common.undo"), icon: Undo2, keys: "mod+z", run: undoLast },
+    ...settingsActions(),
+    { id: "quit", title: t("tray.quit"), icon: Power, keys: "mod+q", run: app.quit },
+  ]);
+  return (
+    <div className="flex h-full">
+      <nav aria-label={t("common.sidebar")} className="flex w-46 shrink-0 flex-col border-r wide:w-55">
+        <div className="flex h-12 shrink-0 items-center border-b px-2">
+          <button
+            type="button"
+            onClick={() => setSearching(true)}
+            className="flex h-7 w-full items-center gap-2 rounded-md px-2 text-muted hover:bg-raised"
+          >
+            <Search />
+            <span className="flex-1 text-left">{t("palette.open")}</span>
+            <Kbd keys="mod+k" />
+          </button>
+        </div>
+        <div className="flex flex-col gap-px p-2">
+          {NAMES.map((name) => (
+            <SidebarItem
+              key={name}
+              icon={SCREENS[name].icon}
+              label={t(`screen.${name}`)}
+              title={keyLabel(SCREENS[name].keys)}
+              active={name === screen}
+              onClick={() => navigate(name)}
+            />
+          ))}
+        </div>
+        <div ref={sidebarSlot.set} className="min-h-0 overflow-y-auto px-2 pb-2 not-empty:border-t" />
+      </nav>
+      <main className="flex min-w-0 flex-1 bg-surface">
+        <h1 className="sr-only">{t(`screen.${screen}`)}</h1>
+        <Boundary key={screen}>
+          <Suspense fallback={<Loading />}>
+            <View />
+          </Suspense>
+        </Boundary>
+      </main>
+      <Suspense>{searching && <Palette onClose={() => setSearching(false)} />}</Suspense>
+    </div>
+  );
+}
