@@ -2,7 +2,6 @@
 
 use std::{fs, path::PathBuf};
 
-use base64::Engine;
 use hermes_fakes::eventually;
 use serde_json::{Value, json};
 
@@ -128,14 +127,19 @@ impl App {
         });
     }
 
-    /// Saves a screenshot of the page, if `HDESK_SCREENSHOTS` names a folder.
+    /// Saves a screenshot of the front window with ImageMagick, if `HDESK_SCREENSHOTS` names a folder.
     pub fn shot(&self, name: &str) {
         let Some(folder) = std::env::var_os("HDESK_SCREENSHOTS").map(PathBuf::from) else { return };
         std::thread::sleep(std::time::Duration::from_millis(300));
-        let Ok(Value::String(png)) = self.webdriver("/screenshot", None) else { return };
         fs::create_dir_all(&folder).unwrap();
-        let png = base64::engine::general_purpose::STANDARD.decode(png).unwrap();
-        fs::write(folder.join(format!("{name}.png")), png).unwrap();
+        // WebDriver's own screenshot never answers while WebKit's DMABUF renderer is off.
+        let window =
+            ["New memo", "新建备忘", "Hermes Desk"].into_iter().find_map(|title| self.desktop.window(title));
+        let file = std::path::absolute(folder.join(format!("{name}.png"))).unwrap();
+        self.desktop.try_run(
+            "import",
+            &["-screen", "-window", window.as_deref().unwrap_or("root"), file.to_str().unwrap()],
+        );
     }
 
     /// Takes a screenshot, then fails on what axe finds (contrast, labels, roles) and on a page that overflows.
