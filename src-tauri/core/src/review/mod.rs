@@ -1,5 +1,8 @@
 //! Pull request review: the inbox, the reviewer and posting.
 
+pub mod config;
+pub mod diff;
+
 use crate::{Result, context::Context, services::Services};
 
 #[derive(Clone)]
