@@ -2,6 +2,7 @@
 
 pub mod config;
 pub mod diff;
+mod rules;
 
 use crate::{Result, context::Context, services::Services};
 

@@ -1,0 +1,79 @@
+//! The code to parse for a change: the whole file where it is at hand, or else each hunk, mended
+//! where it starts or ends inside a comment or a string.
+
+use super::syntax::Syntax;
+use crate::review::diff::{FileDiff, Hunk, LineKind};
+
+/// Past this size only the hunks are parsed: a syntax tree takes some thirty times its text in memory.
+pub(super) const MAX_PARSED_BYTES: usize = 512 << 10;
+/// A longer hunk is parsed in parts, for the same reason.
+const PART_LINES: usize = 4000;
+/// Parts overlap, so that a statement on the border is whole in one of them.
+const OVERLAP_LINES: usize = 40;
+
+pub(super) struct Fragment {
+    pub first_line: u32,
+    pub text: String,
+}
+
+pub(super) fn of(file: &FileDiff, full_text: Option<&str>, syntax: Syntax) -> Vec<Fragment> {
+    match full_text.filter(|text| text.len() <= MAX_PARSED_BYTES && agrees(file, text)) {
+        Some(text) => vec![Fragment { first_line: 1, text: text.to_owned() }],
+        None => {
+            let adds = |hunk: &&Hunk| hunk.lines.iter().any(|line| line.kind == LineKind::Added);
+            file.hunks.iter().filter(adds).flat_map(|hunk| of_hunk(hunk, syntax)).collect()
+        }
+    }
+}
+
+/// A file on disk may have been edited since the diff was made.
+fn agrees(file: &FileDiff, text: &str) -> bool {
+    let lines: Vec<&str> = text.lines().collect();
+    file.added_lines().all(|(number, added)| lines.get((number as usize).wrapping_sub(1)) == Some(&added))
+}
+
+fn of_hunk(hunk: &Hunk, syntax: Syntax) -> Vec<Fragment> {
+    let lines: Vec<(u32, &str)> =
+        hunk.lines.iter().filter_map(|line| Some((line.new?, line.text.as_str()))).collect();
+    let part = |start: usize| {
+        let part = &lines[start..lines.len().min(start + PART_LINES + OVERLAP_LINES)];
+        let first_line = part[0].0;
+        let mut text = part.iter().flat_map(|(_, text)| [*text, "\n"]).collect::<String>();
+        if first_line > 1 {
+            text.insert_str(0, opener(&text, syntax));
+        }
+        Fragment { first_line, text }
+    };
+    (0..lines.len())
+        .step_by(PART_LINES)
+        .map(part)
+        .filter(|part| part.text.len() <= 4 * MAX_PARSED_BYTES)
+        .collect()
+}
+
+/// What must have been opened above the hunk, judging by the first delimiter in it.
+fn opener(text: &str, syntax: Syntax) -> &'static str {
+    if syntax != Syntax::Python {
+        let ends_comment =
+            text.lines().take_while(|line| !line.contains("/*")).any(|line| line.ends_with("*/"));
+        let starred =
+            text.lines().take(2).all(|line| line.trim() == "*" || line.trim_start().starts_with("* "));
+        if ends_comment || starred {
+            return "/*";
+        }
+    }
+    let delimiter = match syntax {
+        Syntax::Python | Syntax::Java => "\"\"\"",
+        Syntax::Rust => return "",
+        _ => "`",
+    };
+    let Some((before, after)) = text.split_once(delimiter) else { return "" };
+    let same_line = before.rsplit('\n').next().unwrap_or_default();
+    let rest = after.lines().next().unwrap_or_default().trim();
+    let lead = before.trim_end_matches(['f', 'r', 'b']).trim_end();
+    let is_tagged = delimiter == "`" && rest.is_empty() && same_line.ends_with(char::is_alphabetic);
+    let opens = lead.ends_with(['=', '(', ',', ':', '[', '+']) || lead.ends_with("return") || is_tagged;
+    let closes = rest.is_empty() || rest.starts_with([')', ',', ';']) || rest.starts_with(".format");
+    let is_quoted = same_line.contains("//") || same_line.contains('#') || rest.contains(delimiter);
+    if closes && !opens && !is_quoted { delimiter } else { "" }
+}

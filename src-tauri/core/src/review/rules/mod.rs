@@ -1,0 +1,185 @@
+//! The built-in rules, which need no model. They look at changed lines only, and stay silent when in doubt.
+//!
+//! Run them on the text as it is, and mask it afterwards: the findings that they give are masked already.
+
+mod fragment;
+mod functions;
+mod literal;
+mod logging;
+mod mask;
+mod placeholders;
+mod secret_formats;
+mod secret_names;
+mod secrets;
+mod splice;
+mod sql;
+mod syntax;
+mod test_missing;
+#[cfg(test)]
+mod tests;
+mod tokens;
+
+use std::{collections::BTreeMap, ops::RangeInclusive};
+
+pub(crate) use functions::enclosing_function;
+pub(crate) use mask::{mask_diff, mask_file, mask_secrets};
+pub(crate) use test_missing::check_change;
+
+use super::{
+    config::{Config, Level},
+    diff::FileDiff,
+};
+use crate::Language;
+use splice::Strings;
+use syntax::Syntax;
+use tokens::Tokens;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Rule {
+    SecretLeak,
+    SqlInjection,
+    LogPlaceholderMismatch,
+    TestMissing,
+}
+
+impl Rule {
+    pub const ALL: [Self; 4] =
+        [Self::SecretLeak, Self::SqlInjection, Self::LogPlaceholderMismatch, Self::TestMissing];
+
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::SecretLeak => "SECRET_LEAK",
+            Self::SqlInjection => "SQL_INJECTION",
+            Self::LogPlaceholderMismatch => "LOG_PLACEHOLDER_MISMATCH",
+            Self::TestMissing => "TEST_MISSING",
+        }
+    }
+
+    fn usual_level(self) -> Level {
+        match self {
+            Self::SecretLeak | Self::SqlInjection => Level::Error,
+            Self::LogPlaceholderMismatch => Level::Warning,
+            Self::TestMissing => Level::Info,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct RuleFinding {
+    pub rule: Rule,
+    /// With the repository's settings applied.
+    pub level: Level,
+    pub path: String,
+    /// An added line, numbered as in the new file.
+    pub line: u32,
+    /// That line, with secrets masked.
+    pub code: String,
+    pub problem: String,
+    pub fix: String,
+}
+
+/// What a rule saw, before it is levelled and worded.
+struct Hit {
+    rule: Rule,
+    /// Worth a look but never an error, whatever level the settings give the rule.
+    doubtful: bool,
+    line: u32,
+    /// The whole statement. A change anywhere in it counts.
+    lines: RangeInclusive<u32>,
+    /// The locale keys are `rule.WORDING.problem` and `rule.WORDING.fix`.
+    wording: &'static str,
+    params: Vec<(&'static str, String)>,
+}
+
+/// A minified line is quoted only this far.
+const MAX_QUOTE_CHARS: usize = 400;
+
+/// The findings in one file's added lines, in line order. `full_text` is the file after the change, if
+/// it is at hand. `language` is used unless the settings name one.
+pub(crate) fn check(
+    file: &FileDiff,
+    full_text: Option<&str>,
+    config: &Config,
+    language: Language,
+) -> Vec<RuleFinding> {
+    let added: BTreeMap<u32, &str> = file.added_lines().collect();
+    if added.is_empty() {
+        return Vec::new();
+    }
+    let mut hits = secrets::check(file);
+    if let Some(syntax) = Syntax::of(&file.path) {
+        for fragment in fragment::of(file, full_text, syntax) {
+            let tokens = Tokens::read(&fragment, syntax);
+            let strings = Strings::new(&tokens);
+            hits.extend(logging::check(&tokens, &strings));
+            hits.extend(sql::check(&tokens, &strings, test_missing::is_test(&file.path)));
+        }
+    }
+    let on_a_changed_line = |mut hit: Hit| {
+        if !added.contains_key(&hit.line) {
+            hit.line = *added.range(hit.lines.clone()).next()?.0;
+        }
+        Some(hit)
+    };
+    let mut hits: Vec<Hit> = hits.into_iter().filter_map(on_a_changed_line).collect();
+    hits.sort_by_key(|hit| (hit.line, hit.rule, hit.doubtful));
+    hits.dedup_by_key(|hit| (hit.line, hit.rule));
+    findings(file, hits, config, language)
+}
+
+fn findings(file: &FileDiff, hits: Vec<Hit>, config: &Config, language: Language) -> Vec<RuleFinding> {
+    if hits.is_empty() {
+        return Vec::new();
+    }
+    let language = config.language.unwrap_or(language);
+    let mut masked = file.clone();
+    mask_diff(&mut masked);
+    let code: BTreeMap<u32, &str> = masked.added_lines().collect();
+    let finding = |hit: Hit| {
+        let level = config.level_for(hit.rule.id(), hit.rule.usual_level())?;
+        let level = if hit.doubtful { level.max(Level::Warning) } else { level };
+        let params: Vec<(&str, &str)> =
+            hit.params.iter().map(|(name, value)| (*name, value.as_str())).collect();
+        let text = |part: &str| language.text(&format!("rule.{}.{part}", hit.wording), &params);
+        let own_words =
+            config.focus_rule(hit.rule.id()).map(|rule| rule.message.as_str()).unwrap_or_default();
+        config.reports(level).then(|| RuleFinding {
+            rule: hit.rule,
+            level,
+            path: file.path.clone(),
+            line: hit.line,
+            code: code.get(&hit.line).unwrap_or(&"").chars().take(MAX_QUOTE_CHARS).collect(),
+            problem: format!("{} {own_words}", text("problem")).trim_end().to_owned(),
+            fix: text("fix"),
+        })
+    };
+    hits.into_iter().filter_map(finding).collect()
+}
+
+/// Whether `word` is in a list that is written as words between spaces.
+fn among(list: &str, word: &str) -> bool {
+    list.split_ascii_whitespace().any(|known| known == word)
+}
+
+/// The words of a name in lower case: `dbPassword`, `DB_PASSWORD` and `db.password` give the same.
+fn name_words(name: &str) -> Vec<String> {
+    let mut words = vec![String::new()];
+    let mut letters = name.chars().peekable();
+    let mut previous = ' ';
+    while let Some(letter) = letters.next() {
+        let ends_acronym = previous.is_uppercase() && letters.peek().is_some_and(|next| next.is_lowercase());
+        if !letter.is_alphabetic() || (letter.is_uppercase() && (previous.is_lowercase() || ends_acronym)) {
+            words.push(String::new());
+        }
+        if let Some(word) = words.last_mut().filter(|_| letter.is_alphabetic()) {
+            word.push(letter.to_ascii_lowercase());
+        }
+        previous = letter;
+    }
+    words.retain(|word| !word.is_empty());
+    words
+}
+
+fn has_word(name: &str, list: &str) -> bool {
+    name_words(name).iter().any(|word| among(list, word))
+}

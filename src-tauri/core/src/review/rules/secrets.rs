@@ -1,0 +1,130 @@
+//! `SECRET_LEAK`: keys, passwords and private keys in any text file, comments included.
+
+use std::ops::Range;
+
+use super::{
+    Hit, Rule, among, has_word, secret_formats, secret_names, syntax::Syntax, test_missing::is_test,
+};
+use crate::review::diff::FileDiff;
+
+const OTHER_CODE: &str = "c cc cpp h hpp cs kt kts scala swift rb php dart lua vue svelte groovy pyi";
+const PRIVATE_KEY: &str = "PRIVATE KEY";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// In this provider's format.
+    Key(&'static str),
+    /// Given to a name like `password`, or part of an address.
+    Named,
+    /// The password of a service on the developer's own machine.
+    Local,
+    /// A line of a private key.
+    KeyMaterial,
+}
+
+#[derive(Debug)]
+pub(super) struct Secret {
+    /// The index of the line.
+    pub line: usize,
+    pub at: Range<usize>,
+    pub kind: Kind,
+}
+
+pub(super) fn check(file: &FileDiff) -> Vec<Hit> {
+    let (numbers, lines): (Vec<u32>, Vec<&str>) =
+        file.lines().filter_map(|line| Some((line.new?, line.text.as_str()))).unzip();
+    // Tests and examples are full of made-up passwords; a provider's key is a leak wherever it is.
+    let is_sample = is_test(&file.path) || has_word(&file.path, "example examples sample samples locales");
+    let is_prose = [".md", ".rst", ".adoc"].iter().any(|ending| file.path.ends_with(ending));
+    let mut hits: Vec<Hit> = Vec::new();
+    for secret in find(&file.path, &lines) {
+        let number = numbers[secret.line];
+        let mut first = number;
+        let (wording, doubtful, provider) = match secret.kind {
+            Kind::Key(provider @ ("JWT" | "Bearer")) => ("secret_key", is_sample || is_prose, provider),
+            Kind::Key(provider) => ("secret_key", false, provider),
+            Kind::Named | Kind::Local if is_sample => continue,
+            Kind::Named | Kind::Local => ("secret_named", is_prose || secret.kind == Kind::Local, ""),
+            Kind::KeyMaterial => {
+                let continued =
+                    |hit: &&mut Hit| hit.wording == "secret_private_key" && number - hit.lines.end() <= 1;
+                if let Some(hit) = hits.last_mut().filter(|hit| *hit.lines.end() <= number).filter(continued)
+                {
+                    hit.lines = hit.line..=number;
+                    continue;
+                }
+                let header = (secret.line.saturating_sub(4)..=secret.line)
+                    .rfind(|at| lines[*at].contains(PRIVATE_KEY));
+                first = header.map_or(number, |at| numbers[at].min(number));
+                ("secret_private_key", is_sample, "")
+            }
+        };
+        let params = vec![("provider", provider.to_owned())];
+        hits.push(Hit {
+            rule: Rule::SecretLeak,
+            doubtful,
+            line: first,
+            lines: first..=number,
+            wording,
+            params,
+        });
+    }
+    hits
+}
+
+/// Every secret in consecutive lines of the file at `path`, in order and without overlaps.
+pub(super) fn find(path: &str, lines: &[&str]) -> Vec<Secret> {
+    let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
+    let is_code = Syntax::of(path).is_some() || among(OTHER_CODE, extension);
+    let mut secrets = Vec::new();
+    // A hunk may start in the middle of a key.
+    let first_marker = lines.iter().find(|line| line.contains("-----BEGIN") || line.contains("-----END"));
+    let mut in_key =
+        first_marker.map_or(extension == "key", |line| line.contains(PRIVATE_KEY) && !line.contains("BEGIN"));
+    let mut key_has_begun = false;
+    for (index, line) in lines.iter().enumerate() {
+        let mut found: Vec<(Range<usize>, Kind)> = Vec::new();
+        let opened = line.find("-----BEGIN").filter(|_| line.contains(PRIVATE_KEY));
+        if in_key || opened.is_some() {
+            let material = key_material(line, opened, key_has_begun);
+            let is_header = opened.is_some() || line.trim().is_empty() || line.contains(": ");
+            key_has_begun = !material.is_empty();
+            in_key = (key_has_begun || is_header) && !line.contains("-----END");
+            found.extend(material.into_iter().map(|at| (at, Kind::KeyMaterial)));
+        }
+        found.extend(secret_formats::keys(line).into_iter().map(|(provider, at)| (at, Kind::Key(provider))));
+        let addresses = secret_formats::address_passwords(line).into_iter();
+        found.extend(addresses.map(|(at, local)| (at, if local { Kind::Local } else { Kind::Named })));
+        found.extend(secret_names::values(line, is_code).into_iter().map(|at| (at, Kind::Named)));
+
+        found.sort_by_key(|(at, _)| at.start);
+        found.dedup_by(|(later, kind), (earlier, earlier_kind)| {
+            let overlaps = later.start < earlier.end;
+            if overlaps && matches!(kind, Kind::Key(_)) && *earlier_kind == Kind::Named {
+                (earlier.start, *earlier_kind) = (later.start, *kind);
+            }
+            earlier.end = if overlaps { earlier.end.max(later.end) } else { earlier.end };
+            overlaps
+        });
+        secrets.extend(found.into_iter().map(|(at, kind)| Secret { line: index, at, kind }));
+    }
+    secrets
+}
+
+/// The base64 in a line of a PEM block. Only its last line may be short.
+fn key_material(line: &str, opened: Option<usize>, mut has_begun: bool) -> Vec<Range<usize>> {
+    let is_base64 = |c: char| c.is_ascii_alphanumeric() || matches!(c, '+' | '/' | '=');
+    let mut start = opened.unwrap_or(0);
+    let end = line[start..].find("-----END").map_or(line.len(), |offset| start + offset);
+    let mut material = Vec::new();
+    for piece in line[start..end].split_inclusive(|c| !is_base64(c)) {
+        let run = piece.trim_end_matches(|c| !is_base64(c));
+        let escape = usize::from(line[..start].ends_with('\\')).min(run.len());
+        if secret_formats::is_random(run, 32) || (has_begun && run.len() >= 4 + escape) {
+            material.push(start + escape..start + run.len());
+            has_begun = true;
+        }
+        start += piece.len();
+    }
+    material
+}

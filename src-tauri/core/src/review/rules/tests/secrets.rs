@@ -1,0 +1,71 @@
+use super::*;
+
+/// `§` is taken out on loading.
+const PEM: &str = "-----BEGIN RSA PRI§VATE KEY-----\nMIIEow§IBAAKCAQEA7Zr2Lk9Vb4Nw8Xc3Hs6Jd1Fg5Tm0PyQq7Zr2Lk9Vb4Nw8Xc3Hs\nTm0PyQ==\n-----END RSA PRI§VATE KEY-----";
+
+const LEAKS: [(&str, &str); 16] = [
+    ("py", "client = Client('AK§IAQ7ZR2LK9VB4NW8XC')"),
+    ("tests/test_a.py", "# gh§p_q7Zr2Lk9Vb4Nw8Xc3Hs6Jd1Fg5Tm0PyQab12"),
+    ("js", "const ai = new OpenAI({ apiKey: 's§k-proj-q7Zr2Lk9Vb4Nw8Xc3Hs6Jd1Fg5' });"),
+    ("py", "DB_PASS§WORD = 'Tr0ub4dor&3'"),
+    ("py", "key = os.environ.get('API_§KEY', 'q7Zr2Lk9§Vb4Nw8Xc3Hs6')"),
+    ("ts", "const jwtSec§ret: string = process.env.JWT_SEC§RET ?? 'q7Zr2Lk9§Vb4Nw8Xc3Hs6';"),
+    ("go", "var signing§Key = []byte(\"q7Zr2Lk9§Vb4Nw8Xc3Hs6\")"),
+    ("go", "sql.Open(\"mysql\", \"shop:Tr0ub§4dor@tcp(db:3306)/shop\")"),
+    ("java", "source.setPass§word(\"Tr0ub4dor&3\");"),
+    ("java", "url = \"jdbc:mysql://db/shop?user=a&pass§word=Tr0ub4dor\";"),
+    ("app.env", "DATABASE_URL=postgres:/§/shop:Tr0ub4dor@db.internal/shop"),
+    ("app.yml", "  pass§word: Tr0ub4dor"),
+    ("app.json", "{\"client_sec§ret\": \"q7Zr2Lk9§Vb4Nw8Xc3Hs6\"}"),
+    ("notes.md", "https://open.feishu.cn/open-apis/bot/v2/ho§ok/3f9a1c7e-52b4-4d08-9e6f-a1b2c93d7e40"),
+    ("run.sh", "curl -H 'Authorization: Bea§rer q7Zr2Lk9Vb4Nw8Xc3Hs6Jd1F'"),
+    ("deploy.pem", PEM),
+];
+
+#[test]
+fn a_credential_is_an_error_in_any_text_file() {
+    expect(Rule::SecretLeak, Some(Level::Error), &LEAKS);
+}
+
+#[test]
+fn references_stand_ins_and_labels_pass() {
+    let cases = [
+        ("py", "password = os.environ['DB_PASSWORD']"),
+        ("py", "password = hashed_pw2"),
+        ("py", "API_KEY = 'your-api-key-here'"),
+        ("py", "key = 'AK§IAIOSFODNN7EXAMPLE'"),
+        ("py", "PASSWORD_FIELD = 'Passw0rd_1'\nfields = ('password', 'password2')"),
+        ("py", "if line.startswith('-----BEGIN PRI§VATE KEY-----'):\n    parse(line)"),
+        ("tests/test_login.py", "login(pass§word='Tr0ub4dor&3')"),
+        ("js", "const labels = { password: 'Enter your password', token: 'IDENTIFIER_TOKEN_2' };"),
+        ("js", "const cacheKey = 'q7Zr2Lk9Vb4Nw8Xc3Hs6', css = 'sk-fading-circle-container-large';"),
+        ("app.yml", "password: ${DB_PASSWORD}\ntoken: ${{ secrets.TOKEN }}\nsecret: db-secret-v2"),
+        ("app.env", "URL=postgres://user:password@localhost/db"),
+    ];
+    expect(Rule::SecretLeak, None, &cases);
+}
+
+#[test]
+fn whatever_is_found_is_masked_everywhere() {
+    for (path, code) in LEAKS {
+        let (path, code) = (format!("a.{path}"), code.replace('§', ""));
+        let mut file = FileDiff::added(&path, &code);
+        let finding = format!("{:?}", review(&file, None));
+        mask_diff(&mut file);
+        for masked in [finding, format!("{file:?}"), mask_file(&path, &code), mask_secrets(&code)] {
+            let shown = ["Lk9", "LK9", "ub4dor", "Tm0PyQ", "52b4"].iter().any(|part| masked.contains(part));
+            assert!(!shown, "{masked}");
+        }
+        assert_eq!(review(&file, None), []);
+    }
+}
+
+#[test]
+fn removed_and_unchanged_lines_are_masked_but_not_reported() {
+    let body = "-pass§word = 'Tr0ub4dor&3'\n+password = read()\n connect('Tr0ub4dor&3')\n".replace('§', "");
+    let mut file = hunk("a.py", &body);
+    assert_eq!(review(&file, None), []);
+    mask_diff(&mut file);
+    let lines: Vec<&str> = file.lines().map(|line| line.text.as_str()).collect();
+    assert_eq!(lines, ["password = '[hidden]'", "password = read()", "connect('[hidden]')"]);
+}
