@@ -1,6 +1,7 @@
 /** Starts the main window. */
 import { QueryClientProvider } from "@tanstack/react-query";
-import { lazy, type ReactNode, Suspense } from "react";
+import type { ReactNode } from "react";
+import { deferred } from "./components/deferred";
 import { createRoot } from "react-dom/client";
 import { app } from "./backend/app";
 import { isTextField } from "./components/keyboard";
@@ -13,13 +14,13 @@ import { followStatus, useStatus } from "./shell/status";
 import { Toaster } from "./shell/Toaster";
 import { Workspace } from "./shell/Workspace";
 
-const Recovery = lazy(() => import("./shell/Recovery"));
+const Recovery = deferred(() => import("./shell/Recovery"));
 
 function Root(): ReactNode {
   const { view, language } = useStatus();
   return (
     <QueryClientProvider key={language} client={queries}>
-      <Suspense>{view ? <Workspace /> : <Recovery />}</Suspense>
+      {view ? <Workspace /> : <Recovery />}
       <Toaster />
     </QueryClientProvider>
   );

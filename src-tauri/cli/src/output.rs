@@ -19,6 +19,15 @@ pub enum Exit {
     Unfinished = 3,
 }
 
+impl Exit {
+    pub fn of(error: &Error) -> Self {
+        match error.kind {
+            ErrorKind::Input => Self::BadInput,
+            ErrorKind::Failed => Self::Unfinished,
+        }
+    }
+}
+
 pub struct Output {
     pub json: bool,
     pub language: Language,
@@ -51,10 +60,7 @@ impl Output {
     pub fn failure(&self, error: &Error) -> Exit {
         let label = style(self.text("cli.error", &[])).for_stderr().red().bold();
         let _ = writeln!(io::stderr(), "{label} {}", plain(&error.message(self.language)));
-        match error.kind {
-            ErrorKind::Input => Exit::BadInput,
-            ErrorKind::Failed => Exit::Unfinished,
-        }
+        Exit::of(error)
     }
 
     /// A spinner on stderr, drawn only on a terminal.

@@ -36,7 +36,7 @@ export function Backups(): ReactNode {
   const backups = useQuery({ queryKey: ["settings", "backups"], queryFn: data.backups });
   const [chosen, setChosen] = useState<string>();
   const size = (bytes: number): string =>
-    formatNumber(bytes / 1e6, { style: "unit", unit: "megabyte", maximumFractionDigits: 1 });
+    formatNumber(Math.max(0.1, bytes / 1e6), { style: "unit", unit: "megabyte", maximumFractionDigits: 1 });
   return (
     <>
       <Group title={t("data.backups")} hint={t(backups.data?.length === 0 ? "data.backups.none" : "data.backups.hint")}>

@@ -1,6 +1,5 @@
-import { type ReactNode, Suspense } from "react";
+import type { ReactNode } from "react";
 import { DetailPane, PaneHeader, SidebarItem, SidebarSection } from "../components/panes";
-import { Loading } from "../components/states";
 import { t } from "../locales";
 import { navigate, useRoute } from "../shell/route";
 import { PAGE_NAMES, PAGES } from "./pages";
@@ -25,9 +24,7 @@ export default function SettingsScreen(): ReactNode {
       <PaneHeader title={t(`settings.page.${current}`)} />
       <div key={current} className="overflow-y-auto">
         <div className="mx-auto flex max-w-180 flex-col gap-6 p-6">
-          <Suspense fallback={<Loading />}>
-            <Page />
-          </Suspense>
+          <Page />
         </div>
       </div>
     </DetailPane>

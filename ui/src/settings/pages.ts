@@ -12,19 +12,20 @@ import {
   StickyNote,
   Telescope,
 } from "lucide-react";
-import { type ComponentType, lazy } from "react";
+import type { ComponentType } from "react";
+import { deferred } from "../components/deferred";
 
 export const PAGES = {
-  general: { icon: SlidersHorizontal, Page: lazy(() => import("./GeneralSettings")) },
-  memos: { icon: StickyNote, Page: lazy(() => import("../memos/MemoSettings")) },
-  research: { icon: Telescope, Page: lazy(() => import("../research/ResearchSettings")) },
-  review: { icon: GitPullRequest, Page: lazy(() => import("../review/ReviewSettings")) },
-  model: { icon: Cpu, Page: lazy(() => import("./ModelSettings")) },
-  search: { icon: Globe, Page: lazy(() => import("./SearchSettings")) },
-  hermes: { icon: Bot, Page: lazy(() => import("./HermesSettings")) },
-  github: { icon: KeyRound, Page: lazy(() => import("../review/GithubSettings")) },
-  feishu: { icon: Send, Page: lazy(() => import("../memos/FeishuSettings")) },
-  data: { icon: Database, Page: lazy(() => import("./DataSettings")) },
+  general: { icon: SlidersHorizontal, Page: deferred(() => import("./GeneralSettings")) },
+  memos: { icon: StickyNote, Page: deferred(() => import("../memos/MemoSettings")) },
+  research: { icon: Telescope, Page: deferred(() => import("../research/ResearchSettings")) },
+  review: { icon: GitPullRequest, Page: deferred(() => import("../review/ReviewSettings")) },
+  model: { icon: Cpu, Page: deferred(() => import("./ModelSettings")) },
+  search: { icon: Globe, Page: deferred(() => import("./SearchSettings")) },
+  hermes: { icon: Bot, Page: deferred(() => import("./HermesSettings")) },
+  github: { icon: KeyRound, Page: deferred(() => import("../review/GithubSettings")) },
+  feishu: { icon: Send, Page: deferred(() => import("../memos/FeishuSettings")) },
+  data: { icon: Database, Page: deferred(() => import("./DataSettings")) },
 } satisfies Record<string, { icon: LucideIcon; Page: ComponentType }>;
 
 export type PageName = keyof typeof PAGES;

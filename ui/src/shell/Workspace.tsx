@@ -9,13 +9,13 @@ import {
   Telescope,
   Undo2,
 } from "lucide-react";
-import { type ComponentType, lazy, type ReactNode, Suspense, useState } from "react";
+import { type ComponentType, type ReactNode, useState } from "react";
+import { deferred } from "../components/deferred";
 import { app } from "../backend/app";
 import type { Screen } from "../backend/types/Screen";
 import { Kbd } from "../components/Badge";
 import { keyLabel } from "../components/keyboard";
 import { SidebarItem, sidebarSlot } from "../components/panes";
-import { Loading } from "../components/states";
 import { undoLast } from "../components/toast";
 import { t } from "../locales";
 import { memoActions } from "../memos/actions";
@@ -27,14 +27,14 @@ import { useActions } from "./actions";
 import { Boundary } from "./Boundary";
 import { navigate, useRoute } from "./route";
 
-const Palette = lazy(() => import("./Palette"));
+const Palette = deferred(() => import("./Palette"));
 
 const SCREENS: Record<Screen, { icon: LucideIcon; keys: string; View: ComponentType }> = {
   today: { icon: Sun, keys: "mod+1", View: TodayScreen },
-  memos: { icon: StickyNote, keys: "mod+2", View: lazy(() => import("../memos/MemosScreen")) },
-  research: { icon: Telescope, keys: "mod+3", View: lazy(() => import("../research/ResearchScreen")) },
-  review: { icon: GitPullRequest, keys: "mod+4", View: lazy(() => import("../review/ReviewScreen")) },
-  settings: { icon: Settings, keys: "mod+,", View: lazy(() => import("../settings/SettingsScreen")) },
+  memos: { icon: StickyNote, keys: "mod+2", View: deferred(() => import("../memos/MemosScreen")) },
+  research: { icon: Telescope, keys: "mod+3", View: deferred(() => import("../research/ResearchScreen")) },
+  review: { icon: GitPullRequest, keys: "mod+4", View: deferred(() => import("../review/ReviewScreen")) },
+  settings: { icon: Settings, keys: "mod+,", View: deferred(() => import("../settings/SettingsScreen")) },
 };
 const NAMES = Object.keys(SCREENS) as Screen[];
 
@@ -93,12 +93,10 @@ export function Workspace(): ReactNode {
       <main className="flex min-w-0 flex-1 bg-surface">
         <h1 className="sr-only">{t(`screen.${screen}`)}</h1>
         <Boundary key={screen}>
-          <Suspense fallback={<Loading />}>
-            <View />
-          </Suspense>
+          <View />
         </Boundary>
       </main>
-      <Suspense>{searching && <Palette onClose={() => setSearching(false)} />}</Suspense>
+      {searching && <Palette onClose={() => setSearching(false)} />}
     </div>
   );
 }
