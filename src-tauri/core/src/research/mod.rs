@@ -1,6 +1,7 @@
 //! Research: from a goal to a versioned report with checked citations.
 
 pub mod citation;
+pub mod compare;
 
 use crate::{Result, context::Context, services::Services};
 

@@ -23,7 +23,7 @@ pub(crate) use self::{
     markers::{find_markers, without_markers},
     quote::find_quote,
     sentences::parser,
-    tidy::{tidy, without_source_list},
+    tidy::{apply_edits, tidy, without_source_list},
 };
 use self::{sentences::Sentence, verdict::Support};
 

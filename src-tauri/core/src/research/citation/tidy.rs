@@ -47,12 +47,12 @@ pub(crate) fn tidy(markdown: &str, language: Language, was_read: &dyn Fn(&str) -
             ));
         }
     }
-    apply(&text, edits).trim().to_owned()
+    apply_edits(&text, edits).trim().to_owned()
 }
 
 pub(crate) fn without_source_list(markdown: &str) -> String {
     let edits = source_lists(markdown).into_iter().map(|list| (list, String::new())).collect();
-    let text = apply(markdown, edits);
+    let text = apply_edits(markdown, edits);
     text.trim_end().trim_end_matches("\n---").trim_end().to_owned()
 }
 
@@ -110,7 +110,7 @@ fn without_unread_links(markdown: &str, was_read: &dyn Fn(&str) -> bool) -> Stri
         };
         edits.extend(replacement.map(|text| (range, text.to_owned())));
     }
-    apply(markdown, edits)
+    apply_edits(markdown, edits)
 }
 
 fn without_trailing_punctuation(mut address: &str) -> &str {
@@ -135,7 +135,7 @@ fn overlaps(sorted: &[Range<usize>], range: &Range<usize>) -> bool {
 }
 
 /// Replaces each range; of two that overlap, the earlier wins.
-fn apply(text: &str, mut edits: Vec<(Range<usize>, String)>) -> String {
+pub(crate) fn apply_edits(text: &str, mut edits: Vec<(Range<usize>, String)>) -> String {
     edits.sort_by_key(|(range, _)| range.start);
     let (mut result, mut from) = (String::new(), 0);
     for (range, replacement) in edits {

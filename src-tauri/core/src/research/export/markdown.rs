@@ -1,0 +1,201 @@
+//! Composes the whole exported document as Markdown. The other formats are made from this one.
+
+use std::{collections::BTreeSet, ops::Range};
+
+use pulldown_cmark::{Event, Tag, TagEnd};
+
+use super::language_of;
+use crate::{
+    Language,
+    research::{
+        Evidence, Report, Source, Verdict,
+        citation::{self, Claim, ClaimState},
+    },
+};
+
+/// Private-use characters that carry what Markdown cannot say to [`super::document`].
+pub(super) const FLAG: char = '\u{f8f0}';
+pub(super) const TARGET: char = '\u{f8f1}';
+pub(super) const FILLER: char = '\u{f8f2}';
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reader {
+    Person,
+    /// HTML or DOCX, which also list each quote.
+    Converter,
+}
+
+pub(super) fn compose(report: &Report, reader: Reader) -> String {
+    let language = language_of(report);
+    let body = made_inert(&flagged(report, reader, language));
+    let title =
+        if body.starts_with("# ") { String::new() } else { format!("# {}\n\n", escape(&report.goal)) };
+    let parts =
+        [format!("{title}{}", body.trim_end()), sources(report, reader, language), summary(report, language)];
+    let text = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n";
+    text.replace(
+        |c: char| (c.is_control() && !matches!(c, '\n' | '\t')) || matches!(c, '\u{fffe}' | '\u{ffff}'),
+        "",
+    )
+}
+
+pub(super) fn is_web_address(address: &str) -> bool {
+    url::Url::parse(address).is_ok_and(|url| matches!(url.scheme(), "http" | "https"))
+}
+
+/// Outside text as one line that Markdown shows as it is.
+fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in text.split_whitespace().collect::<Vec<_>>().join(" ").chars() {
+        match c {
+            FLAG | TARGET => {}
+            '<' => escaped.push_str("&lt;"),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '&' => escaped.extend(['\\', c]),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+/// The body with a note after each claim that failed the code's check or the model's.
+fn flagged(report: &Report, reader: Reader, language: Language) -> String {
+    let body = report.body.as_deref().unwrap_or_default();
+    let unmarked = |text: &str| text.replace([FLAG, TARGET], "");
+    let (mut text, mut from) = (String::new(), 0);
+    for (index, claim) in report.claims.iter().enumerate() {
+        let notes = notes(report, index, claim, language);
+        let Some(before) = body.get(from..claim.range.end).filter(|_| !notes.is_empty()) else { continue };
+        let note = escape(&notes.join(&language.text("export.separator", &[])));
+        text += &unmarked(before);
+        text += &match reader {
+            Reader::Person => format!(" (⚠ {note})"),
+            Reader::Converter => format!("{FLAG}{note}{FLAG}"),
+        };
+        from = claim.range.end;
+    }
+    text + &unmarked(&body[from..])
+}
+
+fn notes(report: &Report, index: usize, claim: &Claim, language: Language) -> Vec<String> {
+    let judged = report.judgements.iter().flatten().filter(|judgement| judgement.claim as usize == index);
+    let doubts = judged.filter_map(|judgement| match judgement.verdict {
+        Verdict::Supported => None,
+        Verdict::Partly => Some("export.judged.partly"),
+        Verdict::Unsupported => Some("export.judged.unsupported"),
+        Verdict::Contradicted => Some("export.judged.contradicted"),
+    });
+    let missing = claim.missing.iter().map(|missing| missing.message(language));
+    missing.chain(doubts.map(|key| language.text(key, &[]))).collect()
+}
+
+/// Leaves a Markdown viewer nothing to run or load: no HTML, no images, and only http(s) links.
+fn made_inert(markdown: &str) -> String {
+    let mut text = markdown.to_owned();
+    // Escaping HTML can uncover Markdown inside it, so repeat. Each pass that edits removes a `<` or a link.
+    for _ in 0..8 {
+        let edits = active_parts(&text);
+        if edits.is_empty() {
+            return text;
+        }
+        text = citation::apply_edits(&text, edits);
+    }
+    text.replace('<', "&lt;").replace('[', "&#91;")
+}
+
+fn active_parts(markdown: &str) -> Vec<(Range<usize>, String)> {
+    let mut edits: Vec<(Range<usize>, String)> = Vec::new();
+    let mut unlinked: Option<Range<usize>> = None;
+    let mut label = String::new();
+    for (event, range) in citation::parser(markdown).into_offset_iter() {
+        match event {
+            Event::End(TagEnd::Link | TagEnd::Image) if unlinked.as_ref() == Some(&range) => {
+                edits.push((range, escape(&std::mem::take(&mut label))));
+                unlinked = None;
+            }
+            Event::Text(text) | Event::Code(text) if unlinked.is_some() => label.push_str(&text),
+            _ if unlinked.is_some() => {}
+            Event::Start(Tag::Image { .. }) => unlinked = Some(range),
+            Event::Start(Tag::Link { dest_url, .. }) if !is_web_address(&dest_url) => unlinked = Some(range),
+            Event::Html(_) | Event::InlineHtml(_) => {
+                edits.push((range.clone(), markdown[range].replace('<', "&lt;")))
+            }
+            _ => {}
+        }
+    }
+    edits
+}
+
+fn sources(report: &Report, reader: Reader, language: Language) -> String {
+    let cited: BTreeSet<u32> =
+        report.claims.iter().flat_map(|claim| claim.evidence.iter().copied()).collect();
+    let mut lines = Vec::new();
+    for source in &report.sources {
+        let is_cited =
+            |evidence: &&Evidence| evidence.source == source.id && cited.contains(&evidence.number);
+        let quotes: Vec<&Evidence> = report.evidence.iter().filter(is_cited).collect();
+        if quotes.is_empty() {
+            continue;
+        }
+        let page = |evidence: &Evidence| match evidence.page {
+            Some(page) => format!(" {}", language.text("export.page", &[("page", &page.to_string())])),
+            None => String::new(),
+        };
+        let name = name(source, language);
+        if reader == Reader::Person {
+            let numbers: Vec<_> =
+                quotes.iter().map(|quote| format!("[{}]{}", quote.number, page(quote))).collect();
+            lines.push(format!("- {} {name}", numbers.join(" ")));
+        } else {
+            lines.push(format!("- {name}"));
+            let line = |quote: &&Evidence| {
+                format!("  - {TARGET}{}{TARGET} “{}”{}", quote.number, escape(&quote.quote), page(quote))
+            };
+            lines.extend(quotes.iter().map(line));
+        }
+    }
+    if lines.is_empty() {
+        return String::new();
+    }
+    format!("## {}\n\n{}", language.text("export.sources", &[]), lines.join("\n"))
+}
+
+fn name(source: &Source, language: Language) -> String {
+    let place = match url::Url::parse(&source.url) {
+        Ok(url) if is_web_address(&source.url) => {
+            format!("<{}>", url.as_str().replace('<', "%3C").replace('>', "%3E"))
+        }
+        // Only the file's name: an export is passed on, and its folders are nobody else's business.
+        _ => {
+            let file = source.url.rsplit('/').next().unwrap_or_default();
+            escape(&percent_encoding::percent_decode_str(file).decode_utf8_lossy())
+        }
+    };
+    let title = escape(&source.title);
+    let mut name = if title.is_empty() || title == place { place } else { format!("{title} · {place}") };
+    if source.snippet_only {
+        name = format!("{name} {}", language.text("export.snippet_only", &[]));
+    }
+    name
+}
+
+fn summary(report: &Report, language: Language) -> String {
+    let total = report.claims.len();
+    if total == 0 {
+        return String::new();
+    }
+    let share = |state: &ClaimState| {
+        let count = report.claims.iter().filter(|claim| claim.check == *state).count();
+        format!("- {}: {count} ({}%)", state.label(language), (count * 100 + total / 2) / total)
+    };
+    let mut parts = vec![
+        format!("## {}", language.text("export.check", &[])),
+        language.text("export.check_meaning", &[("count", &total.to_string())]),
+        ClaimState::ALL.iter().map(share).collect::<Vec<_>>().join("\n"),
+    ];
+    if let Some(judgements) = &report.judgements {
+        let supported = judgements.iter().filter(|judgement| judgement.verdict == Verdict::Supported).count();
+        let counts = [("supported", &*supported.to_string()), ("total", &*judgements.len().to_string())];
+        parts.push(language.text("export.judged", &counts));
+    }
+    parts.join("\n\n")
+}

@@ -1,0 +1,140 @@
+use std::io::{Cursor, Read};
+
+use super::*;
+use crate::{
+    Moment,
+    research::{
+        Chooser, Evidence, Judgement, Origin, Source, SourceId, Status, TaskId, Verdict, VersionKind,
+        citation::{self, Cited},
+    },
+};
+
+const BODY: &str = "# 钠电池\n\n**注意：**销量为1.2万台[1]。售价为99元[2]。利润翻倍[9]。\n\n\
+                    1. 第一\n   - 其中\n\n| 厂商 | 销量 |\n|-|-|\n| 甲 | 5台[1] |\n";
+
+fn report(body: &str, title: &str, quote: &str) -> Report {
+    let now = Moment(0);
+    let source = |id, url: &str| Source {
+        id: SourceId(id),
+        url: url.into(),
+        title: title.into(),
+        origin: Origin::Search,
+        snippet_only: id == 1,
+        published: None,
+        read_at: now,
+    };
+    let quotes = [
+        Cited { number: 1, quote },
+        Cited { number: 2, quote: "售价89元" },
+        Cited { number: 3, quote: "无人引用" },
+    ];
+    let evidence = |cited: &Cited<'_>| Evidence {
+        number: cited.number,
+        source: SourceId(cited.number.into()),
+        quote: cited.quote.into(),
+        start: 0,
+        end: 0,
+        page: (cited.number == 2).then_some(7),
+        chosen_by: Chooser::Model,
+    };
+    Report {
+        id: TaskId(1),
+        version: 1,
+        kind: VersionKind::First,
+        status: Status::Done,
+        error: None,
+        goal: title.into(),
+        language: "zh".into(),
+        body: Some(body.into()),
+        digest: false,
+        claims: citation::check(body, &quotes),
+        judgements: Some(vec![Judgement { claim: 0, verdict: Verdict::Contradicted, reason: String::new() }]),
+        evidence: quotes.iter().map(evidence).collect(),
+        sources: vec![
+            source(1, "https://a.example/?x=1&y=2"),
+            source(2, "file:///home/someone/%E6%8A%A5%E4%BB%B7.pdf"),
+            source(3, "https://uncited.example/"),
+        ],
+        skipped: Vec::new(),
+        critique: Vec::new(),
+        usage: Default::default(),
+        created_at: now,
+        finished_at: Some(now),
+    }
+}
+
+/// The file as text; for DOCX, its document and its links, which must be well-formed XML.
+fn text_of(report: &Report, format: ExportFormat) -> String {
+    let bytes = export(report, format).unwrap();
+    if format != ExportFormat::Docx {
+        return String::from_utf8(bytes).unwrap();
+    }
+    docx_rs::read_docx(&bytes).unwrap();
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).unwrap();
+    let mut text = String::new();
+    for part in ["word/document.xml", "word/_rels/document.xml.rels"] {
+        archive.by_name(part).unwrap().read_to_string(&mut text).unwrap();
+    }
+    text
+}
+
+const FORMATS: [ExportFormat; 3] = [ExportFormat::Markdown, ExportFormat::Html, ExportFormat::Docx];
+
+#[test]
+fn every_format_marks_failures_gives_the_shares_and_lists_cited_sources() {
+    let report = report(BODY, "行业报告", "12,000 units");
+    for format in FORMATS {
+        let text = text_of(&report, format);
+        for expected in [
+            "⚠ 所引原文中没有数字 99元",
+            "⚠ 所引原文中没有数字 5",
+            "⚠ 不存在编号为",
+            "⚠ 模型判断：与引文矛盾",
+            "与引文不符: 2 (33%)",
+            "https://a.example/?x=1&",
+            "仅读到搜索摘要",
+            "报价.pdf",
+            "第 7 页",
+        ] {
+            assert!(text.contains(expected), "{format:?} lacks {expected}: {text}");
+        }
+        assert!(!text.contains("uncited.example") && !text.contains("someone"), "{text}");
+        assert!(!text.contains([markdown::FLAG, markdown::TARGET, markdown::FILLER]), "{text}");
+    }
+}
+
+#[test]
+fn html_links_each_citation_to_its_quote_and_bolds_chinese() {
+    let html = text_of(&report(BODY, "行业报告", "12,000 units"), ExportFormat::Html);
+    for expected in
+        ["<strong>注意：</strong>", "href=\"#e1\" title=\"12,000 units\"", "id=\"e1\"", "<td>甲</td>"]
+    {
+        assert!(html.contains(expected), "{expected}: {html}");
+    }
+    assert!(!html.contains("#e9"));
+}
+
+#[test]
+fn hostile_text_stays_text() {
+    let hostile = "</title><script>alert(1)</script> \"><img src=x> ![a](https://t.example/a.png) [b](javascript:alert(1)) \u{1b}[31m";
+    let body = format!(
+        "Said {hostile} [1].\n\n<div>\n![c](https://t.example/c.png)\n</div>\n\n![d][r]\n\n[r]: file:///d"
+    );
+    let report = report(&body, hostile, hostile);
+    for format in FORMATS {
+        let text = text_of(&report, format);
+        for markup in ["<script", "<img", "<div", "\"javascript:", "\u{1b}", "=\"file:"] {
+            assert!(!text.contains(markup), "{format:?} has {markup}: {text}");
+        }
+        assert!(text.contains("&lt;script"), "{text}");
+    }
+    let markdown = to_markdown(&report);
+    for event in citation::parser(&markdown) {
+        use pulldown_cmark::{Event, Tag};
+        match event {
+            Event::Start(Tag::Link { dest_url, .. }) => assert!(dest_url.starts_with("https://a.example")),
+            Event::Start(Tag::Image { .. }) | Event::Html(_) | Event::InlineHtml(_) => panic!("{markdown}"),
+            _ => {}
+        }
+    }
+}
