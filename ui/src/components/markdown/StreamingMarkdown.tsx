@@ -1,0 +1,29 @@
+/** Markdown that is still being written. Only the tail is parsed again, so an update costs the same at any length. */
+import { memo, type ReactNode } from "react";
+import { Blocks, type Extension } from "./Markdown";
+import { closeOpenMarks } from "./syntax";
+
+interface SettledProps {
+  settled: readonly string[];
+  extension?: Extension;
+}
+
+const Settled = memo(function Settled({ settled, extension }: SettledProps): ReactNode {
+  return settled.map((text, index) => <Blocks key={index} text={text} extension={extension} />);
+});
+
+interface StreamingProps extends SettledProps {
+  tail: string;
+  cursor: boolean;
+  className?: string;
+}
+
+/** Takes the two parts of a `BlockStream`. */
+export function StreamingMarkdown({ settled, tail, extension, cursor, className = "" }: StreamingProps): ReactNode {
+  return (
+    <div aria-busy={cursor} className={`markdown ${className}`}>
+      <Settled settled={settled} extension={extension} />
+      <Blocks text={closeOpenMarks(tail)} extension={extension} />
+    </div>
+  );
+}
