@@ -1,5 +1,10 @@
 //! Memos: one sentence in, a category and a reminder out.
 
+pub mod category;
+pub mod question;
+pub mod reading;
+pub mod time;
+
 use crate::{Result, context::Context, services::Services};
 
 #[derive(Clone)]

@@ -86,6 +86,7 @@ pub(crate) enum SettingsFault {
     BadValue { key: String, cause: String },
     BadUrl { key: String },
     BadProxy { key: String },
+    BadHoliday { entry: String },
     BadSecret { key: String },
     OutOfRange { key: String, least: String, most: String },
     TooLong { key: String, limit: usize },
