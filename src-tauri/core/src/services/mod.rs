@@ -8,10 +8,13 @@ pub(crate) mod hermes;
 pub(crate) mod http;
 pub(crate) mod openai;
 pub(crate) mod pages;
+mod refusal;
 pub(crate) mod search;
+mod sse;
 
 pub use check::{Check, Service};
 pub use documents::serve_child_process;
+pub use openai::Usage;
 
 use crate::context::Context;
 

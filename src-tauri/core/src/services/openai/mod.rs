@@ -1,23 +1,142 @@
-//! The client for any OpenAI-compatible endpoint.
+//! The client for any OpenAI-compatible endpoint: streamed text, JSON answers and embeddings.
 
-use super::Check;
+mod call;
+mod check;
+mod connection;
+mod embed;
+mod fault;
+pub(crate) mod json;
+mod model;
+mod probe;
+mod reply;
+#[cfg(test)]
+mod tests;
+mod think;
+mod tokens;
+mod usage;
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use connection::{Connection, Gate};
+pub(crate) use embed::Embedder;
+use fault::ModelFault;
+pub(crate) use fault::is_overflow;
+use model::Knowledge;
+pub(crate) use model::Model;
+pub(crate) use tokens::{clip_to_tokens, estimate_tokens};
+pub use usage::Usage;
+
+use super::Service;
 use crate::{Result, context::Context};
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Prompt {
+    pub system: String,
+    pub user: String,
+    /// For the answer alone. A model that reasons is given more.
+    pub max_tokens: u32,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Answer<T> {
+    pub value: T,
+    /// Of every request made for it, with continuations and repairs.
+    pub usage: Usage,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Progress {
+    /// Behind other calls to the same endpoint.
+    Queued,
+    /// A local server is loading the model or reading the prompt.
+    Loading,
+    /// Pausing before another try.
+    Waiting(Duration),
+    Reasoning(String),
+    Delta(String),
+    /// Every `Delta` so far is taken back.
+    Retract,
+}
+
+pub(crate) type OnProgress<'a> = &'a (dyn Fn(Progress) + Send + Sync + 'a);
 
 #[derive(Clone)]
 pub(crate) struct Models {
     context: Context,
+    /// By base URL.
+    gates: Arc<Mutex<HashMap<String, Arc<Gate>>>>,
+    /// By base URL and model name.
+    knowledge: Arc<Mutex<HashMap<String, Arc<Knowledge>>>>,
 }
 
 impl Models {
     pub(crate) fn new(context: Context) -> Self {
-        Self { context }
+        Self { context, gates: Arc::default(), knowledge: Arc::default() }
     }
 
-    pub(crate) async fn check(&self) -> Result<Vec<Check>> {
-        Ok(Vec::new())
+    /// The chat model, if an endpoint is set. `name` replaces the name in the settings.
+    pub(crate) async fn chat(&self, name: Option<&str>) -> Result<Option<Model>> {
+        let Some(connection) = self.connect(Service::Model).await? else { return Ok(None) };
+        let settings = self.context.settings().await?.model;
+        let name = match name.map(str::trim).filter(|name| !name.is_empty()).unwrap_or(&settings.name) {
+            "" => connection.default_model(false).await?,
+            name => name.to_owned(),
+        };
+        let key = format!("{} {name}", connection.endpoint.url);
+        let knowledge = lock(&self.knowledge).entry(key).or_default().clone();
+        Ok(Some(Model::new(connection, name, settings, knowledge)))
     }
 
-    pub(crate) async fn check_embedding(&self) -> Result<Vec<Check>> {
-        Ok(Vec::new())
+    pub(crate) async fn embedder(&self) -> Result<Option<Embedder>> {
+        let Some(connection) = self.connect(Service::Embedding).await? else { return Ok(None) };
+        let name = match self.context.settings().await?.embedding.name {
+            name if name.is_empty() => connection.default_model(true).await?,
+            name => name,
+        };
+        Ok(Some(Embedder::new(connection, name)))
     }
+
+    /// The models that the chat or the embedding endpoint offers; none if it is not set.
+    pub(crate) async fn list(&self, service: Service) -> Result<Vec<String>> {
+        let Some(connection) = self.connect(service).await? else { return Ok(Vec::new()) };
+        let mut names = connection.model_names().await?;
+        names.sort_by_key(|name| name.to_lowercase());
+        Ok(names)
+    }
+
+    async fn connect(&self, service: Service) -> Result<Option<Connection>> {
+        let settings = self.context.settings().await?;
+        let (section, address, proxy) = match service {
+            Service::Embedding => ("embedding", settings.embedding.base_url, settings.embedding.proxy),
+            _ => ("model", settings.model.base_url, settings.model.proxy),
+        };
+        if address.is_empty() {
+            return Ok(None);
+        }
+        let endpoint = connection::endpoint(&format!("{section}.base_url"), &address, &proxy).await?;
+        let key = self.context.secret(&format!("{section}.api_key")).await?;
+        let gate = lock(&self.gates).entry(endpoint.url.to_string()).or_default().clone();
+        Ok(Some(Connection { endpoint, key, gate, clock: self.context.clock.clone() }))
+    }
+}
+
+/// Fills each `{{name}}` of a prompt file in one pass, so that braces inside a value stay as they are.
+pub(crate) fn fill(template: &str, values: &[(&str, &str)]) -> String {
+    let mut pieces = template.split("{{");
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let filled = piece
+            .split_once("}}")
+            .and_then(|(name, rest)| Some([values.iter().find(|(known, _)| *known == name)?.1, rest]));
+        text.extend(filled.unwrap_or(["{{", piece]));
+    }
+    text
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,0 +1,67 @@
+//! Why a model call failed.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::{
+    error::{Error, ErrorKind, Fault},
+    services::refusal::Refusal,
+};
+
+#[derive(Debug, Serialize, TS)]
+#[serde(tag = "code", rename_all = "snake_case")]
+pub(super) enum ModelFault {
+    NoName { host: String },
+    KeyRefused { host: String, cause: String },
+    NoCredit { host: String, cause: String },
+    RateLimited { host: String, cause: String },
+    NotFound { host: String, cause: String },
+    NotAnEndpoint { host: String },
+    Refused { host: String, status: u16, cause: String },
+    Overflow { window: usize },
+    Cut { host: String },
+    Truncated,
+    Filtered,
+    Empty,
+    BadJson { cause: String },
+    BadEmbeddings { host: String },
+}
+
+impl ModelFault {
+    pub(super) fn of(refusal: &Refusal, host: String) -> Self {
+        let cause = refusal.message.clone();
+        match refusal.status {
+            _ if is_out_of_credit(refusal) => Self::NoCredit { host, cause },
+            401 | 403 => Self::KeyRefused { host, cause },
+            404 | 405 => Self::NotFound { host, cause },
+            429 => Self::RateLimited { host, cause },
+            300..400 => Self::NotAnEndpoint { host },
+            _ if refusal.mentions(&["unexpected endpoint"]) => Self::NotAnEndpoint { host },
+            status => Self::Refused { host, status, cause },
+        }
+    }
+}
+
+pub(super) fn is_out_of_credit(refusal: &Refusal) -> bool {
+    let words =
+        ["insufficient_quota", "insufficient balance", "exceeded_current_quota", "arrearage", "余额不足"];
+    refusal.status == 402 || refusal.mentions(&words)
+}
+
+/// Whether the prompt was too long. [`super::Model::window`] is smaller afterwards, so fitting it again helps.
+pub(crate) fn is_overflow(error: &Error) -> bool {
+    error.code == "model.overflow"
+}
+
+impl Fault for ModelFault {
+    const AREA: &'static str = "model";
+
+    fn kind(&self) -> ErrorKind {
+        if matches!(self, Self::NoName { .. }) { ErrorKind::Input } else { ErrorKind::Failed }
+    }
+}
+
+#[test]
+fn model_faults_are_worded() {
+    crate::error::assert_worded::<ModelFault>();
+}

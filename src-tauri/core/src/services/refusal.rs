@@ -1,0 +1,64 @@
+//! What a service says when it refuses, read loosely: every service shapes its errors differently.
+
+use std::time::Duration;
+
+use reqwest::Response;
+use serde_json::Value;
+
+use super::http::{self, Endpoint};
+use crate::Moment;
+
+const LONGEST_MESSAGE: usize = 300;
+
+#[derive(Debug, Default)]
+pub(super) struct Refusal {
+    pub status: u16,
+    /// Short enough to show.
+    pub message: String,
+    /// The whole body in lower case, for telling causes apart.
+    body: String,
+    pub retry_after: Option<Duration>,
+}
+
+impl Refusal {
+    pub(super) async fn read(endpoint: &Endpoint, response: Response, now: Moment) -> Self {
+        let (status, retry_after) = (response.status(), http::retry_after(response.headers(), now));
+        let body = tokio::time::timeout(http::TIMEOUT, endpoint.body(response, 1 << 20)).await;
+        let body = body.ok().and_then(Result::ok).unwrap_or_default();
+        let mut refusal = Self { retry_after, ..Self::new(status.as_u16(), &String::from_utf8_lossy(&body)) };
+        if refusal.message.is_empty() {
+            refusal.message = status.canonical_reason().unwrap_or_default().to_owned();
+        }
+        refusal
+    }
+
+    pub(super) fn new(status: u16, body: &str) -> Self {
+        let json: Value = serde_json::from_str(body).unwrap_or_default();
+        let places =
+            ["/error/message", "/error", "/detail/error", "/detail", "/message", "/msg", "/0/error/message"];
+        let worded = places.iter().find_map(|place| json.pointer(place)?.as_str());
+        let message = worded.unwrap_or(if body.trim_start().starts_with('<') { "" } else { body });
+        // Hidden before it is cut, since half a key would no longer be recognised.
+        let message = crate::secrets::redact(message).split_whitespace().collect::<Vec<_>>().join(" ");
+        let message = message.chars().take(LONGEST_MESSAGE).collect::<String>();
+        Self {
+            status,
+            message: message.trim_end_matches(['.', '。']).to_owned(),
+            body: body.to_lowercase(),
+            retry_after: None,
+        }
+    }
+
+    /// Whether the body holds any of `words`, which are in lower case.
+    pub(super) fn mentions(&self, words: &[&str]) -> bool {
+        words.iter().any(|word| self.body.contains(word))
+    }
+
+    /// The number that closely follows the first of `labels` that has one.
+    pub(super) fn number_after(&self, labels: &[&str]) -> Option<usize> {
+        labels.iter().find_map(|label| {
+            let rest = self.body.split_once(label)?.1.trim_start_matches([' ', '"', ':', '(', '=']);
+            rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+        })
+    }
+}
