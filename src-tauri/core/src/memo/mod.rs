@@ -1,21 +1,57 @@
 //! Memos: one sentence in, a category and a reminder out.
 
+mod answer;
+mod capture;
 pub mod category;
+mod change;
+mod fault;
+mod filter;
+mod firing;
+mod lists;
 pub mod question;
 pub mod reading;
+mod record;
+mod reminder;
+mod shown;
 pub mod time;
 
-use crate::{Result, context::Context, services::Services};
+use std::sync::{Arc, Mutex};
+
+pub use answer::Answer;
+pub use capture::{NewMemo, Reader, Timing};
+use category::Learned;
+pub use change::{ChangedMemo, MemoChange, UndoId};
+pub use filter::{Cursor, Status};
+use jiff::ZonedDateTime;
+pub use lists::{Listing, MemoCounts, MemoPage, MemoView};
+use reading::Preferences;
+pub use record::{MemoId, Refinement};
+use rusqlite::Connection;
+pub use shown::{Memo, MemoReminder};
+use time::Calendar;
+
+use crate::{Moment, Result, context::Context, services::Services, settings::Settings};
 
 #[derive(Clone)]
 pub struct Memos {
     context: Context,
     services: Services,
+    /// What the corrections teach, with a stamp of the corrections that it was worked out from.
+    lessons: Arc<Mutex<(i64, Arc<Learned>)>>,
+    aligned: Arc<tokio::sync::Mutex<Option<firing::Alignment>>>,
+}
+
+/// The time and the settings, fixed for the length of one operation.
+#[derive(Clone)]
+struct Scene {
+    now: ZonedDateTime,
+    settings: Settings,
+    preferences: Preferences,
 }
 
 impl Memos {
     pub(crate) fn new(context: Context, services: Services) -> Self {
-        Self { context, services }
+        Self { context, services, lessons: Arc::default(), aligned: Arc::default() }
     }
 
     /// Runs once when the app starts: takes up interrupted work.
@@ -23,8 +59,30 @@ impl Memos {
         Ok(())
     }
 
-    /// Runs every second, before the outbox delivers.
-    pub(crate) async fn tick(&self) -> Result<()> {
-        Ok(())
+    async fn scene(&self) -> Result<Scene> {
+        let settings = self.context.settings().await?;
+        Ok(Scene { now: self.context.clock.zoned(), preferences: Preferences::new(&settings), settings })
+    }
+
+    async fn query<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&Connection, &Scene) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let scene = self.scene().await?;
+        self.context.store.read(move |db| query(db, &scene)).await
+    }
+}
+
+impl Scene {
+    fn moment(&self) -> Moment {
+        (&self.now).into()
+    }
+
+    fn calendar(&self) -> &Calendar {
+        &self.preferences.calendar
+    }
+
+    fn uses_model(&self) -> bool {
+        self.settings.memo.use_model && !self.settings.model.base_url.is_empty()
     }
 }

@@ -26,7 +26,7 @@ use crate::{
     context::Context,
     services::{
         Services,
-        feishu::{Bot, FeishuFault, Outcome, Refusal},
+        feishu::{Bot, Outcome, Refusal},
     },
 };
 
@@ -106,12 +106,13 @@ impl Outbox {
                 break;
             }
         }
-        let now = clock.now();
-        let mut tally = store.read(move |db| queue::tally(db, start, now)).await?;
-        if !set_up && tally.undelivered > 0 {
-            tally.errors = vec![FeishuFault::NotSetUp.into()];
-        }
-        Ok(tally)
+        self.tally(start).await
+    }
+
+    /// What has become of Feishu messages from `since` on.
+    pub async fn tally(&self, since: Moment) -> Result<Tally> {
+        let now = self.context.clock.now();
+        self.context.store.read(move |db| queue::tally(db, since, now)).await
     }
 
     pub async fn is_feishu_set_up(&self) -> Result<bool> {

@@ -138,7 +138,7 @@ pub(super) fn expire(tx: &Tx, now: Moment) -> Result<()> {
 }
 
 /// What became of Feishu messages during a stretch of time.
-#[derive(Debug, Clone, Default, PartialEq, serde::Serialize)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Tally {
     pub sent: u32,
     /// Due and not sent: failed in that stretch, or still to be tried.

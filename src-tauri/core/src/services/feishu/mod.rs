@@ -9,7 +9,8 @@ mod webhook;
 
 use std::time::Duration;
 
-pub(crate) use reply::{FeishuFault, Outcome, Refusal};
+use reply::FeishuFault;
+pub(crate) use reply::{Outcome, Refusal};
 use sha2::{Digest, Sha256};
 
 use super::{

@@ -110,7 +110,6 @@ pub(super) fn judge(host: String, status: StatusCode, body: &Value) -> Option<(F
 #[derive(Debug, Serialize, TS)]
 #[serde(tag = "code", rename_all = "snake_case")]
 pub(crate) enum FeishuFault {
-    NotSetUp,
     NotHttps,
     BadWebhook,
     BadSignature,
@@ -132,6 +131,6 @@ impl Fault for FeishuFault {
     const AREA: &'static str = "feishu";
 
     fn kind(&self) -> ErrorKind {
-        if matches!(self, Self::NotSetUp | Self::NotHttps) { ErrorKind::Input } else { ErrorKind::Failed }
+        if matches!(self, Self::NotHttps) { ErrorKind::Input } else { ErrorKind::Failed }
     }
 }

@@ -1,0 +1,142 @@
+//! Reading a sentence with what the user's corrections have taught, and saving it as a memo.
+
+use std::sync::{Arc, PoisonError};
+
+use jiff::{ZonedDateTime, civil::DateTime};
+use rusqlite::Connection;
+use serde::Deserialize;
+use ts_rs::TS;
+
+use super::{
+    Memo, Memos, Scene,
+    category::{Category, Learned},
+    fault::MemoFault,
+    reading::{Preferences, Reading, read},
+    record::{Record, check_content, check_length},
+    reminder::Reminder,
+    time::Schedule,
+};
+use crate::{Link, Result, store::Topic};
+
+/// The reminder that the user asks for, in place of what the text says.
+#[derive(Debug, Clone, PartialEq, Deserialize, TS)]
+#[serde(tag = "kind", content = "value", rename_all = "snake_case")]
+#[ts(export, export_to = "memos/")]
+pub enum Timing {
+    Never,
+    /// A local time. If the text names a repeat, that goes on afterwards.
+    At(#[ts(type = "string")] DateTime),
+    Schedule(Schedule),
+    /// A phrase such as 每周五下午三点.
+    Words(String),
+}
+
+#[derive(Debug, Clone, Default, Deserialize, TS)]
+#[serde(default)]
+#[ts(export, export_to = "memos/", optional_fields)]
+pub struct NewMemo {
+    pub content: String,
+    pub category: Option<Category>,
+    pub timing: Option<Timing>,
+    pub link: Option<Link>,
+}
+
+/// Reads many sentences by the same settings and corrections.
+pub struct Reader {
+    preferences: Preferences,
+    learned: Arc<Learned>,
+}
+
+impl Reader {
+    pub fn read(&self, text: &str, now: &ZonedDateTime) -> Result<Reading> {
+        check_length(text)?;
+        Ok(read(text, now, &self.preferences, &self.learned))
+    }
+}
+
+impl Memos {
+    pub async fn reader(&self) -> Result<Reader> {
+        let (scene, memos) = (self.scene().await?, self.clone());
+        let learned = self.context.store.read(move |db| memos.learned(db)).await?;
+        Ok(Reader { preferences: scene.preferences, learned })
+    }
+
+    /// What saving `text` now would make of it. Nothing is stored, and no model is asked.
+    pub async fn read(&self, text: String) -> Result<Reading> {
+        let (reader, now) = (self.reader().await?, self.context.clock.zoned());
+        tokio::task::spawn_blocking(move || reader.read(&text, &now)).await?
+    }
+
+    /// Saves at once, by the offline reading of whatever `new` leaves open.
+    pub async fn add(&self, new: NewMemo) -> Result<Memo> {
+        check_content(&new.content)?;
+        let (scene, memos) = (self.scene().await?, self.clone());
+        self.context
+            .store
+            .write(move |tx| {
+                let reading = read(&new.content, &scene.now, &scene.preferences, &*memos.learned(tx)?);
+                let mut record =
+                    Record::new(new.content, new.category.unwrap_or(reading.category), scene.moment());
+                let said = reading.reminder.map(|reminder| reminder.schedule);
+                record.corrected_at = new.category.map(|_| scene.moment());
+                record.timed_by_user = new.timing.is_some();
+                record.reminder = match new.timing {
+                    Some(timing) => timing.reminder(said, &scene)?,
+                    None => said.and_then(|schedule| Reminder::new(schedule, &scene.now, scene.calendar())),
+                };
+                record.awaits_model = scene.uses_model() && new.link.is_none();
+                record.link = new.link;
+                record.insert(tx)?;
+                tx.changed(Topic::Memo, Some(record.id.0))?;
+                record.show(tx, &scene)
+            })
+            .await
+    }
+
+    /// What the latest corrections teach. It is worked out again only when they have changed, in any process.
+    pub(super) fn learned(&self, db: &Connection) -> Result<Arc<Learned>> {
+        let latest = format!(
+            "FROM memos WHERE corrected_at IS NOT NULL ORDER BY corrected_at DESC LIMIT {}",
+            Learned::MOST
+        );
+        let stamp: i64 = db
+            .prepare_cached(&format!(
+                "SELECT coalesce(sum(corrected_at), 0) FROM (SELECT corrected_at {latest})"
+            ))?
+            .query_row([], |row| row.get(0))?;
+        let mut cached = self.lessons.lock().unwrap_or_else(PoisonError::into_inner);
+        if cached.0 != stamp {
+            let mut query = db.prepare(&format!("SELECT content, category {latest}"))?;
+            let rows: Vec<(String, Category)> =
+                query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?;
+            *cached = (stamp, Arc::new(Learned::new(rows.into_iter().rev())));
+        }
+        Ok(cached.1.clone())
+    }
+}
+
+impl Timing {
+    /// `said` is the schedule that the memo has so far, by its text or otherwise.
+    pub(super) fn reminder(self, said: Option<Schedule>, scene: &Scene) -> Result<Option<Reminder>> {
+        let start =
+            |schedule| Reminder::new(schedule, &scene.now, scene.calendar()).ok_or(MemoFault::NeverFires);
+        Ok(match self {
+            Self::Never => None,
+            Self::Schedule(schedule) => Some(start(schedule)?),
+            Self::At(time) => {
+                let once = start(Schedule::at(time))?;
+                let series = said.filter(|said| said.repeat.is_some()).and_then(|said| start(said).ok());
+                Some(series.map_or(once.clone(), |mut series| {
+                    series.start_at(&once.remind_at().in_zone(scene.now.time_zone()), scene.calendar());
+                    series
+                }))
+            }
+            Self::Words(words) => {
+                check_length(&words)?;
+                let reading = read(&words, &scene.now, &scene.preferences, &Learned::default());
+                let found = reading.reminder.into_iter().chain(reading.alternatives).next();
+                Some(start(found.ok_or(MemoFault::NoTimeIn { words })?.schedule)?)
+            }
+        })
+    }
+}

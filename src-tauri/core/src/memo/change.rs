@@ -1,0 +1,251 @@
+//! What the user does to a memo: edit, finish, snooze, trash, and undo any of it.
+
+use jiff::{SignedDuration, ZonedDateTime, civil::Time};
+use rusqlite::OptionalExtension;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{
+    Memo, MemoId, Memos, Scene, Timing,
+    category::{Category, Learned},
+    fault::MemoFault,
+    firing,
+    reading::{Reading, read},
+    record::{Record, check_content},
+    reminder::Reminder,
+    time::{Schedule, instant},
+};
+use crate::{
+    Moment, Result, outbox,
+    store::{Topic, Tx},
+};
+
+const UNDOS_KEPT: i64 = 100;
+const LONGEST_SNOOZE_MINUTES: u32 = 366 * 24 * 60;
+
+#[derive(Debug, Clone, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[ts(export, export_to = "memos/")]
+pub enum MemoChange {
+    /// What is none stays as it is, or follows the new text.
+    Edit {
+        #[ts(optional)]
+        content: Option<String>,
+        #[ts(optional)]
+        category: Option<Category>,
+        #[ts(optional)]
+        timing: Option<Timing>,
+    },
+    /// Finishes the memo. Of a repeat, it finishes the occurrence that is due, or else the next.
+    Done,
+    /// Done, said to a notification. That may be an old one, so it never finishes a repeat's next occurrence.
+    Acknowledge,
+    /// Finishes the memo with all its repeats.
+    Finish,
+    /// Without minutes, by the setting.
+    Snooze {
+        #[ts(optional)]
+        minutes: Option<u32>,
+    },
+    /// Until tomorrow's default hour.
+    SnoozeUntilTomorrow,
+    Trash,
+    /// Out of the trash, or else from done back to pending.
+    Restore,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[ts(export, export_to = "memos/")]
+pub struct UndoId(i64);
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[ts(export, export_to = "memos/")]
+pub struct ChangedMemo {
+    pub memo: Memo,
+    /// None if the memo was already as asked.
+    pub undo: Option<UndoId>,
+}
+
+impl Memos {
+    pub async fn change(&self, id: MemoId, change: MemoChange) -> Result<ChangedMemo> {
+        let (scene, memos) = (self.scene().await?, self.clone());
+        self.context
+            .store
+            .write(move |tx| {
+                let before = Record::load(tx, id)?;
+                let mut record = before.clone();
+                apply(change, &mut record, &scene, &*memos.learned(tx)?)?;
+                let undo = (record != before).then(|| keep_for_undo(tx, &before)).transpose()?;
+                save(tx, &before, &record, &scene)?;
+                Ok(ChangedMemo { memo: record.show(tx, &scene)?, undo })
+            })
+            .await
+    }
+
+    /// Puts a memo back as it was before that change, or before the latest one.
+    pub async fn undo(&self, change: Option<UndoId>) -> Result<Memo> {
+        let scene = self.scene().await?;
+        self.context
+            .store
+            .write(move |tx| {
+                let sql = "DELETE FROM memo_undo WHERE id = coalesce(?1, (SELECT max(id) FROM memo_undo))
+                    RETURNING record";
+                let json = tx.query_row(sql, [change.map(|id| id.0)], |row| row.get(0)).optional()?;
+                let mut earlier: Record = serde_json::from_value(json.ok_or(MemoFault::NothingToUndo)?)?;
+                let present = Record::load(tx, earlier.id)?;
+                earlier.awaits_model &= present.awaits_model;
+                save(tx, &present, &earlier, &scene)?;
+                earlier.show(tx, &scene)
+            })
+            .await
+    }
+
+    /// Tries again at once to deliver a reminder that failed.
+    pub async fn resend(&self, id: MemoId) -> Result<()> {
+        let now = self.context.clock.now();
+        self.context.store.write(move |tx| outbox::resend(tx, &Record::load(tx, id)?.subject(), now)).await
+    }
+
+    /// Deletes for good what is in the trash, and tells how many that was.
+    pub async fn empty_trash(&self) -> Result<usize> {
+        self.context
+            .store
+            .write(|tx| {
+                let trashed = Record::select(tx, "WHERE state = 'trash'", [])?;
+                for record in &trashed {
+                    outbox::forget(tx, &record.subject())?;
+                    tx.prepare_cached("DELETE FROM memo_search WHERE rowid = ?1")?.execute([record.id])?;
+                }
+                tx.execute("DELETE FROM memos WHERE state = 'trash'", [])?;
+                tx.changed(Topic::Memo, None)?;
+                Ok(trashed.len())
+            })
+            .await
+    }
+}
+
+/// Stores a changed memo, and withdraws what the outbox still holds of its old text or time.
+pub(super) fn save(tx: &Tx, before: &Record, after: &Record, scene: &Scene) -> Result<()> {
+    if before == after {
+        return Ok(());
+    }
+    after.update(tx, before)?;
+    let due = |record: &Record| record.live_reminder().and_then(Reminder::due);
+    if before.content != after.content || due(before) != due(after) {
+        outbox::cancel(tx, &after.subject())?;
+        // A channel that has not had this occurrence yet still gets it, in its new wording.
+        if let Some(due) = due(after) {
+            firing::announce(tx, after, due, scene)?;
+        }
+    }
+    Ok(())
+}
+
+fn keep_for_undo(tx: &Tx, record: &Record) -> Result<UndoId> {
+    let sql = "INSERT INTO memo_undo (memo, record) VALUES (?1, ?2) RETURNING id";
+    let id: i64 = tx.query_row(sql, (record.id, serde_json::to_string(record)?), |row| row.get(0))?;
+    tx.execute("DELETE FROM memo_undo WHERE id <= ?1", [id - UNDOS_KEPT])?;
+    Ok(UndoId(id))
+}
+
+fn apply(change: MemoChange, record: &mut Record, scene: &Scene, learned: &Learned) -> Result<()> {
+    let now = scene.moment();
+    match change {
+        MemoChange::Edit { content, category, timing } => {
+            if let Some(content) = content.filter(|content| *content != record.content) {
+                check_content(&content)?;
+                rewrite(record, content, scene, learned);
+            }
+            if let Some(category) = category {
+                (record.category, record.corrected_at) = (category, Some(now));
+                record.refinement.iter_mut().for_each(|refinement| refinement.category_was = None);
+            }
+            if let Some(timing) = timing {
+                let said = record.reminder.take().map(|reminder| reminder.schedule);
+                (record.reminder, record.timed_by_user) = (timing.reminder(said, scene)?, true);
+                record.refinement.iter_mut().for_each(|refinement| refinement.reminder_changed = false);
+            }
+        }
+        MemoChange::Done | MemoChange::Acknowledge
+            if record.live_reminder().is_some_and(Reminder::goes_on) =>
+        {
+            if let Some(reminder) = &mut record.reminder
+                && !reminder.handle()
+                && matches!(change, MemoChange::Done)
+            {
+                reminder.skip(&scene.now, scene.calendar());
+            }
+        }
+        MemoChange::Done | MemoChange::Acknowledge | MemoChange::Finish => {
+            record.done_at.get_or_insert(now);
+        }
+        MemoChange::Snooze { minutes } => {
+            let minutes = minutes.unwrap_or(scene.settings.memo.snooze_minutes);
+            if !(1..=LONGEST_SNOOZE_MINUTES).contains(&minutes) {
+                return Err(MemoFault::BadSnooze { most: LONGEST_SNOOZE_MINUTES }.into());
+            }
+            snooze(record, now.plus(SignedDuration::from_mins(minutes.into())), scene)?;
+        }
+        MemoChange::SnoozeUntilTomorrow => {
+            let until =
+                tomorrow_at(scene.preferences.default_hour, &scene.now).ok_or(MemoFault::NeverFires)?;
+            snooze(record, until, scene)?;
+        }
+        MemoChange::Trash => {
+            record.trashed_at.get_or_insert(now);
+        }
+        MemoChange::Restore => {
+            let was_closed = record.trashed_at.take().or_else(|| record.done_at.take()).is_some();
+            if was_closed && let Some(reminder) = &mut record.reminder {
+                reminder.silence_past(&scene.now, scene.calendar());
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The reminder follows the text only if its time words changed: mending a typo the next day must not move 明天.
+fn rewrite(record: &mut Record, content: String, scene: &Scene, learned: &Learned) {
+    let written = record.created_at.in_zone(scene.now.time_zone());
+    let words_of = |text: &str| time_words(text, &read(text, &written, &scene.preferences, learned));
+    let reading = read(&content, &scene.now, &scene.preferences, learned);
+    if words_of(&record.content) != words_of(&content)
+        && (reading.reminder.is_some() || !record.timed_by_user)
+    {
+        record.reminder =
+            reading.reminder.and_then(|found| Reminder::new(found.schedule, &scene.now, scene.calendar()));
+        record.timed_by_user = false;
+    }
+    match &mut record.corrected_at {
+        Some(corrected_at) => *corrected_at = scene.moment(),
+        // A category that came from an import or the model is not the classifier's to change.
+        None if read(&record.content, &written, &scene.preferences, learned).category != record.category => {}
+        None => record.category = reading.category,
+    }
+    (record.content, record.refinement) = (content, None);
+}
+
+fn time_words(text: &str, reading: &Reading) -> Vec<u16> {
+    let units: Vec<u16> = text.encode_utf16().collect();
+    let words = reading.spans.iter().filter_map(|span| units.get(span.start as usize..span.end as usize));
+    words.flatten().copied().collect()
+}
+
+fn snooze(record: &mut Record, until: Moment, scene: &Scene) -> Result<()> {
+    if !record.is_pending() {
+        return Err(MemoFault::NotPending { id: record.id.0 }.into());
+    }
+    record.timed_by_user = true;
+    match &mut record.reminder {
+        Some(reminder) => reminder.snooze(until),
+        None => {
+            let schedule = Schedule::fixed(&until.in_zone(scene.now.time_zone()));
+            record.reminder = Reminder::new(schedule, &scene.now, scene.calendar());
+        }
+    }
+    Ok(())
+}
+
+fn tomorrow_at(hour: i8, now: &ZonedDateTime) -> Option<Moment> {
+    instant(now.date().tomorrow().ok()?.to_datetime(Time::new(hour, 0, 0, 0).ok()?), now.time_zone())
+}

@@ -1,0 +1,104 @@
+//! The tick: hands reminders whose time has come to the outbox, and keeps repeats on their local hour.
+
+use jiff::{SignedDuration, tz::TimeZone};
+
+use super::{Memos, Scene, record::Record};
+use crate::{
+    Language, Moment, Result, Route, Screen,
+    outbox::{self, Channel, Message},
+    store::{Tx, text::is_ideograph},
+};
+
+/// Small enough that a save never waits long for the writer.
+const BATCH: i64 = 200;
+
+/// What the firing times of repeats depend on: the zone, whether 调休 applies, and the user's table.
+pub(super) type Alignment = (TimeZone, bool, String);
+
+impl Memos {
+    /// Runs every second, before the outbox delivers. It writes nothing while nothing is due.
+    pub(crate) async fn tick(&self) -> Result<()> {
+        let scene = self.scene().await?;
+        self.realign(&scene).await?;
+        let (store, now) = (&self.context.store, scene.moment());
+        let waking = "SELECT 1 FROM memos WHERE wake_at <= ?1";
+        while store.read(move |db| Ok(db.prepare_cached(waking)?.exists([now])?)).await? {
+            let scene = scene.clone();
+            store.write(move |tx| fire_batch(tx, &scene)).await?;
+        }
+        Ok(())
+    }
+
+    /// Acts on the first tick and when this process sees a change, so that two in different zones do not fight.
+    async fn realign(&self, scene: &Scene) -> Result<()> {
+        let memo = &scene.settings.memo;
+        let alignment = Some((scene.now.time_zone().clone(), memo.china_workdays, memo.holidays.clone()));
+        let mut aligned = self.aligned.lock().await;
+        if *aligned == alignment {
+            return Ok(());
+        }
+        let (store, scene) = (&self.context.store, scene.clone());
+        let realigned = move |before: &Record| {
+            let mut record = before.clone();
+            record.reminder.as_mut()?.realign(scene.now.time_zone(), scene.calendar());
+            (record != *before).then_some(record)
+        };
+        let find = realigned.clone();
+        let moved: Vec<Record> = store
+            .read(move |db| {
+                let repeating = Record::select(db, "INDEXED BY memos_repeating WHERE repeats", [])?;
+                Ok(repeating.iter().filter_map(find).collect())
+            })
+            .await?;
+        if !moved.is_empty() {
+            // Loaded again, since another process may have changed them after the search.
+            let write = move |tx: &Tx| {
+                for id in moved.iter().map(|record| record.id) {
+                    let before = Record::load(tx, id)?;
+                    realigned(&before).map(|record| record.update(tx, &before)).transpose()?;
+                }
+                Ok(())
+            };
+            store.write(write).await?;
+        }
+        *aligned = alignment;
+        Ok(())
+    }
+}
+
+/// One transaction moves a reminder on and enqueues it, so that no crash or second process can double or lose it.
+fn fire_batch(tx: &Tx, scene: &Scene) -> Result<()> {
+    let minutes = scene.settings.memo.repeat_until_done_minutes;
+    let nag_every = (minutes > 0).then(|| SignedDuration::from_mins(minutes.into()));
+    let rest = "WHERE wake_at <= ?1 ORDER BY wake_at LIMIT ?2";
+    for before in Record::select(tx, rest, (scene.moment(), BATCH))? {
+        let mut record = before.clone();
+        let fired = record.reminder.as_mut().and_then(|it| it.fire(&scene.now, scene.calendar(), nag_every));
+        record.update(tx, &before)?;
+        if let Some(occurrence) = fired {
+            // An earlier occurrence that never went out is superseded by this one.
+            outbox::cancel(tx, &record.subject())?;
+            announce(tx, &record, occurrence, scene)?;
+        }
+    }
+    Ok(())
+}
+
+/// Enqueues one occurrence on each channel that does not have it yet.
+pub(super) fn announce(tx: &Tx, record: &Record, occurrence: Moment, scene: &Scene) -> Result<()> {
+    let interface = scene.preferences.language;
+    let native = Message {
+        key: format!("{}:{}", record.subject(), occurrence.0),
+        subject: record.subject(),
+        due: occurrence,
+        title: interface.text("memo.notice_title", &[("category", &record.category.label(interface))]),
+        body: record.content.clone(),
+        route: Route::item(Screen::Memos, record.id),
+        actionable: true,
+        ..Message::default()
+    };
+    let language = if record.content.contains(is_ideograph) { Language::Zh } else { interface };
+    let body = language.text("memo.push", &[("content", &record.content)]);
+    outbox::enqueue(tx, &native)?;
+    outbox::enqueue(tx, &Message { channel: Channel::Feishu, title: String::new(), body, ..native })
+}

@@ -1,0 +1,177 @@
+//! A memo's reminder as it runs: armed, fired and due, snoozed, handled. No database and no clock.
+
+use jiff::{SignedDuration, ZonedDateTime, civil::DateTime, tz::TimeZone};
+use serde::{Deserialize, Serialize};
+
+use super::time::{Calendar, Repeat, Schedule, instant};
+use crate::Moment;
+
+/// How far to walk through missed occurrences in search of the latest.
+const MOST_MISSED: usize = 2000;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Reminder {
+    pub schedule: Schedule,
+    /// The schedule's next firing time while `armed`, and afterwards its last.
+    at: Moment,
+    armed: bool,
+    /// The local time up to which a repeat has been dealt with. Being local, it keeps travel from repeating or
+    /// skipping a day.
+    settled: DateTime,
+    /// The occurrence that has fired and is not handled.
+    due: Option<Moment>,
+    snoozed_until: Option<Moment>,
+    /// When a due reminder comes again because it is not done.
+    nag_at: Option<Moment>,
+}
+
+impl Reminder {
+    /// A single time that has passed is due at once; a repeat starts from now. `None` if it never fires.
+    pub(super) fn new(mut schedule: Schedule, now: &ZonedDateTime, calendar: &Calendar) -> Option<Self> {
+        let zone = now.time_zone();
+        let at = match &schedule.repeat {
+            None => schedule.first(zone, calendar)?,
+            Some(repeat) if repeat.is_valid() => schedule.next_after(now.into(), zone, calendar)?,
+            Some(_) => return None,
+        };
+        // Only a repeat by days follows the traveller: an appointment stays at its instant.
+        if !follows_the_wall_clock(&schedule) {
+            schedule.instant = schedule.instant.or_else(|| instant(schedule.event, zone));
+        }
+        let settled = now.datetime();
+        Some(Self { schedule, at, armed: true, settled, due: None, snoozed_until: None, nag_at: None })
+    }
+
+    pub(super) fn repeats(&self) -> bool {
+        self.schedule.repeat.is_some()
+    }
+
+    /// Whether another occurrence is to come after the one that is due or next.
+    pub(super) fn goes_on(&self) -> bool {
+        self.repeats() && self.armed
+    }
+
+    pub(super) fn due(&self) -> Option<Moment> {
+        self.due
+    }
+
+    pub(super) fn is_snoozed(&self) -> bool {
+        self.snoozed_until.is_some()
+    }
+
+    /// The next firing time, or the last one when there is no other.
+    pub(super) fn remind_at(&self) -> Moment {
+        self.upcoming().unwrap_or(self.at)
+    }
+
+    /// An occurrence that is due comes before the next one.
+    pub(super) fn listed_at(&self) -> Moment {
+        self.due.unwrap_or_else(|| self.remind_at())
+    }
+
+    /// When [`Reminder::fire`] next has something to do.
+    pub(super) fn wake_at(&self) -> Option<Moment> {
+        self.upcoming().into_iter().chain(self.nag_at).min()
+    }
+
+    fn upcoming(&self) -> Option<Moment> {
+        self.armed.then_some(self.at).into_iter().chain(self.snoozed_until).min()
+    }
+
+    /// The first time in `from..until` at which this fires or has fired unhandled.
+    pub(super) fn first_within(
+        &self,
+        (from, until): (Moment, Moment),
+        zone: &TimeZone,
+        calendar: &Calendar,
+    ) -> Option<Moment> {
+        let just_before = Moment(from.max(self.at).0.saturating_sub(1));
+        let planned = self.armed.then(|| self.schedule.next_after(just_before, zone, calendar)).flatten();
+        let times = [Some(self.listed_at()), self.snoozed_until, planned];
+        times.into_iter().flatten().filter(|time| (from..until).contains(time)).min()
+    }
+
+    /// Moves on to `now`, and gives the one time to announce, however many were missed.
+    pub(super) fn fire(
+        &mut self,
+        now: &ZonedDateTime,
+        calendar: &Calendar,
+        nag_every: Option<SignedDuration>,
+    ) -> Option<Moment> {
+        let moment = Moment::from(now);
+        let planned = (self.armed && self.at <= moment).then(|| {
+            let next = |after: &Moment| self.schedule.next_after(*after, now.time_zone(), calendar);
+            let missed = std::iter::successors(Some(self.at), next).take_while(|time| *time <= moment);
+            missed.take(MOST_MISSED).last().unwrap_or(self.at)
+        });
+        let occurrence = planned.max(self.snoozed_until.take_if(|time| *time <= moment));
+        let nag = self.nag_at.take_if(|time| *time <= moment).filter(|_| nag_every.is_some());
+        if planned.is_some() {
+            self.run_on_after(now, calendar);
+        }
+        if let Some(occurrence) = occurrence {
+            (self.due, self.snoozed_until) = (Some(occurrence), None);
+            if !self.armed {
+                self.at = occurrence;
+            }
+        }
+        let announced = occurrence.or(nag)?;
+        self.nag_at = nag_every.map(|pause| moment.plus(pause));
+        Some(announced)
+    }
+
+    /// Deals with the occurrence that is due or snoozed, and says whether there was one.
+    pub(super) fn handle(&mut self) -> bool {
+        self.nag_at = None;
+        self.due.take().is_some() | self.snoozed_until.take().is_some()
+    }
+
+    /// Passes over the next occurrence.
+    pub(super) fn skip(&mut self, now: &ZonedDateTime, calendar: &Calendar) {
+        self.run_on_after(&self.at.max(now.into()).in_zone(now.time_zone()), calendar);
+    }
+
+    /// Lets every time up to `now` go by in silence, as for a memo that is imported or restored.
+    pub(super) fn silence_past(&mut self, now: &ZonedDateTime, calendar: &Calendar) {
+        let moment = Moment::from(now);
+        (self.due, self.nag_at) = (None, None);
+        self.snoozed_until.take_if(|time| *time <= moment);
+        if self.armed && self.at <= moment {
+            self.run_on_after(now, calendar);
+        }
+    }
+
+    /// Puts off the present occurrence. A repeat's later ones stay as they are.
+    pub(super) fn snooze(&mut self, until: Moment) {
+        self.handle();
+        self.armed &= self.repeats();
+        self.snoozed_until = Some(until);
+    }
+
+    /// Makes a repeat fire first at `start`, and by its schedule from then on.
+    pub(super) fn start_at(&mut self, start: &ZonedDateTime, calendar: &Calendar) {
+        if self.at <= start.into() {
+            self.run_on_after(start, calendar);
+        }
+        self.snoozed_until = Some(start.into());
+    }
+
+    /// Works out a repeat's next time again, in another zone or by another table of working days.
+    pub(super) fn realign(&mut self, zone: &TimeZone, calendar: &Calendar) {
+        if self.armed && follows_the_wall_clock(&self.schedule) {
+            let next =
+                instant(self.settled, zone).and_then(|at| self.schedule.next_after(at, zone, calendar));
+            self.at = next.unwrap_or(self.at);
+        }
+    }
+
+    fn run_on_after(&mut self, time: &ZonedDateTime, calendar: &Calendar) {
+        let next =
+            self.schedule.next_after(time.into(), time.time_zone(), calendar).filter(|_| self.repeats());
+        (self.armed, self.at, self.settled) = (next.is_some(), next.unwrap_or(self.at), time.datetime());
+    }
+}
+
+fn follows_the_wall_clock(schedule: &Schedule) -> bool {
+    !matches!(schedule.repeat, None | Some(Repeat::Minutes { .. }))
+}
