@@ -11,6 +11,7 @@ pub(crate) mod pages;
 mod refusal;
 pub(crate) mod search;
 mod sse;
+mod xml;
 
 pub use check::{Check, Service};
 pub use documents::serve_child_process;

@@ -2,4 +2,12 @@
 import type { Proxy } from "./Proxy";
 import type { SearchProvider } from "./SearchProvider";
 
-export type SearchSettings = { providers: Array<SearchProvider>, searxng_url: string, tavily_url: string, bocha_url: string, zhipu_url: string, proxy: Proxy, };
+export type SearchSettings = { 
+/**
+ * Those that the user has agreed to send queries to. Giving SearXNG an address counts as that.
+ */
+providers: Array<SearchProvider>, searxng_url: string, tavily_url: string, bocha_url: string, zhipu_url: string, wikipedia_url: string, arxiv_url: string, 
+/**
+ * An e-mail address for Wikipedia, which allows far more requests from a client that gives one.
+ */
+contact: string, proxy: Proxy, };
