@@ -1,10 +1,57 @@
 //! Pull request review: the inbox, the reviewer and posting.
+//!
+//! A run (`run`) loads a change (`source`), has it read (`reviewer`) and stores the result (`record`). People
+//! then judge the findings (`triage`) and send them to GitHub (`publish`).
 
+mod batch;
+mod chores;
 pub mod config;
 pub mod diff;
+mod fault;
+mod figures;
+mod finding;
+mod inbox;
+mod library;
+mod publish;
+mod record;
+mod repos;
+mod reviewer;
 mod rules;
+mod run;
+mod source;
+mod triage;
+mod weekly;
 
-use crate::{Result, context::Context, services::Services};
+use std::time::Duration;
+
+pub use batch::{
+    Batch, BatchItem, BatchScope, BatchState, Estimate, ItemState, PlannedPull, Starter, Unneeded,
+};
+pub use figures::{Acceptance, Figures, MonthSpending, RuleFigure, WeekFigures};
+pub use finding::{Finding, FindingId, FoundBy, LevelCounts, Problem, Triage};
+pub use inbox::{Inbox, InboxPull, PullFacts, Section, SectionState};
+pub use publish::{CommitState, LineComment, Posted, Preview};
+pub use record::{
+    Activity, ConfigSource, Outcome, Review, ReviewId, ReviewKind, ReviewSummary, SkipReason, SkippedFile,
+    Stage,
+};
+pub use repos::{RepoSettings, Repository, RepositoryList};
+pub use run::{ModelUse, RunOptions, Target};
+use rusqlite::Connection;
+pub use source::read_text;
+pub use triage::{Decision, Dismissal};
+pub use weekly::WeeklyReport;
+
+pub use crate::services::github::{PullRef, RepoName};
+use crate::{
+    Result,
+    context::Context,
+    services::Services,
+    store::{Lease, Leases, Topic},
+};
+
+/// How often running work looks for a Stop and reports its progress, and waiting work tries a lease.
+const PULSE: Duration = Duration::from_millis(300);
 
 #[derive(Clone)]
 pub struct Reviews {
@@ -17,13 +64,40 @@ impl Reviews {
         Self { context, services }
     }
 
-    /// Runs once when the app starts: takes up interrupted work.
-    pub(crate) async fn resume(&self) -> Result<()> {
-        Ok(())
+    /// Whether a review or a batch is under way.
+    pub async fn is_busy(&self) -> Result<bool> {
+        let batch_runs = self.batch().await?.is_some_and(|batch| batch.state == BatchState::Running);
+        Ok(batch_runs || !self.running().await?.is_empty())
     }
 
-    /// Runs every minute in the app.
-    pub(crate) async fn tick(&self) -> Result<()> {
-        Ok(())
+    async fn read<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&Connection, &Leases) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let store = self.context.store.clone();
+        self.context.store.read(move |db| query(db, store.leases())).await
     }
+
+    async fn wait_for_lease(&self, resource: &str) -> Result<Lease> {
+        loop {
+            if let Some(lease) = self.context.store.claim(resource).await? {
+                return Ok(lease);
+            }
+            tokio::time::sleep(PULSE).await;
+        }
+    }
+
+    /// Tells the window of a change that no row shows, such as a lease taken.
+    async fn announce(&self) -> Result<()> {
+        self.context.store.write(|tx| tx.changed(Topic::Review, None)).await
+    }
+}
+
+/// Runs `work` without waiting for it. Whatever it could record about a failure, it has.
+fn in_background<T>(work: impl Future<Output = Result<T>> + Send + 'static) {
+    tokio::spawn(async move {
+        if let Err(error) = work.await {
+            tracing::warn!("review work in the background failed: {error}");
+        }
+    });
 }

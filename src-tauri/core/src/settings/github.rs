@@ -1,13 +1,20 @@
-//! Settings for reaching GitHub.
+//! Settings for reaching GitHub. Its secrets are `token`, `bot_token` and `owner_token.OWNER`.
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::Proxy;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[ts(export, export_to = "settings/")]
 pub struct GithubSettings {
+    /// `https://HOST/api/v3` for Enterprise Server.
     pub api_url: String,
     pub proxy: Proxy,
+}
+
+impl Default for GithubSettings {
+    fn default() -> Self {
+        Self { api_url: "https://api.github.com".into(), proxy: Proxy::default() }
+    }
 }

@@ -1,0 +1,300 @@
+//! "Review my open PRs" and the sweep: one pull request after another, with progress, Stop and one notification.
+
+mod notice;
+mod plan;
+
+pub use plan::{BatchScope, Estimate, PlannedPull, Unneeded};
+use rusqlite::OptionalExtension;
+use serde::{Deserialize, Serialize};
+use tokio_util::sync::CancellationToken;
+use ts_rs::TS;
+
+use super::{
+    InboxPull, ModelUse, Outcome, PULSE, PullRef, ReviewId, Reviews, RunOptions, Target, fault::ReviewFault,
+    in_background, publish::Grade, record::Json, run::Caller,
+};
+use crate::{
+    Error, Moment, Result,
+    services::github::GithubFault,
+    store::{Lease, Topic},
+};
+
+const LEASE: &str = "review-batch";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(export, export_to = "review/", rename = "BatchStarter")]
+pub enum Starter {
+    Window,
+    Sweep,
+    Command,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(export, export_to = "review/")]
+pub enum BatchState {
+    Running,
+    Done,
+    Stopped,
+    Interrupted,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "state", rename_all = "snake_case")]
+#[ts(export, export_to = "review/", rename = "BatchItemState")]
+pub enum ItemState {
+    Waiting,
+    Running,
+    /// The review itself may be partial or failed. `news` is false if the last one ended the same way.
+    Reviewed {
+        review: ReviewId,
+        news: bool,
+    },
+    Skipped {
+        reason: Unneeded,
+    },
+    Failed {
+        error: Error,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[ts(export, export_to = "review/")]
+pub struct BatchItem {
+    pub pull: PullRef,
+    pub title: String,
+    #[serde(flatten)]
+    pub state: ItemState,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[ts(export, export_to = "review/")]
+pub struct Batch {
+    #[serde(skip)]
+    id: i64,
+    pub starter: Starter,
+    pub state: BatchState,
+    pub created_at: Moment,
+    /// Empty until the pull requests have been listed.
+    pub items: Vec<BatchItem>,
+    /// What could not be listed, and so was not reviewed.
+    pub problems: Vec<Error>,
+}
+
+impl Reviews {
+    /// The running batch, or else the last one.
+    pub async fn batch(&self) -> Result<Option<Batch>> {
+        self.read(|db, leases| {
+            let sql = "SELECT id, starter, state, created_at, progress FROM review_batches ORDER BY id DESC LIMIT 1";
+            let Some((id, Json(starter), Json(state), created_at, Json((items, problems)))) =
+                db.query_row(sql, [], |row| row.try_into()).optional()?
+            else {
+                return Ok(None);
+            };
+            let abandoned = state == BatchState::Running && !leases.is_held(db, LEASE)?;
+            let state = if abandoned { BatchState::Interrupted } else { state };
+            Ok(Some(Batch { id, starter, state, created_at, items, problems }))
+        })
+        .await
+    }
+
+    /// Fetches the inbox and reviews what needs it, to the end. Waits for a batch that is running.
+    pub async fn run_batch(&self, scope: &BatchScope, options: &RunOptions) -> Result<Batch> {
+        self.check_batch(scope, options).await?;
+        let lease = self.wait_for_lease(LEASE).await?;
+        let batch = self.new_batch(Starter::Command, scope).await?;
+        self.work_through(batch, scope, options, lease).await
+    }
+
+    /// The same in the background, ending with a notification. Follow it with `batch()`.
+    pub async fn start_batch(&self, scope: BatchScope) -> Result<()> {
+        self.start_batch_for(Starter::Window, scope).await
+    }
+
+    pub async fn stop_batch(&self) -> Result<()> {
+        self.context
+            .store
+            .write(|tx| {
+                tx.execute("UPDATE review_batches SET stop = 1 WHERE state = 'running'", [])?;
+                tx.changed(Topic::Review, None)
+            })
+            .await
+    }
+
+    pub(super) async fn start_batch_for(&self, starter: Starter, scope: BatchScope) -> Result<()> {
+        let (reviews, options) = (self.clone(), RunOptions::default());
+        self.check_batch(&scope, &options).await?;
+        let lease = self.context.store.claim(LEASE).await?.ok_or(ReviewFault::AlreadyRunning)?;
+        let batch = self.new_batch(starter, &scope).await?;
+        in_background(async move { reviews.work_through(batch, &scope, &options, lease).await });
+        Ok(())
+    }
+
+    /// Goes on with a batch that the app was closed on.
+    pub(super) async fn resume_batch(&self) -> Result<()> {
+        let ours =
+            |batch: &Batch| batch.state == BatchState::Interrupted && batch.starter != Starter::Command;
+        let Some(batch) = self.batch().await?.filter(ours) else { return Ok(()) };
+        let Some(lease) = self.context.store.claim(LEASE).await? else { return Ok(()) };
+        let (id, reviews) = (batch.id, self.clone());
+        let sql = "SELECT request FROM review_batches WHERE id = ?1";
+        let Json::<BatchScope>(scope) =
+            self.read(move |db, _| Ok(db.query_row(sql, [id], |row| row.get(0))?)).await?;
+        in_background(
+            async move { reviews.work_through(batch, &scope, &RunOptions::default(), lease).await },
+        );
+        Ok(())
+    }
+
+    async fn check_batch(&self, scope: &BatchScope, options: &RunOptions) -> Result<()> {
+        self.model_for(options).await?;
+        match &scope.repo {
+            Some(repo) if options.post => self.services.github.writer(repo.owner()).await.map(drop),
+            None if !self.services.github.is_signed_in().await? => Err(GithubFault::NoToken.into()),
+            _ => Ok(()),
+        }
+    }
+
+    async fn new_batch(&self, starter: Starter, scope: &BatchScope) -> Result<Batch> {
+        let (scope, created_at) = (scope.clone(), self.context.clock.now());
+        let id = self.context.store.write(move |tx| {
+            tx.execute("DELETE FROM review_batches", [])?;
+            tx.changed(Topic::Review, None)?;
+            let sql = "INSERT INTO review_batches (starter, state, request, progress, created_at)
+                VALUES (?1, 'running', ?2, '[[], []]', ?3) RETURNING id";
+            Ok(tx.query_row(sql, (Json(starter), Json(scope), created_at), |row| row.get(0))?)
+        });
+        let (items, problems) = Default::default();
+        Ok(Batch { id: id.await?, starter, state: BatchState::Running, created_at, items, problems })
+    }
+
+    async fn work_through(
+        &self,
+        mut batch: Batch,
+        scope: &BatchScope,
+        options: &RunOptions,
+        lease: Lease,
+    ) -> Result<Batch> {
+        let (id, stop) = (batch.id, CancellationToken::new());
+        batch.state = BatchState::Running;
+        let watch = async {
+            let sql = "SELECT stop FROM review_batches WHERE id = ?1";
+            while self.read(move |db, _| Ok(db.query_row(sql, [id], |row| row.get(0))?)).await != Ok(true) {
+                tokio::time::sleep(PULSE).await;
+            }
+            stop.cancel();
+            std::future::pending().await
+        };
+        let outcome = tokio::select! {
+            outcome = Box::pin(self.review_each(&mut batch, scope, options, &stop)) => outcome,
+            never = watch => never,
+        };
+        batch.problems.extend(outcome.err());
+        batch.state = if stop.is_cancelled() { BatchState::Stopped } else { BatchState::Done };
+        self.save_batch(&batch).await?;
+        lease.release().await?;
+        Ok(batch)
+    }
+
+    async fn review_each(
+        &self,
+        batch: &mut Batch,
+        scope: &BatchScope,
+        options: &RunOptions,
+        stop: &CancellationToken,
+    ) -> Result<()> {
+        if batch.items.is_empty() {
+            let Some(listed) = stop.run_until_cancelled(self.list_for(scope)).await else { return Ok(()) };
+            let (pulls, problems) = listed?;
+            let item = |InboxPull { facts, .. }| BatchItem {
+                pull: facts.name(),
+                title: facts.title,
+                state: ItemState::Waiting,
+            };
+            (batch.items, batch.problems) = (pulls.into_iter().map(item).collect(), problems);
+        }
+        let caller = if batch.starter == Starter::Command { Caller::Command } else { Caller::AppBatch };
+        for at in 0..batch.items.len() {
+            if stop.is_cancelled()
+                || !matches!(batch.items[at].state, ItemState::Waiting | ItemState::Running)
+            {
+                continue;
+            }
+            batch.items[at].state = ItemState::Running;
+            self.save_batch(batch).await?;
+            let state = self.review_item(caller, &batch.items[at].pull, scope, options, stop).await;
+            batch.items[at].state = state.unwrap_or_else(|error| ItemState::Failed { error });
+        }
+        Ok(())
+    }
+
+    async fn list_for(&self, scope: &BatchScope) -> Result<(Vec<InboxPull>, Vec<Error>)> {
+        if let Some(repo) = &scope.repo {
+            return self.open_in(repo).await;
+        }
+        let (inbox, sections) = (self.refresh().await?, self.sections_of(scope).await?);
+        let mut problems = Vec::new();
+        for state in inbox.sections.into_iter().filter(|state| sections.contains(&state.section)) {
+            let fresh: Vec<Error> =
+                state.problems.into_iter().filter(|error| !problems.contains(error)).collect();
+            problems.extend(fresh);
+        }
+        Ok((plan::covered(inbox.pulls, &sections), problems))
+    }
+
+    async fn review_item(
+        &self,
+        caller: Caller,
+        name: &PullRef,
+        scope: &BatchScope,
+        options: &RunOptions,
+        stop: &CancellationToken,
+    ) -> Result<ItemState> {
+        // Lists lag behind, and the batch may have been running for a while.
+        let Some(looked) = stop.run_until_cancelled(self.catch_up(name)).await else {
+            return Ok(ItemState::Waiting);
+        };
+        let (pull, history) = looked?;
+        let mut options = options.clone();
+        if scope.forks_by_rules && pull.facts.fork {
+            options.model = ModelUse::Never;
+        }
+        let with_model = self.model_for(&options).await?.is_some();
+        let posts =
+            options.post || (caller != Caller::Command && self.repo_settings(&name.repo).await?.auto_post);
+        let has_nothing_to_post = pull
+            .review
+            .as_ref()
+            .is_some_and(|review| matches!(review.outcome, Outcome::Disabled | Outcome::Empty));
+        let skip = match plan::unneeded(&pull, with_model) {
+            // GitHub, not our database, knows what was posted; a CI job has no database to ask.
+            None | Some(Unneeded::Unchanged) if posts && !has_nothing_to_post => {
+                let grade = if with_model { Grade::Full } else { Grade::Rules };
+                history?.covers(&pull.facts.head, grade).then_some(Unneeded::Unchanged)
+            }
+            skip => skip,
+        };
+        if let Some(reason) = skip {
+            return Ok(ItemState::Skipped { reason });
+        }
+        let review =
+            self.run_for(caller, Target::Pull { pull: name.to_string() }, &options, stop).await?.summary;
+        let same = pull.review.is_some_and(|last| (last.head, last.outcome) == (review.head, review.outcome));
+        Ok(ItemState::Reviewed { review: review.id, news: !same })
+    }
+
+    async fn save_batch(&self, batch: &Batch) -> Result<()> {
+        let notice = self.notice_of(batch).await?;
+        let batch = batch.clone();
+        self.context
+            .store
+            .write(move |tx| {
+                let row = (batch.id, Json(batch.state), Json((&batch.items, &batch.problems)));
+                tx.execute("UPDATE review_batches SET state = ?2, progress = ?3 WHERE id = ?1", row)?;
+                notice.iter().try_for_each(|message| crate::outbox::enqueue(tx, message))?;
+                tx.changed(Topic::Review, None)
+            })
+            .await
+    }
+}

@@ -1,0 +1,192 @@
+//! Runs git's plumbing, whose output no colour, prefix, pager, driver or attribute setting changes. Everything
+//! here blocks, and nothing writes to the checkout.
+
+use std::{
+    io::{self, BufRead, BufReader, Read, Write},
+    path::{Path, PathBuf},
+    process::{Child, ChildStdout, Command, Stdio},
+};
+
+use super::LARGEST_FILE;
+use crate::{
+    Error, Result,
+    review::{diff::FileStatus, fault::ReviewFault},
+};
+
+/// Where work usually branches from, likeliest first.
+const TRUNKS: [&str; 5] = [
+    "refs/remotes/origin/HEAD",
+    "refs/remotes/origin/main",
+    "refs/remotes/origin/master",
+    "refs/heads/main",
+    "refs/heads/master",
+];
+
+pub(super) struct Git {
+    pub root: PathBuf,
+}
+
+pub(super) struct Entry {
+    pub path: String,
+    pub old_path: Option<String>,
+    pub status: FileStatus,
+    pub old_blob: Option<String>,
+}
+
+impl Git {
+    pub fn open(folder: &Path) -> Result<Self> {
+        std::fs::read_dir(folder).map_err(|cause| Error::reading(folder, &cause))?;
+        match (Self { root: folder.to_owned() }).attempt(&["rev-parse", "--show-toplevel"])? {
+            Ok(root) => Ok(Self { root: root.trim_end_matches(['\n', '\r']).into() }),
+            Err(cause) => Err(ReviewFault::NotACheckout { path: folder.display().to_string(), cause }.into()),
+        }
+    }
+
+    /// The output of a command that may rightly fail.
+    pub fn ask(&self, args: &[&str]) -> Option<String> {
+        self.attempt(args).ok()?.ok().map(|output| output.trim().to_owned())
+    }
+
+    /// The tree to compare with: where HEAD parted from `base` or from the trunk, else HEAD, else nothing.
+    pub fn starting_point(&self, base: Option<&str>) -> Result<String> {
+        let commit = |name: &str| {
+            self.ask(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{commit}}")])
+        };
+        let parted_from = |name: &str| self.ask(&["merge-base", name, "HEAD"]);
+        if let Some(base) = base {
+            let found = commit(base).ok_or_else(|| ReviewFault::UnknownBase { base: base.to_owned() })?;
+            return Ok(parted_from(&found).unwrap_or(found));
+        }
+        let existing = self.run(&[&["for-each-ref", "--format=%(refname)"], &TRUNKS[..]].concat())?;
+        let trunk = TRUNKS.iter().find(|trunk| existing.lines().any(|name| name == **trunk));
+        match trunk.and_then(|trunk| parted_from(trunk)).or_else(|| commit("HEAD")) {
+            Some(start) => Ok(start),
+            None => Ok(self.run(&["hash-object", "-t", "tree", "--stdin"])?.trim().to_owned()),
+        }
+    }
+
+    /// What may differ between `start` and the files on disk, untracked ones included.
+    pub fn entries(&self, start: &str) -> Result<Vec<Entry>> {
+        let listing = self.run(&[
+            "diff-index",
+            "--raw",
+            "-z",
+            "--no-abbrev",
+            "-M",
+            "--ignore-submodules",
+            start,
+            "--",
+        ])?;
+        let (mut fields, mut entries) = (listing.split('\0'), Vec::new());
+        while let (Some(facts), Some(first)) = (fields.next(), fields.next()) {
+            let [_, _, blob, _, letter] = facts.split(' ').collect::<Vec<_>>()[..] else { continue };
+            let (status, renamed) = match letter.chars().next() {
+                Some('A') => (FileStatus::Added, None),
+                Some('D') => (FileStatus::Removed, None),
+                Some('R') => (FileStatus::Renamed, fields.next()),
+                _ => (FileStatus::Modified, None),
+            };
+            entries.push(Entry {
+                path: renamed.unwrap_or(first).to_owned(),
+                old_path: renamed.map(|_| first.to_owned()),
+                status,
+                old_blob: blob.contains(|c| c != '0').then(|| blob.to_owned()),
+            });
+        }
+        let tracked = entries.len();
+        for path in self.run(&["ls-files", "-z", "--others", "--exclude-standard"])?.split_terminator('\0') {
+            match entries[..tracked].iter_mut().find(|entry| entry.path == path) {
+                Some(unstaged) => unstaged.status = FileStatus::Modified,
+                None => entries.push(Entry {
+                    path: path.to_owned(),
+                    old_path: None,
+                    status: FileStatus::Added,
+                    old_blob: None,
+                }),
+            }
+        }
+        entries.sort_by(|one, other| one.path.cmp(&other.path));
+        Ok(entries)
+    }
+
+    pub fn blobs(&self) -> Result<Blobs> {
+        let mut command = self.command(&["cat-file", "--batch"]);
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .map_err(failed)?;
+        let answers =
+            BufReader::new(child.stdout.take().ok_or_else(|| Error::internal("git has no output"))?);
+        Ok(Blobs { child, answers })
+    }
+
+    fn run(&self, args: &[&str]) -> Result<String> {
+        Ok(self.attempt(args)?.map_err(|cause| ReviewFault::Git { cause })?)
+    }
+
+    /// Its output, or the first line of its complaint.
+    fn attempt(&self, args: &[&str]) -> Result<Result<String, String>> {
+        let output = self.command(args).stdin(Stdio::null()).output().map_err(failed)?;
+        Ok(match output.status.success() {
+            true => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
+            false => {
+                Err(String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or_default().to_owned())
+            }
+        })
+    }
+
+    fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new("git");
+        command
+            .current_dir(&self.root)
+            .args(["-c", "core.fsmonitor=false", "--literal-pathspecs"])
+            .args(args);
+        command.env("GIT_OPTIONAL_LOCKS", "0").env("GIT_TERMINAL_PROMPT", "0");
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000); // CREATE_NO_WINDOW
+        command
+    }
+}
+
+fn failed(cause: io::Error) -> Error {
+    match cause.kind() {
+        io::ErrorKind::NotFound => ReviewFault::GitMissing.into(),
+        _ => ReviewFault::Git { cause: cause.to_string() }.into(),
+    }
+}
+
+/// One git process that hands over blob after blob.
+pub(super) struct Blobs {
+    child: Child,
+    answers: BufReader<ChildStdout>,
+}
+
+impl Blobs {
+    /// `None` if it is too large.
+    pub fn read(&mut self, id: &str) -> Result<Option<Vec<u8>>> {
+        if let Some(questions) = &mut self.child.stdin {
+            writeln!(questions, "{id}").map_err(failed)?;
+        }
+        let mut header = String::new();
+        self.answers.read_line(&mut header).map_err(failed)?;
+        let size = header.split_whitespace().nth(2).and_then(|size| size.parse::<u64>().ok());
+        let size = size.ok_or_else(|| ReviewFault::Git { cause: header.trim().to_owned() })?;
+        // A newline follows the content.
+        let (mut content, mut bytes) = ((&mut self.answers).take(size + 1), Vec::new());
+        if size > LARGEST_FILE as u64 {
+            return io::copy(&mut content, &mut io::sink()).map(|_| None).map_err(failed);
+        }
+        content.read_to_end(&mut bytes).map_err(failed)?;
+        bytes.pop();
+        Ok(Some(bytes))
+    }
+}
+
+impl Drop for Blobs {
+    fn drop(&mut self) {
+        let _already_gone = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
