@@ -80,7 +80,7 @@ pub(in crate::review) fn finish(
 ) -> Result<()> {
     let sql = "UPDATE reviews SET title = ?2, head = ?3, state = ?4, notes = ?5, usage = ?6, error = ?7,
         activity = NULL, resume = NULL WHERE id = ?1";
-    let (state, notes, usage) = (Json(found.state), Json(&found.notes), Json(&found.usage));
+    let (state, notes, usage) = (Json(found.state), Json(&found.notes), Json(found.usage));
     tx.execute(sql, (id.0, &heading.title, &heading.head, state, notes, usage, &found.error))?;
     index(tx, id, &heading.subject, &heading.title)?;
 
@@ -96,7 +96,7 @@ pub(in crate::review) fn finish(
 
     let spent = tx.query_row("SELECT usage FROM review_months WHERE month = ?1", [month], |row| row.get(0));
     let mut spent: Usage = spent.optional()?.map(|Json(usage)| usage).unwrap_or_default();
-    spent += found.usage.clone();
+    spent += found.usage;
     let sql = "INSERT INTO review_months VALUES (?1, 1, ?2)
         ON CONFLICT DO UPDATE SET reviews = reviews + 1, usage = excluded.usage";
     tx.execute(sql, (month, Json(spent)))?;

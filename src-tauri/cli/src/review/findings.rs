@@ -1,0 +1,108 @@
+//! A review, and the preview of its posting, for people.
+
+use console::{StyledObject, style};
+use hermes_core::review::{Finding, Outcome, Preview, Review, ReviewSummary, config::Level};
+
+use super::lists::{name_of, spent};
+use crate::output::{Output, plain, table};
+
+/// Files left out on purpose are counted past this many; files that were not read are always named.
+const SKIPS_NAMED: usize = 8;
+
+pub fn review(review: &Review, out: &Output) -> String {
+    let summary = &review.summary;
+    let name =
+        summary.pull.as_ref().map(|pull| format!("{pull}  ")).filter(|name| name.trim() != summary.title);
+    let mut parts =
+        vec![style(plain(&format!("{}{}", name.unwrap_or_default(), summary.title))).bold().to_string()];
+    parts.extend(review.findings.iter().map(|found| finding(found, out)));
+
+    let (gaps, left_out): (Vec<_>, Vec<_>) = review.skipped.iter().partition(|file| file.gap);
+    for (key, files, most) in
+        [("reviewer.not_read", gaps, usize::MAX), ("reviewer.cli.left_out", left_out, SKIPS_NAMED)]
+    {
+        let rows = files
+            .iter()
+            .take(most)
+            .map(|file| vec![format!("  {}", plain(&file.path)), file.reason.in_words(out.language)]);
+        let mut list = format!("{}\n{}", out.text(key, &[]), table(&rows.collect::<Vec<_>>()));
+        if files.len() > most {
+            list += &format!(
+                "\n  {}",
+                out.text("reviewer.post.more", &[("count", &(files.len() - most).to_string())])
+            );
+        }
+        parts.extend((!files.is_empty()).then_some(list));
+    }
+
+    let count =
+        |key: &str, count: usize| (count > 0).then(|| out.text(key, &[("count", &count.to_string())]));
+    let about = [
+        Some(out.text("reviewer.cli.review_number", &[("id", &summary.id.0.to_string())])),
+        summary.model.as_deref().map(plain),
+        (summary.usage.calls > 0).then(|| spent(&summary.usage, out)),
+        count("reviewer.cli.dismissed_count", review.dismissed.len()),
+        count("reviewer.cli.held_back", review.held_back),
+    ];
+    let about = about.into_iter().flatten().collect::<Vec<_>>().join(" · ");
+    let mut ending = format!("{}\n{}", headline(summary, out).bold(), style(about).dim());
+    if summary.posted_at.is_some() {
+        let url = summary.posted_url.as_deref().unwrap_or_default();
+        ending += &format!("\n{}", out.text("reviewer.cli.on_github", &[("url", url)]));
+    }
+    parts.push(ending);
+    parts.join("\n\n")
+}
+
+pub fn headline(summary: &ReviewSummary, out: &Output) -> StyledObject<String> {
+    let text = style(summary.headline(out.language));
+    match summary.outcome {
+        Outcome::Lgtm => text.green(),
+        Outcome::Running => text,
+        _ if !summary.complete || summary.counts.error > 0 => text.red(),
+        Outcome::Findings => text.yellow(),
+        _ => text,
+    }
+}
+
+fn finding(finding: &Finding, out: &Output) -> String {
+    let problem = &finding.problem;
+    let level = style(problem.level.as_str()).bold();
+    let level = match problem.level {
+        Level::Error => level.red(),
+        Level::Warning => level.yellow(),
+        Level::Info => level.cyan(),
+    };
+    let label = style(format!("{} #{}", plain(&problem.rule), finding.id.0)).dim();
+    let mut lines = vec![format!("{level} {}:{}  {label}", plain(&problem.path), problem.line)];
+    lines.extend(plain(&problem.code).lines().map(|line| format!("  {} {line}", style("│").dim())));
+    lines.push(format!("  {}", plain(&problem.message)));
+    if !problem.fix.is_empty() {
+        lines.push(format!("  {}", out.text("reviewer.fix", &[("fix", &problem.fix)])));
+    }
+    let suggestion = plain(problem.suggestion.as_deref().unwrap_or_default());
+    lines.extend(suggestion.lines().map(|line| format!("  {} {line}", style("+").green())));
+    lines.join("\n")
+}
+
+pub fn preview(preview: &Preview, out: &Output) -> String {
+    let nothing = || out.text("reviewer.cli.nothing_new", &[]);
+    let mut parts = vec![preview.body.as_deref().map_or_else(nothing, plain)];
+    for comment in &preview.comments {
+        let place = style(format!("── {}:{}", plain(&comment.path), comment.line)).bold();
+        parts.push(format!("{place}\n{}", plain(&comment.body)));
+    }
+    let extras = [
+        ("reviewer.cli.status", preview.status.iter().map(name_of).collect()),
+        ("reviewer.cli.labels", preview.labels.join(", ")),
+        ("reviewer.cli.reviewers", preview.reviewers.join(", ")),
+        ("reviewer.cli.author", preview.author.clone().unwrap_or_default()),
+    ];
+    let named = extras
+        .iter()
+        .filter(|(_, value)| !value.is_empty())
+        .map(|(key, value)| out.text(key, &[("value", value)]));
+    let warning = preview.clears_request.then(|| out.text("reviewer.cli.clears_request", &[]));
+    parts.push(named.chain(warning).collect::<Vec<_>>().join("\n"));
+    parts.join("\n\n")
+}
