@@ -12,17 +12,23 @@ const NAMED: &str = "function_definition function_declaration generator_function
                      method_declaration constructor_declaration function_item";
 const ANONYMOUS: &str = "arrow_function function_expression func_literal lambda_expression";
 
-/// The lines of the innermost named function around `line`, or else of the outermost anonymous one.
-pub(crate) fn enclosing_function(path: &str, text: &str, line: u32) -> Option<RangeInclusive<u32>> {
-    let tree = Syntax::of(path).filter(|_| text.len() <= MAX_PARSED_BYTES)?.parse(text)?;
-    let mut found = None;
+/// Around each of `lines`, the innermost named function, or else the outermost anonymous one. Parses once.
+pub(crate) fn enclosing_functions(path: &str, text: &str, lines: &[u32]) -> Vec<RangeInclusive<u32>> {
+    let syntax = Syntax::of(path).filter(|_| text.len() <= MAX_PARSED_BYTES);
+    let Some(tree) = syntax.and_then(|syntax| syntax.parse(text)) else { return Vec::new() };
+    let mut found = vec![None; lines.len()];
     walk(&tree, |node| {
-        let lines = node.start_position().row as u32 + 1..=node.end_position().row as u32 + 1;
-        let encloses = lines.contains(&line);
-        if encloses && (among(NAMED, node.kind()) || (found.is_none() && among(ANONYMOUS, node.kind()))) {
-            found = Some(lines);
+        let span = node.start_position().row as u32 + 1..=node.end_position().row as u32 + 1;
+        let is_named = among(NAMED, node.kind());
+        if is_named || among(ANONYMOUS, node.kind()) {
+            for (line, function) in lines.iter().zip(&mut found) {
+                if span.contains(line) && (is_named || function.is_none()) {
+                    *function = Some(span.clone());
+                }
+            }
         }
-        encloses
+        lines.iter().any(|line| span.contains(line))
     });
-    found
+    found.dedup();
+    found.into_iter().flatten().collect()
 }

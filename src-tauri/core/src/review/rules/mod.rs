@@ -21,7 +21,7 @@ mod tokens;
 
 use std::{collections::BTreeMap, ops::RangeInclusive};
 
-pub(crate) use functions::enclosing_function;
+pub(crate) use functions::enclosing_functions;
 pub(crate) use mask::{mask_diff, mask_file, mask_secrets};
 pub(crate) use test_missing::check_change;
 

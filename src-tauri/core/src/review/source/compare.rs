@@ -24,6 +24,9 @@ pub(super) fn compare(
         diff.binary = old != new;
         return ChangedFile { diff, text: None, on_github: false };
     };
+    if status == FileStatus::Added {
+        return ChangedFile { diff: FileDiff::added(path, &text), text: Some(text), on_github: false };
+    }
     let (old, new): (Vec<&str>, Vec<&str>) = (old_text.lines().collect(), text.lines().collect());
     let steps =
         similar::capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(Instant::now() + PATIENCE));

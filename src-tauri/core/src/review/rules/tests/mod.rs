@@ -110,9 +110,9 @@ fn new_logic_without_a_test_is_noted_once() {
 #[test]
 fn finds_the_enclosing_function() {
     let text = "let x;\nclass A {\n  f() {\n    xs.map(() => {\n      g();\n    });\n  }\n}\n";
-    assert_eq!(enclosing_function("a.js", text, 5), Some(3..=7));
-    assert_eq!(enclosing_function("a.js", text, 1), None);
-    assert_eq!(enclosing_function("a.py", "x = 1\ndef f():\n    pass\n", 3), Some(2..=3));
+    assert_eq!(enclosing_functions("a.js", text, &[5, 6]), [3..=7]);
+    assert_eq!(enclosing_functions("a.js", text, &[1]), []);
+    assert_eq!(enclosing_functions("a.py", "x = 1\ndef f():\n    pass\n", &[1, 3]), [2..=3]);
 }
 
 proptest::proptest! {
