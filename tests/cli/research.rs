@@ -1,1 +1,9 @@
-//! Tests of research.
+//! `hdesk research` with the direct engine.
+
+mod benchmark;
+mod citations;
+mod library;
+mod pipeline;
+mod recovery;
+mod stage;
+mod versions;

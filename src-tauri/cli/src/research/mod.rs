@@ -1,13 +1,167 @@
 //! `hdesk research`.
 
-use clap::Subcommand;
-use hermes_core::{Desk, Result};
+mod arguments;
+mod attend;
+mod show;
+
+use std::{
+    fs,
+    io::{self, Read},
+    path::Path,
+};
+
+pub use arguments::Command;
+use arguments::Version;
+use hermes_core::{
+    Desk, Error, Result,
+    research::{ApprovalId, ExportFormat, Plan, Research, Started, Status, TaskFilter, TaskId},
+};
+use serde_json::json;
 
 use crate::output::{Exit, Output};
 
-#[derive(Subcommand)]
-pub enum Command {}
+/// More than the core takes as a report, so that the core is the one to refuse it.
+const LARGEST_FILE: u64 = 4 << 20;
 
-pub async fn run(command: Command, _desk: &Desk, _out: &Output) -> Result<Exit> {
-    match command {}
+pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
+    let research = desk.research();
+    match command {
+        Command::Run { goal, options } => {
+            return see_through(research.start(&goal, (*options).into()).await?, research, out).await;
+        }
+        Command::FollowUp { task, request, from } => {
+            return see_through(research.follow_up(task.id(), from, &request).await?, research, out).await;
+        }
+        Command::Resume { task, token_budget } => {
+            return see_through(research.resume_task(task.id(), token_budget).await?, research, out).await;
+        }
+        Command::Show(version) => {
+            show::report(&research.report(version.task.id(), version.number).await?, out)
+        }
+        Command::Diff { task, from, to } => {
+            show::comparison(&research.compare(task.id(), from, to).await?, out)
+        }
+        Command::List { search, status, pinned, limit } => {
+            let filter = TaskFilter { search, status, pinned_only: pinned, after: None, limit };
+            let is_filtered = filter != TaskFilter::default();
+            show::tasks(&research.list(filter).await?.tasks, is_filtered, desk.clock(), out);
+        }
+        Command::Versions(task) => show::versions(&research.task(task.id()).await?, desk.clock(), out),
+        Command::Timeline(version) => {
+            let progress = research.progress(version.task.id(), version.number).await?;
+            let events = research.events(version.task.id(), progress.version, 0).await?;
+            show::timeline(&progress, &events, desk.clock(), out);
+        }
+        Command::Stop(task) => done(research.stop(task.id()).await, out)?,
+        Command::Plan { task, accept: false, file: None } => {
+            let plan = research.progress(task.id(), None).await?.plan;
+            let none = || out.text("research.cli.no_plan", &[]);
+            out.result(&plan, || plan.as_ref().map_or_else(none, |plan| show::plan(plan, out)));
+        }
+        Command::Plan { task, file, .. } => {
+            done(research.accept_plan(task.id(), file.as_deref().map(read_plan).transpose()?).await, out)?;
+        }
+        Command::Approve { approval, choice } => {
+            done(research.answer_approval(ApprovalId(approval), choice).await, out)?
+        }
+        Command::Source { version, evidence } => {
+            let (id, number) = finished(version, research).await?;
+            show::stored_page(&research.stored_page(id, number, evidence).await?, out);
+        }
+        Command::Edit { version, file } => {
+            let (id, number) = finished(version, research).await?;
+            let number = research.edit(id, number, &read(&file)?).await?;
+            show::report(&research.report(id, Some(number)).await?, out);
+        }
+        Command::Discard { task, version, undo: true } => {
+            done(research.restore_version(task.id(), version).await, out)?
+        }
+        Command::Discard { task, version, undo: false } => {
+            research.discard(task.id(), version).await?;
+            let names = [("id", &*task.id().0.to_string()), ("version", &*version.to_string())];
+            out.result(&json!({ "done": true }), || out.text("research.cli.discarded", &names));
+        }
+        Command::Judge(version) => {
+            let (id, number) = finished(version, research).await?;
+            waiting(research.judge(id, number), out).await?;
+            show::judgements(&research.report(id, Some(number)).await?, out);
+        }
+        Command::Ask { version, question } => {
+            let (id, number) = finished(version, research).await?;
+            match question {
+                Some(question) => {
+                    let answer = waiting(research.ask(id, number, &question), out).await?;
+                    out.result(&answer, || show::answer(&answer, out));
+                }
+                None => show::answers(&research.answers(id, number).await?, out),
+            }
+        }
+        Command::Export { version, file, format } => {
+            let (id, number) = finished(version, research).await?;
+            let bytes = research.export(id, number, format.unwrap_or_else(|| format_of(&file))).await?;
+            fs::write(&file, bytes).map_err(|cause| Error::writing(&file, &cause))?;
+            let path = file.display().to_string();
+            out.result(&json!({ "path": path }), || out.text("research.cli.saved", &[("path", &path)]));
+        }
+        Command::Recall { words, limit } => show::findings(&research.recall(&words, limit).await?, out),
+        Command::Tag { task, tags } => done(research.set_tags(task.id(), tags).await, out)?,
+        Command::Pin(task) => done(research.set_pinned(task.id(), true).await, out)?,
+        Command::Unpin(task) => done(research.set_pinned(task.id(), false).await, out)?,
+        Command::Delete(task) => {
+            research.delete(task.id()).await?;
+            let id = task.id().0.to_string();
+            out.result(&json!({ "done": true }), || out.text("research.cli.deleted", &[("id", &id)]));
+        }
+        Command::Undelete(task) => done(research.undelete(task.id()).await, out)?,
+    }
+    Ok(Exit::Done)
+}
+
+/// Stays with a run until it ends, and prints its version however that went.
+async fn see_through(started: Started, research: &Research, out: &Output) -> Result<Exit> {
+    let (id, version) = (started.id, started.version);
+    attend::until_finished(started, research, out).await?;
+    let report = research.report(id, Some(version)).await?;
+    show::report(&report, out);
+    Ok(if report.status == Status::Done { Exit::Done } else { Exit::Unfinished })
+}
+
+/// The version that was named, or else the newest that has a report.
+async fn finished(version: Version, research: &Research) -> Result<(TaskId, u32)> {
+    let task = research.task(version.task.id()).await?;
+    let newest_done = task.versions.iter().rfind(|it| it.status == Status::Done).map(|it| it.version);
+    Ok((task.summary.id, version.number.or(newest_done).unwrap_or(task.summary.version)))
+}
+
+async fn waiting<T>(work: impl Future<Output = T>, out: &Output) -> T {
+    let spinner = out.progress();
+    let outcome = work.await;
+    spinner.finish_and_clear();
+    outcome
+}
+
+fn done(outcome: Result<()>, out: &Output) -> Result<()> {
+    outcome.map(|()| out.result(&json!({ "done": true }), || out.text("research.cli.done", &[])))
+}
+
+fn format_of(file: &Path) -> ExportFormat {
+    match file.extension().map(|extension| extension.to_ascii_lowercase()) {
+        Some(extension) if extension == "html" || extension == "htm" => ExportFormat::Html,
+        Some(extension) if extension == "docx" => ExportFormat::Docx,
+        _ => ExportFormat::Markdown,
+    }
+}
+
+fn read(file: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    let read = match file == Path::new("-") {
+        true => io::stdin().take(LARGEST_FILE).read_to_end(&mut bytes),
+        false => fs::File::open(file).and_then(|file| file.take(LARGEST_FILE).read_to_end(&mut bytes)),
+    };
+    read.map_err(|cause| Error::reading(file, &cause))?;
+    Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
+}
+
+fn read_plan(file: &Path) -> Result<Plan> {
+    serde_json::from_str(&read(file)?).map_err(|cause| Error::reading(file, &cause.into()))
 }

@@ -1,23 +1,51 @@
 //! Research: from a goal to a versioned report with checked citations.
+//!
+//! `control` starts and stops runs, `pipeline` is what a run does, and `run` is what it stands on. `library`,
+//! `versions`, `progress` and `stream` read the results; `citation`, `compare` and `export` are pure.
 
 pub mod citation;
 pub mod compare;
+pub mod export;
 
-use crate::{Result, context::Context, services::Services};
+mod brief;
+mod consult;
+mod control;
+mod fault;
+mod knowledge;
+mod language;
+mod library;
+mod passages;
+mod pipeline;
+mod progress;
+mod prompts;
+mod prose;
+mod report;
+mod rows;
+mod run;
+mod stream;
+mod task;
+mod timeline;
+mod versions;
+
+pub use compare::Comparison;
+pub use control::Started;
+pub use export::ExportFormat;
+pub use report::*;
+pub use stream::TextFeed;
+pub use task::*;
+pub use timeline::*;
+
+use crate::{context::Context, services::Services};
 
 #[derive(Clone)]
 pub struct Research {
     context: Context,
     services: Services,
+    live: stream::LiveRuns,
 }
 
 impl Research {
     pub(crate) fn new(context: Context, services: Services) -> Self {
-        Self { context, services }
-    }
-
-    /// Runs once when the app starts: takes up interrupted work.
-    pub(crate) async fn resume(&self) -> Result<()> {
-        Ok(())
+        Self { context, services, live: stream::LiveRuns::default() }
     }
 }

@@ -56,6 +56,7 @@ fn report(body: &str, title: &str, quote: &str) -> Report {
             source(3, "https://uncited.example/"),
         ],
         skipped: Vec::new(),
+        warnings: Vec::new(),
         critique: Vec::new(),
         usage: Default::default(),
         created_at: now,

@@ -1,0 +1,77 @@
+//! What can go wrong in research.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::error::{Error, ErrorKind, Fault};
+
+#[derive(Debug, Serialize, TS)]
+#[serde(tag = "code", rename_all = "snake_case")]
+pub(super) enum ResearchFault {
+    EmptyText,
+    TextTooLong { limit: usize },
+    TooManyDocuments { limit: usize },
+    BadAddress { address: String },
+    BadDomain { domain: String },
+    BadTag { most: usize, limit: usize },
+    BadPlan { sections: usize, questions: usize },
+    NothingToRead,
+    NoModel,
+    NoGateway,
+    NoSuchTask { id: i64 },
+    NoSuchVersion { id: i64, version: u32 },
+    NoSuchEvidence { number: u32 },
+    NotFinished { id: i64, version: u32 },
+    NoReport { id: i64 },
+    Busy { id: i64 },
+    OnlyVersion,
+    Unchanged,
+    NoPlanAwaited { id: i64 },
+    NoSuchApproval,
+    FilteredOut { url: String },
+    NothingFound,
+    NothingReadable { cause: Error },
+    NothingRelevant { count: usize },
+    BudgetSpent { budget: u32 },
+    WindowTooSmall { window: usize },
+    EmptyAnswer,
+    NoAnswer,
+    NothingCited,
+    SectionUnwritten { section: String, cause: Error },
+    QuestionSkipped { question: String, cause: Error },
+}
+
+impl Fault for ResearchFault {
+    const AREA: &'static str = "research";
+
+    fn kind(&self) -> ErrorKind {
+        match self {
+            Self::FilteredOut { .. }
+            | Self::NothingFound
+            | Self::NothingReadable { .. }
+            | Self::NothingRelevant { .. }
+            | Self::BudgetSpent { .. }
+            | Self::WindowTooSmall { .. }
+            | Self::EmptyAnswer
+            | Self::NoAnswer
+            | Self::NothingCited
+            | Self::SectionUnwritten { .. }
+            | Self::QuestionSkipped { .. } => ErrorKind::Failed,
+            _ => ErrorKind::Input,
+        }
+    }
+}
+
+/// The trimmed text, unless it is empty or has more than `limit` characters.
+pub(super) fn required(text: &str, limit: usize) -> crate::Result<&str> {
+    match text.trim() {
+        "" => Err(ResearchFault::EmptyText.into()),
+        text if text.chars().nth(limit).is_some() => Err(ResearchFault::TextTooLong { limit }.into()),
+        text => Ok(text),
+    }
+}
+
+#[test]
+fn research_faults_are_worded() {
+    crate::error::assert_worded::<ResearchFault>();
+}

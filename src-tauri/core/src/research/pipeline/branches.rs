@@ -1,0 +1,98 @@
+//! Researches questions side by side, then numbers their quotes in the plan's order, whichever finished first.
+
+use futures::future::join_all;
+use tokio::sync::Semaphore;
+
+use super::{question, shelf::Shelf};
+use crate::{
+    Result,
+    research::{
+        Happening, Phase, Question,
+        fault::ResearchFault,
+        rows::{
+            self, Json,
+            sources::{self, Quote},
+            timeline::Spot,
+        },
+        run::Run,
+    },
+    services::openai::is_overflow,
+    store::Tx,
+};
+
+const AT_ONCE: usize = 5;
+
+/// Adds the quotes to the version's evidence, and gives their count for each question.
+///
+/// A failed branch fails the run once the others have finished. If it fails again after a resume, the report
+/// is written without it, so that one question which a service always refuses cannot hold up the rest.
+pub(super) async fn research(
+    run: &Run,
+    shelf: &Shelf,
+    phase: Phase,
+    questions: &[Question],
+) -> Result<Vec<usize>> {
+    let research = async {
+        let version = run.version.id;
+        let sql =
+            "SELECT branch FROM research_work WHERE version_id = ?1 AND phase = ?2 AND state = 'failed'";
+        let failed = move |db: &_| rows::all(db, sql, (version.0, Json(phase)), |row| row.get::<_, u32>(0));
+        let failed_before = run.context.store.read(failed).await?;
+        let inherited = run.exhibits().await?.len() as u32;
+        if phase == Phase::Research && inherited > 0 {
+            run.tell(phase, Happening::Reused { count: inherited });
+        }
+
+        let turns = Semaphore::new(AT_ONCE);
+        let mut branches = Vec::new();
+        for (number, question) in (1..).zip(questions) {
+            let spot = run.announce_branch(phase, number, &question.question);
+            branches.push(branch(run, shelf, spot, question, &turns));
+        }
+        let outcomes = join_all(branches).await;
+
+        let some_found = outcomes.iter().flatten().any(|quotes| !quotes.is_empty());
+        let mut failures =
+            (1..).zip(&outcomes).filter_map(|(number, outcome)| Some((number, outcome.as_ref().err()?)));
+        if let Some((_, error)) = failures
+            .find(|(number, error)| !some_found || !failed_before.contains(number) || is_overflow(error))
+        {
+            return Err(error.clone());
+        }
+        let mut found = Vec::new();
+        for (Question { question, .. }, outcome) in questions.iter().zip(outcomes) {
+            let quotes = outcome.unwrap_or_else(|cause| {
+                let error = ResearchFault::QuestionSkipped { question: question.clone(), cause }.into();
+                run.tell(phase, Happening::Warning { error });
+                Vec::new()
+            });
+            found.push((question.clone(), quotes));
+        }
+        let counts = found.iter().map(|(_, quotes)| quotes.len()).collect();
+        run.journal.note(move |tx: &Tx| {
+            let mut each =
+                found.iter().flat_map(|(question, quotes)| quotes.iter().map(move |it| (question, it)));
+            each.try_for_each(|(question, quote)| sources::add_evidence(tx, version, question, quote))
+        });
+        Ok(counts)
+    };
+    run.step("evidence", (phase, questions), research).await
+}
+
+async fn branch(
+    run: &Run,
+    shelf: &Shelf,
+    spot: Spot,
+    question: &Question,
+    turns: &Semaphore,
+) -> Result<Vec<Quote>> {
+    let _turn = turns.acquire().await;
+    run.work(spot, async {
+        let quotes = run
+            .step("question", (spot.phase, question), question::research(run, shelf, spot, question))
+            .await?;
+        run.count_quotes(spot, quotes.len());
+        Ok(quotes)
+    })
+    .await
+}

@@ -1,0 +1,182 @@
+//! Draft: the whole report in one call, or section by section where the model's window is too small for that.
+
+use super::{Writer, digest::list_quotes};
+use crate::{
+    Error, Result,
+    research::{
+        Depth, Happening, Phase, Plan,
+        citation::find_markers,
+        fault::ResearchFault,
+        prompts::{self, Form},
+        prose,
+        rows::{sources::Exhibit, timeline::Spot},
+        run::{Run, Shown, is_unusable},
+    },
+    services::openai::{clip_to_tokens, fill},
+};
+
+const SPOT: Spot = Spot { phase: Some(Phase::Draft), branch: 0 };
+/// In tokens. In a smaller one, a report in one call would have too little evidence or too few words.
+const WINDOW_FOR_A_REPORT: usize = 7000;
+/// The most that every hosted model accepts as its cap.
+pub(super) const LONGEST_ANSWER: usize = 8000;
+const SECTION_ANSWER: usize = 700;
+/// If this many sections in a row cannot be written before any is, the model is not up to the rest either.
+const MOST_FAILED_AT_FIRST: usize = 3;
+
+pub(super) async fn write(run: &Run, plan: &Plan, previous: Option<&str>) -> Result<String> {
+    let draft = async {
+        let drafter = Drafter { writer: Writer::new(run).await?, plan, previous };
+        // Sections repeat the instructions, so they are no way to save tokens when it is the budget that is short.
+        if plan.sections.is_empty() || run.window(SPOT).await? >= WINDOW_FOR_A_REPORT {
+            drafter.whole().await
+        } else {
+            drafter.by_sections().await
+        }
+    };
+    let draft = run.step("draft", plan, draft).await?;
+    run.text.send_modify(|text| text.replace(&draft));
+    Ok(draft)
+}
+
+struct Drafter<'a> {
+    writer: Writer<'a>,
+    plan: &'a Plan,
+    previous: Option<&'a str>,
+}
+
+impl Drafter<'_> {
+    async fn whole(&self) -> Result<String> {
+        let run = self.writer.run;
+        let first = run.step("whole draft", self.plan, self.attempt_whole("")).await?;
+        if !find_markers(&first).is_empty() {
+            return Ok(first);
+        }
+        run.tell(SPOT, Happening::AskedAgain { error: ResearchFault::NothingCited.into() });
+        match self.attempt_whole(prompts::UNCITED).await {
+            Ok(second) if !find_markers(&second).is_empty() => Ok(second),
+            // The first is whole, and the check shows its every claim as uncited.
+            _ => Ok(first),
+        }
+    }
+
+    async fn attempt_whole(&self, reminder: &str) -> Result<String> {
+        let (run, Plan { title, sections, .. }) = (self.writer.run, self.plan);
+        let form = Form::new(prompts::REPORT, run.brief(), run.room(SPOT).await?, LONGEST_ANSWER);
+        let words = match run.brief().depth {
+            Depth::Quick => 600,
+            Depth::Standard => 1600,
+            Depth::Deep => 2500,
+        };
+        let headings: String = sections.iter().map(|heading| format!("\n## {heading}")).collect();
+        let outline = match sections.is_empty() {
+            true => String::new(),
+            false => fill(prompts::OUTLINE, &[("headings", &format!("# {title}{headings}"))]),
+        };
+        let words = words.min(form.answer_tokens() / 300 * 100);
+        let form = form.with("words", words).with("outline", outline + reminder);
+        let previous = self.recalling(self.previous.unwrap_or_default(), form.free() / 2);
+        let form = form.with("previous", previous);
+        let wanted = match self.previous {
+            Some(_) => self.writer.nearest(&run.brief().request, ""),
+            None => self.writer.evenly(),
+        };
+        let evidence = prompts::evidence(&prompts::fitting(wanted, form.free()));
+        self.writer.show("");
+        self.writer.write(SPOT, &form.with("evidence", evidence).prompt(), Shown::Live).await
+    }
+
+    /// What a follow-up is told about the previous report, or one section of it.
+    fn recalling(&self, previous: &str, tokens: usize) -> String {
+        if previous.is_empty() {
+            return String::new();
+        }
+        let request = clip_to_tokens(&self.writer.run.brief().request, tokens / 4);
+        let previous = prompts::fitted_report(previous, (tokens * 3 / 4).saturating_sub(80));
+        fill(prompts::PREVIOUS, &[("previous", &previous), ("request", request)])
+    }
+
+    async fn by_sections(&self) -> Result<String> {
+        let run = self.writer.run;
+        let mut report = self.writer.tidy(&format!("# {}", self.plan.title));
+        let (mut used, mut failures) = (Vec::new(), Vec::new());
+        for (index, heading) in self.plan.sections.iter().enumerate() {
+            report += &format!("\n\n{}\n\n", self.writer.tidy(&format!("## {heading}")));
+            let wanted = self.evidence_for(index, &used);
+            // The first section sums up, so what it cites is still to be told in full.
+            used.extend(wanted.iter().filter(|_| index > 0).map(|exhibit| exhibit.evidence.number));
+            match run.step("section", (self.plan, index), self.section(&report, index, &wanted)).await {
+                Ok(text) => report += &text,
+                Err(cause) if is_unusable(&cause) => {
+                    let all_failed = failures.len() == index;
+                    if all_failed && index + 1 == MOST_FAILED_AT_FIRST.min(self.plan.sections.len()) {
+                        return Err(cause);
+                    }
+                    let label = run.brief().language.locale().text("research.section.unwritten", &[]);
+                    let quotes = self.writer.tidy(&list_quotes(&wanted[..wanted.len().min(3)]));
+                    report += &format!("*{label}*\n\n{quotes}");
+                    failures.push(Error::from(ResearchFault::SectionUnwritten {
+                        section: heading.clone(),
+                        cause,
+                    }));
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        failures.into_iter().for_each(|error| run.tell(SPOT, Happening::Warning { error }));
+        Ok(report)
+    }
+
+    /// A section's share of the evidence, with what other sections have had coming last.
+    fn evidence_for(&self, index: usize, used: &[u32]) -> Vec<&Exhibit> {
+        let heading = &self.plan.sections[index];
+        let subject = if index == 0 {
+            format!("{heading} {}", self.writer.run.brief().topic())
+        } else {
+            heading.clone()
+        };
+        let mut wanted = self.writer.nearest(&subject, self.previous_section(heading));
+        let best = wanted.len().min(2);
+        wanted[best..].sort_by_key(|exhibit| used.contains(&exhibit.evidence.number));
+        wanted.truncate((wanted.len() * 3 / 2).div_ceil(self.plan.sections.len()).max(5));
+        wanted
+    }
+
+    fn previous_section(&self, heading: &str) -> &str {
+        let sections = prose::sections(self.previous.unwrap_or_default());
+        let same = sections.into_iter().find(|(line, _)| line.trim_start_matches(['#', ' ']) == heading);
+        same.map_or("", |(_, text)| text)
+    }
+
+    /// An answer that runs into the token cap is thrown away, and a shorter one is asked for once.
+    async fn section(&self, before: &str, index: usize, wanted: &[&Exhibit]) -> Result<String> {
+        match self.attempt_section(before, index, wanted, 200).await {
+            Err(error) if is_unusable(&error) => {
+                self.writer.run.tell(SPOT, Happening::AskedAgain { error });
+                self.attempt_section(before, index, &wanted[..wanted.len().min(3)], 60).await
+            }
+            outcome => outcome,
+        }
+    }
+
+    async fn attempt_section(
+        &self,
+        before: &str,
+        index: usize,
+        wanted: &[&Exhibit],
+        words: usize,
+    ) -> Result<String> {
+        let (run, heading) = (self.writer.run, &self.plan.sections[index]);
+        let room = run.room_for_one_of(SPOT, self.plan.sections.len() - index).await?;
+        let form = Form::new(prompts::SECTION, run.brief(), room, SECTION_ANSWER)
+            .with("headings", clip_to_tokens(&self.plan.sections.join("; "), room / 12))
+            .with("heading", heading)
+            .with("words", words);
+        let previous = self.recalling(self.previous_section(heading), form.free() / 3);
+        let form = form.with("previous", previous);
+        let evidence = prompts::evidence(&prompts::fitting(wanted.iter().copied(), form.free()));
+        self.writer.show(before);
+        let text = self.writer.write(SPOT, &form.with("evidence", evidence).prompt(), Shown::Live).await?;
+        Ok(prose::under_a_heading(&text))
+    }
+}

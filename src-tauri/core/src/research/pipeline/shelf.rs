@@ -1,0 +1,247 @@
+//! What every question may draw on, the user's documents and recalled findings, and the choice of passages.
+
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Range,
+    path::PathBuf,
+    sync::Arc,
+};
+
+use futures::{StreamExt, TryStreamExt, stream};
+use rusqlite::{Connection, params};
+
+use super::{plan::Planned, reading};
+use crate::{
+    Result,
+    research::{
+        Chooser, Happening, Origin, Phase, SkippedDocument, SourceId,
+        brief::is_address,
+        fault::ResearchFault,
+        knowledge,
+        passages::{self, Passage, Words},
+        prose,
+        rows::{
+            self, Json,
+            sources::{self, NewPage, Page, Quote},
+            timeline::Spot,
+        },
+        run::Run,
+    },
+    services::{documents, openai::clip_to_tokens},
+    store::Tx,
+};
+
+const ADDRESSES_AT_ONCE: usize = 6;
+const MOST_RECALLED: usize = 16;
+/// How many passages are ranked for one question, which is more than any prompt takes.
+const MOST_PICKS: usize = 200;
+
+/// A stored page, cut into passages.
+pub(super) struct Book {
+    pub page: Page,
+    passages: Vec<Passage>,
+}
+
+/// A passage, ranked for a question.
+#[derive(Clone)]
+pub(super) struct Pick {
+    pub book: Arc<Book>,
+    pub range: Range<usize>,
+    /// The share of the question's words that it has, or of the goal's if that is more.
+    pub coverage: f32,
+}
+
+impl Pick {
+    pub fn text(&self) -> &str {
+        &self.book.page.text[self.range.clone()]
+    }
+
+    pub fn quote(&self) -> Quote {
+        self.book.page.quote(self.range.clone(), Chooser::Code)
+    }
+}
+
+pub(super) struct Shelf {
+    pub books: Vec<Arc<Book>>,
+    skipped: Vec<SkippedDocument>,
+}
+
+impl Shelf {
+    /// Reads the user's documents before anything is spent, since they may turn out to hold nothing.
+    pub async fn with_documents(run: &Run) -> Result<Self> {
+        let (ids, skipped) = run.step("documents", &run.brief().docs, read_documents(run)).await?;
+        let shelf = Self { books: open(run, ids).await?, skipped };
+        let has_only_documents = !run.brief().search && !run.brief().docs.is_empty();
+        if has_only_documents && shelf.books.is_empty() && run.version.parent.is_none() {
+            shelf.require_evidence(run).await?;
+        }
+        Ok(shelf)
+    }
+
+    /// The documents' titles and first words, so that a plan can be about them.
+    pub fn overview(&self, tokens: usize) -> String {
+        let line = |book: &Arc<Book>| {
+            let start = book.passages.first().map_or("", |passage| &book.page.text[passage.range.clone()]);
+            format!("- {}: {}\n", book.page.source.title, prose::clip(&prose::one_line(start), 160))
+        };
+        match self.books.iter().take(40).map(line).collect::<String>() {
+            lines if lines.is_empty() => lines,
+            lines => format!("<readers_documents>\n{}</readers_documents>", clip_to_tokens(&lines, tokens)),
+        }
+    }
+
+    /// Adds what earlier tasks found on the subject. Only their quotes are passages, not their whole pages.
+    pub async fn recall(&mut self, run: &Run, planned: &Planned) -> Result<()> {
+        if !run.brief().recall {
+            return Ok(());
+        }
+        let asked = planned.plan.questions.iter().flat_map(|it| [&it.question, &it.query]);
+        let mut queries: Vec<String> = asked.chain(&planned.keywords).cloned().collect();
+        queries.push(run.brief().topic());
+        let places: Vec<(SourceId, Range<usize>)> =
+            run.step("recall", &queries, recall(run, &queries)).await?;
+        let load = move |db: &Connection| {
+            let book = |(source, range): (SourceId, Range<usize>)| {
+                let page = sources::page(db, source)?;
+                let passages =
+                    page.text.get(range.clone()).map(|text| Passage { words: Words::of(text), range });
+                Ok(Arc::new(Book { page, passages: passages.into_iter().collect() }))
+            };
+            places.into_iter().map(book).collect::<Result<Vec<_>>>()
+        };
+        self.books.extend(run.context.store.read(load).await?);
+        Ok(())
+    }
+
+    /// No evidence means no report. Fails with the likeliest reason.
+    pub async fn require_evidence(&self, run: &Run) -> Result<()> {
+        if !run.exhibits().await?.is_empty() {
+            return Ok(());
+        }
+        let (task, version) = (run.version.task, run.version.id);
+        let look = move |db: &Connection| {
+            let sql = "SELECT what FROM research_events WHERE version_id = ?1 AND tool = 'fetch'";
+            let fetches: Vec<Happening> = rows::all(db, sql, [version.0], |row| rows::json(row, "what"))?;
+            Ok((sources::addresses(db, task)?.len(), fetches))
+        };
+        let (count, fetches) = run.context.store.read(look).await?;
+        let unread = fetches.into_iter().filter_map(|event| match event {
+            Happening::Unread { error, .. } => Some(error),
+            _ => None,
+        });
+        // Looking again is the only way that a resume could end otherwise.
+        let sql = "DELETE FROM research_steps WHERE version_id = ?1 AND key NOT LIKE '%plan:%'";
+        run.journal.note(move |tx| Ok(tx.execute(sql, [version.0]).map(drop)?));
+        Err(match self.skipped.iter().map(|it| it.reason.clone()).chain(unread).next() {
+            _ if count > 0 => ResearchFault::NothingRelevant { count },
+            Some(cause) => ResearchFault::NothingReadable { cause },
+            None => ResearchFault::NothingFound,
+        }
+        .into())
+    }
+}
+
+async fn read_documents(run: &Run) -> Result<(Vec<SourceId>, Vec<SkippedDocument>)> {
+    let (addresses, paths): (Vec<String>, Vec<String>) =
+        run.brief().docs.iter().cloned().partition(|document| is_address(document));
+    let paths: Vec<PathBuf> = paths.into_iter().map(PathBuf::from).collect();
+    let (files, skipped) = documents::read_all(&paths).await?;
+    let skip = |it: documents::Skipped| SkippedDocument { path: it.path, reason: it.reason };
+    let mut skipped: Vec<SkippedDocument> = skipped.into_iter().map(skip).collect();
+
+    let (task, version, now) = (run.version.task, run.version.id, run.context.clock.now());
+    let store_files = move |tx: &Tx| {
+        let store = |document| {
+            let (asked_url, origin) = (String::new(), Origin::User);
+            sources::store(
+                tx,
+                task,
+                &NewPage { document, asked_url, origin, snippet_only: false, published: None },
+                now,
+            )
+        };
+        files.into_iter().map(store).collect::<Result<Vec<_>>>()
+    };
+    let mut ids = run.context.store.write(store_files).await?;
+
+    let visit = |url: String| async move {
+        let page = reading::visit(run, Phase::Research.into(), &url).await?;
+        Ok::<_, crate::Error>(page.map_err(|reason| SkippedDocument { path: url, reason }))
+    };
+    for page in stream::iter(addresses).map(visit).buffered(ADDRESSES_AT_ONCE).try_collect::<Vec<_>>().await?
+    {
+        match page {
+            Ok(id) => ids.push(id),
+            Err(unread) => skipped.push(unread),
+        }
+    }
+    let (sql, list) = ("UPDATE research_versions SET skipped = ?2 WHERE id = ?1", Json(skipped.clone()));
+    run.journal.note(move |tx| Ok(tx.execute(sql, params![version.0, list]).map(drop)?));
+    Ok((ids, skipped))
+}
+
+async fn recall(run: &Run, queries: &[String]) -> Result<Vec<(SourceId, Range<usize>)>> {
+    let (task, spot) = (run.version.task, Spot::from(Phase::Research));
+    let mut recalled =
+        knowledge::recall(&run.context, &run.services, queries, Some(task), MOST_RECALLED).await?;
+    if let Some(error) = recalled.embedding_failure {
+        run.tell(spot, Happening::RecallFailed { error });
+    }
+    let filters = &run.brief().filters;
+    recalled.findings.retain(|it| filters.allow(&it.source.url, it.source.published.as_deref()));
+    if recalled.findings.is_empty() {
+        return Ok(Vec::new());
+    }
+    run.tell(spot, Happening::Recalled { count: recalled.findings.len() as u32 });
+    let copy = move |tx: &Tx| {
+        let mut places = Vec::new();
+        for finding in recalled.findings {
+            let range = finding.start as usize..finding.start as usize + finding.quote.len();
+            places.extend(sources::copy(tx, task, finding.source.id)?.map(|source| (source, range)));
+        }
+        Ok(places)
+    };
+    run.context.store.write(copy).await
+}
+
+pub(super) async fn open(run: &Run, ids: Vec<SourceId>) -> Result<Vec<Arc<Book>>> {
+    let load = move |db: &Connection| {
+        let book = |id| {
+            let page = sources::page(db, id)?;
+            Ok(Arc::new(Book { passages: passages::split(&page.text, &page.page_starts), page }))
+        };
+        ids.into_iter().map(book).collect()
+    };
+    run.context.store.read(load).await
+}
+
+/// The passages of `books`, best first. Those with no word in common come last, in reading order: they may be
+/// in another language.
+pub(super) async fn rank(books: Vec<Arc<Book>>, question: &str, topic: &str) -> Result<Vec<Pick>> {
+    let (question, topic) = (Words::of(question), Words::of(topic));
+    let rank = move || {
+        let all: Vec<(&Arc<Book>, &Passage)> =
+            books.iter().flat_map(|book| book.passages.iter().map(move |passage| (book, passage))).collect();
+        let words: Vec<&Words> = all.iter().map(|(_, passage)| &passage.words).collect();
+        let mut scores = passages::scores(&question, &words);
+        for (score, on_topic) in scores.iter_mut().zip(passages::scores(&topic, &words)) {
+            *score += 0.4 * on_topic + 0.001;
+        }
+        // Each further passage of a source counts for less, so that one long page cannot crowd out the rest.
+        let mut taken: HashMap<SourceId, f32> = HashMap::new();
+        for index in passages::best_first(&scores) {
+            let before = taken.entry(all[index].0.page.source.id).or_default();
+            scores[index] /= 1.0 + 0.15 * *before;
+            *before += 1.0;
+        }
+        let pick = |index: usize| {
+            let (book, Passage { range, words }) = all[index];
+            let coverage = question.share_in(words).max(topic.share_in(words));
+            Pick { book: book.clone(), range: range.clone(), coverage }
+        };
+        let mut texts = HashSet::new();
+        let picks = passages::best_first(&scores).into_iter().map(pick);
+        picks.filter(|pick| texts.insert(pick.text().to_owned())).take(MOST_PICKS).collect()
+    };
+    Ok(tokio::task::spawn_blocking(rank).await?)
+}

@@ -1,0 +1,93 @@
+//! Rows of a run's events, phases and spending.
+
+use rusqlite::{Connection, params};
+
+use super::{Json, all, json, optional_json, versions::VersionId};
+use crate::{
+    Moment, Result,
+    research::{Happening, Phase},
+    services::Usage,
+    store::Tx,
+};
+
+/// Where in a run something happens.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(in crate::research) struct Spot {
+    /// Absent for the run as a whole, and for calls about a finished report.
+    pub phase: Option<Phase>,
+    /// 0 for the phase itself.
+    pub branch: u32,
+}
+
+impl From<Phase> for Spot {
+    fn from(phase: Phase) -> Self {
+        Self { phase: Some(phase), branch: 0 }
+    }
+}
+
+pub(in crate::research) fn add_event(
+    tx: &Tx,
+    version: VersionId,
+    spot: Spot,
+    at: Moment,
+    what: &Happening,
+) -> Result<()> {
+    let tool = match what {
+        Happening::Searched { .. } | Happening::SearchFailed { .. } => Some("search"),
+        Happening::Read { .. } | Happening::Unread { .. } => Some("fetch"),
+        Happening::Tool { tool, .. } => Some(tool.as_str()),
+        _ => None,
+    };
+    let sql = "INSERT INTO research_events (version_id, at, phase, branch, tool, what) VALUES (?1, ?2, ?3, ?4, ?5, ?6)";
+    tx.prepare_cached(sql)?.execute(params![
+        version.0,
+        at,
+        spot.phase.map(Json),
+        spot.branch,
+        tool,
+        Json(what)
+    ])?;
+    Ok(())
+}
+
+pub(in crate::research) fn add_spending(
+    tx: &Tx,
+    version: VersionId,
+    spot: Spot,
+    usage: &Usage,
+) -> Result<()> {
+    let sql = "INSERT INTO research_spending VALUES (?1, ?2, ?3, ?4)";
+    tx.prepare_cached(sql)?.execute(params![version.0, spot.phase.map(Json), spot.branch, Json(usage)])?;
+    Ok(())
+}
+
+pub(in crate::research) fn spending(db: &Connection, version: VersionId) -> Result<Vec<(Spot, Usage)>> {
+    all(db, "SELECT * FROM research_spending WHERE version_id = ?1", [version.0], |row| {
+        Ok((Spot { phase: optional_json(row, "phase")?, branch: row.get("branch")? }, json(row, "usage")?))
+    })
+}
+
+pub(in crate::research) fn total<'a>(spending: impl IntoIterator<Item = &'a (Spot, Usage)>) -> Usage {
+    let mut total = Usage::default();
+    for (_, usage) in spending {
+        total += *usage;
+    }
+    total
+}
+
+/// When anything was last heard of the run. The time of interrupted work is counted up to then.
+pub(in crate::research) fn last_heard(db: &Connection, version: VersionId) -> Result<Moment> {
+    let sql = "SELECT coalesce(max(at), 0) FROM research_events WHERE version_id = ?1";
+    Ok(db.query_row(sql, [version.0], |row| row.get(0))?)
+}
+
+/// Marks whatever was going on as stopped, and withdraws what was asked of the user.
+pub(in crate::research) fn halt_work(tx: &Tx, version: VersionId) -> Result<()> {
+    tx.execute(
+        "UPDATE research_work SET state = 'stopped', activity = NULL, running_since = NULL,
+         elapsed_ms = elapsed_ms + max(0, ?2 - running_since) WHERE version_id = ?1 AND state = 'running'",
+        params![version.0, last_heard(tx, version)?],
+    )?;
+    tx.execute("DELETE FROM research_approvals WHERE version_id = ?1", [version.0])?;
+    Ok(())
+}

@@ -1,0 +1,147 @@
+//! The one place where a run asks its engine for text or JSON.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+
+use super::Run;
+use crate::{
+    Error, Result,
+    research::{
+        Activity, Phase,
+        fault::ResearchFault,
+        rows::timeline::{self, Spot},
+    },
+    services::{
+        Usage,
+        openai::{Answer, Model, Progress, Prompt, estimate_tokens},
+    },
+};
+
+/// Less than this holds no instructions, evidence and answer together.
+const LEAST_ROOM: usize = 1400;
+/// For the chat template, and for the shape of a JSON answer, which the client adds to the prompt.
+const OVERHEAD: usize = 250;
+/// Models attend poorly to more, and it would be paid for at every call.
+const MOST_ROOM: usize = 64_000;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(in crate::research) enum Shown {
+    /// Added to the run's text as it arrives.
+    Live,
+    No,
+}
+
+/// The model did answer, but what it wrote was cut off by the token cap, empty, or not of the shape asked for.
+pub(in crate::research) fn is_unusable(error: &Error) -> bool {
+    ["model.truncated", "model.empty", "model.bad_json", "research.empty_answer"]
+        .contains(&error.code.as_str())
+}
+
+impl Run {
+    pub async fn window(&self, spot: Spot) -> Result<usize> {
+        Ok(self.model(spot).await?.window().await)
+    }
+
+    /// The tokens that a prompt and its answer may take together at `spot`.
+    pub async fn room(&self, spot: Spot) -> Result<usize> {
+        let window = self.window(spot).await?;
+        let affordable = self.budget.left(spot) / copies(spot);
+        if window < LEAST_ROOM + OVERHEAD {
+            return Err(ResearchFault::WindowTooSmall { window }.into());
+        }
+        if affordable < LEAST_ROOM + OVERHEAD {
+            return Err(self.budget.exhausted());
+        }
+        // Our count of tokens is an estimate.
+        Ok((window - window / 20).min(affordable).min(MOST_ROOM) - OVERHEAD)
+    }
+
+    /// The room for one of `calls` that are still to be made, so that the first do not spend the budget alone.
+    pub async fn room_for_one_of(&self, spot: Spot, calls: usize) -> Result<usize> {
+        let share = (self.budget.left(spot) / calls).saturating_sub(OVERHEAD);
+        Ok(self.room(spot).await?.min(share.max(LEAST_ROOM)))
+    }
+
+    pub async fn text(&self, spot: Spot, prompt: &Prompt, shown: Shown) -> Result<String> {
+        let (model, watcher) = (self.model(spot).await?, Watcher::new(self, spot, shown));
+        watcher.paying(prompt, model.text(prompt, &|progress| watcher.see(progress))).await
+    }
+
+    pub async fn json<T: DeserializeOwned + JsonSchema>(&self, spot: Spot, prompt: &Prompt) -> Result<T> {
+        let (model, watcher) = (self.model(spot).await?, Watcher::new(self, spot, Shown::No));
+        watcher.paying(prompt, model.json(prompt, &|progress| watcher.see(progress), |_: &T| Ok(()))).await
+    }
+
+    async fn model(&self, spot: Spot) -> Result<Model> {
+        let phase = spot.phase.map(|phase| if spot.branch > 0 { Phase::Research } else { phase });
+        let name = phase.and_then(|phase| self.brief().model(phase));
+        Ok(self.services.models.chat(name).await?.ok_or(ResearchFault::NoModel)?)
+    }
+}
+
+/// A branch also reserves the repair of its answer, because nothing later could make up for several at once.
+fn copies(spot: Spot) -> usize {
+    if spot.branch > 0 { 2 } else { 1 }
+}
+
+/// Follows one call: shows its progress and accounts for its tokens.
+struct Watcher<'a> {
+    run: &'a Run,
+    spot: Spot,
+    /// Where the answer begins in the run's text, if it is shown.
+    start: Option<usize>,
+    received: AtomicUsize,
+}
+
+impl<'a> Watcher<'a> {
+    fn new(run: &'a Run, spot: Spot, shown: Shown) -> Self {
+        let start = (shown == Shown::Live).then(|| run.text.borrow().len());
+        Self { run, spot, start, received: AtomicUsize::new(0) }
+    }
+
+    fn see(&self, progress: Progress) {
+        let activity = match &progress {
+            Progress::Queued => Activity::Queued,
+            Progress::Loading => Activity::Loading,
+            Progress::Waiting(_) => Activity::Waiting,
+            Progress::Delta(_) if self.start.is_some() => Activity::Writing,
+            _ => Activity::Thinking,
+        };
+        self.run.doing(self.spot, activity);
+        if let Progress::Delta(more) | Progress::Reasoning(more) = &progress {
+            self.received.fetch_add(estimate_tokens(more), Ordering::Relaxed);
+        }
+        match (progress, self.start) {
+            (Progress::Delta(more), Some(_)) => self.run.text.send_modify(|text| text.append(&more)),
+            (Progress::Retract, Some(start)) => self.run.text.send_modify(|text| text.truncate(start)),
+            _ => {}
+        }
+    }
+
+    async fn paying<T>(&self, prompt: &Prompt, call: impl Future<Output = Result<Answer<T>>>) -> Result<T> {
+        let Self { run, spot, .. } = *self;
+        let asked = estimate_tokens(&prompt.system) + estimate_tokens(&prompt.user);
+        let most = (asked + prompt.max_tokens as usize + OVERHEAD) * copies(spot);
+        let reservation = run.budget.reserve(spot, most).await?;
+        run.doing(spot, Activity::Thinking);
+        let answer = Box::pin(call).await;
+        let usage = match (&answer, self.received.load(Ordering::Relaxed)) {
+            (Ok(answer), _) => answer.usage,
+            (Err(_), 0) => Usage::default(),
+            // An answer that broke off is paid for too, and no server says how much.
+            (Err(_), received) => Usage {
+                input_tokens: asked as u64,
+                output_tokens: received as u64,
+                calls: 1,
+                estimated: true,
+                cost: None,
+            },
+        };
+        reservation.settle(&usage);
+        let version = run.version.id;
+        run.journal.note(move |tx| timeline::add_spending(tx, version, spot, &usage));
+        Ok(answer?.value)
+    }
+}

@@ -1,0 +1,141 @@
+//! Owns a run from its start to its end: saves its text, heeds a stop, records how it ended, and says so.
+
+use std::panic::AssertUnwindSafe;
+
+use futures::FutureExt;
+use rusqlite::params;
+
+use super::Run;
+use crate::{
+    Error, Moment, Result, Route, Screen,
+    outbox::{self, Channel, Message},
+    research::{
+        CritiquePoint, Happening, Judgement, Status, knowledge, prose,
+        rows::{
+            Json,
+            timeline::{self, Spot},
+            versions::{self, Version},
+        },
+        stream,
+    },
+    store::Tx,
+};
+
+/// What a pipeline hands back.
+#[derive(Default)]
+pub(in crate::research) struct Written {
+    pub body: String,
+    pub critique: Vec<CritiquePoint>,
+    pub judgements: Option<Vec<Judgement>>,
+}
+
+impl Run {
+    /// Runs `pipeline` until it ends or the user stops it. A stop drops it, which cancels its calls.
+    pub async fn drive(&self, pipeline: impl Future<Output = Result<Written>>) -> Result<Status> {
+        let version = self.version.id;
+        let stop = self.wait_for(move |db| {
+            let sql = "SELECT stop_requested FROM research_versions WHERE id = ?1";
+            Ok(db.query_row(sql, [version.0], |row| row.get::<_, bool>(0))?.then_some(()))
+        });
+        let outcome = tokio::select! {
+            written = AssertUnwindSafe(pipeline).catch_unwind() => {
+                written.unwrap_or_else(|_| Err(Error::internal("the research pipeline panicked"))).map(Some)
+            }
+            stopped = stop => stopped.map(|()| None),
+            error = self.keep_saving_text() => Err(error),
+        };
+        self.end(outcome).await
+    }
+
+    /// Not through the journal, whose every write makes the windows read the task again.
+    async fn keep_saving_text(&self) -> Error {
+        let (mut changes, version, mut saved) = (self.text.subscribe(), self.version.id, None);
+        while changes.changed().await.is_ok() {
+            let (update, end) = {
+                let text = changes.borrow_and_update();
+                (text.since(saved), text.end())
+            };
+            let Some(update) = update else { continue };
+            if let Err(error) =
+                self.context.store.write(move |tx| stream::save(tx, version, &update, end)).await
+            {
+                return error;
+            }
+            saved = Some(end);
+            tokio::time::sleep(stream::BATCH).await;
+        }
+        Error::internal("the run's text is gone")
+    }
+
+    async fn end(&self, outcome: Result<Option<Written>>) -> Result<Status> {
+        let (version, now, text) =
+            (self.version.clone(), self.context.clock.now(), self.text.borrow().clone());
+        let language = self.context.settings().await?.general.language();
+        let (status, event, notices) = match &outcome {
+            Ok(Some(written)) => {
+                let notices =
+                    self.notices("done", "research.notice.done", prose::opening(&written.body)).await?;
+                (Status::Done, Happening::Finished, notices)
+            }
+            Ok(None) => (Status::Cancelled, Happening::Stopped, Vec::new()),
+            Err(error) => {
+                let occasion = format!("failed:{}", now.0);
+                let notices =
+                    self.notices(&occasion, "research.notice.failed", error.message(language)).await?;
+                (Status::Failed, Happening::Failed { error: error.clone() }, notices)
+            }
+        };
+        let record = move |tx: &Tx| {
+            timeline::add_event(tx, version.id, Spot::default(), now, &event)?;
+            notices.iter().try_for_each(|notice| outbox::enqueue(tx, notice).map(drop))?;
+            if let Ok(Some(written)) = outcome {
+                return publish(tx, &version, &written, now);
+            }
+            if let Some(update) = text.since(None) {
+                stream::save(tx, version.id, &update, text.end())?;
+            }
+            versions::end(tx, &version, status, outcome.err().as_ref(), now)
+        };
+        self.journal.commit(record).await?;
+        Ok(status)
+    }
+
+    /// Tells a user who is looking elsewhere that the run waits for them.
+    pub async fn call_user(&self, occasion: &str, title_key: &str) -> Result<()> {
+        let mut notices = self.notices(occasion, title_key, String::new()).await?;
+        notices.retain(|notice| notice.channel == Channel::Native);
+        self.journal
+            .commit(move |tx| notices.iter().try_for_each(|it| outbox::enqueue(tx, it).map(drop)))
+            .await
+    }
+
+    async fn notices(&self, occasion: &str, title_key: &str, body: String) -> Result<Vec<Message>> {
+        let (settings, task) = (self.context.settings().await?, self.version.task.0);
+        let goal = prose::clip(&prose::one_line(&self.brief().goal), 60);
+        let native = Message {
+            key: format!("research:{task}:{}:{occasion}", self.version.number),
+            subject: format!("research:{task}"),
+            channel: Channel::Native,
+            due: self.context.clock.now(),
+            title: settings.general.language().text(title_key, &[("goal", &goal)]),
+            body,
+            route: Route::item(Screen::Research, task),
+            only_in_background: true,
+            ..Message::default()
+        };
+        let feishu = Message { channel: Channel::Feishu, only_in_background: false, ..native.clone() };
+        Ok([native].into_iter().chain(settings.research.notify_feishu.then_some(feishu)).collect())
+    }
+}
+
+/// Makes `written` the version's report, and lets go of what only an unfinished run needs.
+pub(in crate::research) fn publish(tx: &Tx, version: &Version, written: &Written, now: Moment) -> Result<()> {
+    tx.execute(
+        "UPDATE research_versions SET body = ?2, critique = ?3, judgements = ?4 WHERE id = ?1",
+        params![version.id.0, written.body, Json(&written.critique), written.judgements.as_ref().map(Json)],
+    )?;
+    tx.execute("DELETE FROM research_steps WHERE version_id = ?1", [version.id.0])?;
+    tx.execute("DELETE FROM research_text WHERE version_id = ?1", [version.id.0])?;
+    versions::end(tx, version, Status::Done, None, now)?;
+    knowledge::refresh(tx, version.task)
+}

@@ -1,0 +1,136 @@
+//! What the pipeline stands on: saved steps, the timeline, the budget, and calls to the engine.
+
+mod approval;
+mod budget;
+mod call;
+mod ending;
+mod journal;
+mod work;
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use rusqlite::{Connection, params};
+use serde::{Serialize, de::DeserializeOwned};
+use tokio::sync::{OnceCell, watch};
+
+use self::{budget::Budget, journal::Journal};
+pub(super) use self::{
+    budget::is_over_budget,
+    call::{Shown, is_unusable},
+    ending::{Written, publish},
+};
+use super::{
+    Activity, Happening, Research,
+    brief::Brief,
+    rows::{
+        self, fingerprint,
+        sources::{self, Exhibit},
+        timeline::{self, Spot},
+        versions::Version,
+    },
+    stream::Text,
+};
+use crate::{Result, context::Context, services::Services};
+
+/// How soon the owner notices a row that another process has written for it.
+const WATCH: Duration = Duration::from_millis(150);
+
+pub(super) struct Run {
+    pub context: Context,
+    pub services: Services,
+    pub version: Version,
+    pub journal: Journal,
+    /// What Draft or Revise has written so far.
+    pub text: watch::Sender<Text>,
+    budget: Budget,
+    /// Each step's output as JSON. Branches that want the same step share one cell, and so one call.
+    steps: Mutex<HashMap<String, Arc<OnceCell<String>>>>,
+    activities: Mutex<HashMap<Spot, Activity>>,
+}
+
+impl Run {
+    /// Takes up `version` with whatever it has saved.
+    pub async fn open(research: &Research, version: Version) -> Result<Self> {
+        let (context, id) = (research.context.clone(), version.id);
+        let load = move |db: &Connection| {
+            let sql = "SELECT key, output FROM research_steps WHERE version_id = ?1";
+            let steps: Vec<(String, String)> = rows::all(db, sql, [id.0], |row| row.try_into())?;
+            Ok((steps, timeline::total(&timeline::spending(db, id)?), Text::load(db, id)?))
+        };
+        let (steps, spent, text) = context.store.read(load).await?;
+        let saved = |(key, output)| (key, Arc::new(OnceCell::from(output)));
+        Ok(Self {
+            journal: Journal::start(context.store.clone(), version.task),
+            budget: Budget::new(&version.brief, &spent),
+            steps: Mutex::new(steps.into_iter().map(saved).collect()),
+            text: watch::Sender::new(text),
+            activities: Mutex::default(),
+            services: research.services.clone(),
+            context,
+            version,
+        })
+    }
+
+    pub fn brief(&self) -> &Brief {
+        &self.version.brief
+    }
+
+    /// What `work` gives. It runs only if no step of this name and these inputs has finished before.
+    pub async fn step<T: Serialize + DeserializeOwned>(
+        &self,
+        name: &str,
+        inputs: impl Serialize,
+        work: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
+        let key = format!("{name}:{}", fingerprint(&serde_json::to_string(&inputs)?));
+        let cell = lock(&self.steps).entry(key.clone()).or_default().clone();
+        // Boxed, because steps nest and their futures would otherwise outgrow a thread's stack.
+        let work = Box::pin(work);
+        let run_and_save = || async {
+            let output = serde_json::to_string(&work.await?)?;
+            let (version, saved) = (self.version.id, output.clone());
+            let sql = "REPLACE INTO research_steps VALUES (?1, ?2, ?3)";
+            self.journal
+                .commit(move |tx| Ok(tx.execute(sql, params![version.0, key, saved]).map(drop)?))
+                .await?;
+            Ok::<_, crate::Error>(output)
+        };
+        Ok(serde_json::from_str(cell.get_or_try_init(run_and_save).await?)?)
+    }
+
+    /// Adds an event to the timeline.
+    pub fn tell(&self, spot: impl Into<Spot>, what: Happening) {
+        let (version, spot, now) = (self.version.id, spot.into(), self.context.clock.now());
+        self.journal.note(move |tx| timeline::add_event(tx, version, spot, now, &what));
+    }
+
+    /// The version's evidence so far.
+    pub async fn exhibits(&self) -> Result<Vec<Exhibit>> {
+        let version = self.version.id;
+        self.context.store.read(move |db| sources::exhibits(db, version)).await
+    }
+
+    /// Waits until `probe` finds what the user, in any process, has written for this run.
+    pub async fn wait_for<T: Send + 'static>(
+        &self,
+        probe: impl Fn(&Connection) -> Result<Option<T>> + Clone + Send + 'static,
+    ) -> Result<T> {
+        let mut changes = self.context.store.follow().await?;
+        loop {
+            if let Some(found) = self.context.store.read(probe.clone()).await? {
+                return Ok(found);
+            }
+            if let Ok(changed) = tokio::time::timeout(WATCH, changes.next()).await {
+                changed?;
+            }
+        }
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
