@@ -6,6 +6,7 @@ mod commands;
 mod launch;
 mod notifications;
 mod platform;
+mod reminders;
 mod shortcut;
 mod state;
 mod tray;

@@ -4,12 +4,15 @@ use std::sync::Arc;
 
 use hermes_core::{
     Error, Result, Route,
+    memo::MemoId,
     outbox::{Notice, Notifier},
 };
 use tauri::AppHandle;
-use tauri_plugin_notification::NotificationExt;
+use tauri_plugin_notification::{Action, ActionType, NotificationExt};
 
-use crate::windows;
+use crate::{reminders, state, windows};
+
+const REMINDER: &str = "reminder";
 
 struct Desktop(AppHandle);
 
@@ -19,8 +22,13 @@ pub fn start(app: &AppHandle) -> Arc<dyn Notifier> {
     let listening = app.notification().on_action(move |action| {
         let route = action.notification().and_then(|notice| notice.extra().get("route").cloned());
         let route = route.and_then(|route| serde_json::from_value::<Route>(route).ok());
-        if action.action_id() == "tap" {
+        let button = action.action_id();
+        if button == "tap" {
             windows::open_main(&handle, route);
+        } else if reminders::BUTTONS.iter().any(|(id, _)| *id == button)
+            && let Some(id) = route.and_then(|route| route.item?.parse().ok())
+        {
+            reminders::press(&handle, button, MemoId(id));
         }
     });
     if let Err(error) = listening {
@@ -31,7 +39,17 @@ pub fn start(app: &AppHandle) -> Arc<dyn Notifier> {
 
 impl Notifier for Desktop {
     fn show(&self, notice: &Notice) -> Result<()> {
-        let builder = self.0.notification().builder().title(&notice.title).body(as_plain_text(&notice.body));
+        let plugin = self.0.notification();
+        let mut builder = plugin.builder().title(&notice.title).body(as_plain_text(&notice.body));
+        if notice.actionable {
+            // Registered each time, because the language may have changed.
+            let language = state::shell(&self.0).language();
+            let buttons =
+                reminders::BUTTONS.map(|(id, key)| Action::builder(id, language.text(key, &[])).build());
+            let kind = ActionType::builder(REMINDER).actions(buttons.into()).build();
+            plugin.register_action_types(vec![kind]).map_err(Error::internal)?;
+            builder = builder.action_type_id(REMINDER);
+        }
         builder.extra("route", &notice.route).show().map_err(Error::internal)
     }
 

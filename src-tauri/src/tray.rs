@@ -1,24 +1,35 @@
-//! The tray icon and its menu.
+//! The tray icon and its menu. Due reminders stay there until handled, since a notification may never show.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::{Mutex, PoisonError},
+};
 
-use hermes_core::{Desk, Route, Screen};
+use hermes_core::{
+    Desk, Language, Route, Screen,
+    memo::{Memo, MemoId},
+};
 use tauri::{
     AppHandle, Wry,
-    menu::{Menu, MenuBuilder},
+    menu::{Menu, MenuBuilder, SubmenuBuilder},
     tray::TrayIconBuilder,
 };
 
-use crate::{state, windows};
+use crate::{reminders, state, windows};
 
 const ID: &str = "tray";
+const MOST_DUE: usize = 6;
+const LONGEST_LABEL: usize = 32;
+
+/// A due reminder and its label.
+type Due = (MemoId, String);
 
 pub fn create(app: &AppHandle) {
     let build = || {
         TrayIconBuilder::with_id(ID)
             .icon(tauri::include_image!("icons/128x128.png"))
             .tooltip("Hermes Desk")
-            .menu(&menu(app)?)
+            .menu(&menu(app, &[])?)
             .on_menu_event(|app, event| choose(app, event.id().as_ref()))
             .build(app)
     };
@@ -30,19 +41,49 @@ pub fn create(app: &AppHandle) {
     }
 }
 
-/// Rebuilds the menu. Called at start, and after each change to settings or memos.
-pub async fn refresh(app: &AppHandle, _desk: &Desk) {
-    if let Some(tray) = app.tray_by_id(ID)
-        && let Err(error) = menu(app).and_then(|menu| tray.set_menu(Some(menu)))
+/// Called at start, and after each change to settings or memos.
+pub async fn refresh(app: &AppHandle, desk: &Desk) {
+    // Replacing a menu closes it under the user's pointer, so one that would look the same is left alone.
+    static SHOWN: Mutex<Option<(Language, Vec<Due>)>> = Mutex::new(None);
+    let Some(tray) = app.tray_by_id(ID) else { return };
+    let due = match desk.memos().due(MOST_DUE + 1).await {
+        Ok(memos) => memos.iter().map(|memo| (memo.id, label(memo, desk))).collect::<Vec<_>>(),
+        Err(error) => return tracing::warn!("tray menu: {error}"),
+    };
+    let wanted = Some((state::shell(app).language(), due.clone()));
+    if std::mem::replace(&mut *SHOWN.lock().unwrap_or_else(PoisonError::into_inner), wanted.clone()) != wanted
+        && let Err(error) = menu(app, &due).and_then(|menu| tray.set_menu(Some(menu)))
     {
         tracing::warn!("tray menu: {error}");
     }
 }
 
-fn menu(app: &AppHandle) -> tauri::Result<Menu<Wry>> {
+fn label(memo: &Memo, desk: &Desk) -> String {
+    let now = desk.clock().zoned();
+    let due = memo.reminder.as_ref().map_or(now.clone(), |it| it.listed_at.in_zone(now.time_zone()));
+    let time = due.strftime(if due.date() == now.date() { "%H:%M" } else { "%m-%d %H:%M" });
+    let mut letters = memo.content.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
+    let mut text: String = letters.by_ref().take(LONGEST_LABEL).collect();
+    text.extend(letters.next().map(|_| '…'));
+    // A single ampersand would mark an access key.
+    format!("{time}  {}", text.replace('&', "&&"))
+}
+
+fn menu(app: &AppHandle, due: &[Due]) -> tauri::Result<Menu<Wry>> {
     let text = |key: &str| state::shell(app).language().text(key, &[]);
-    MenuBuilder::new(app)
-        .text("capture", text("tray.capture"))
+    let mut menu = MenuBuilder::new(app);
+    for (id, label) in due.iter().take(MOST_DUE) {
+        let buttons = reminders::BUTTONS.into_iter().chain([("show", "memo.action.open")]);
+        let add = |entry, (button, key)| SubmenuBuilder::text(entry, format!("{button}:{id}"), text(key));
+        menu = menu.item(&buttons.fold(SubmenuBuilder::new(app, label), add).build()?);
+    }
+    if due.len() > MOST_DUE {
+        menu = menu.text("today", text("memo.tray.more"));
+    }
+    if !due.is_empty() {
+        menu = menu.separator();
+    }
+    menu.text("capture", text("tray.capture"))
         .text("review", text("tray.review"))
         .separator()
         .text("open", text("tray.open"))
@@ -56,6 +97,13 @@ fn choose(app: &AppHandle, id: &str) {
         "review" => windows::open_main(app, Some(Route::item(Screen::Review, "open"))),
         "open" => windows::open_main(app, None),
         "quit" => windows::quit(app),
-        _ => {}
+        "today" => windows::open_main(app, Some(Route::screen(Screen::Today))),
+        _ => {
+            if let Some((button, memo)) = id.split_once(':')
+                && let Ok(memo) = memo.parse()
+            {
+                reminders::press(app, button, MemoId(memo));
+            }
+        }
     }
 }

@@ -1,11 +1,28 @@
 /** Starts the capture window. It has a small bundle of its own, and is only ever hidden. */
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { createRoot } from "react-dom/client";
 import { app } from "../backend/app";
+import { capture } from "../backend/memos";
 import { followStatus, useStatus } from "../shell/status";
+import { Composer } from "./Composer";
 
 function Root(): ReactNode {
-  return <main key={useStatus().language} />;
+  const { language } = useStatus();
+  const field = useRef<HTMLTextAreaElement>(null);
+  useEffect(() => {
+    const listening = capture.onShown(() => field.current?.focus());
+    return () => void listening.then((stop) => stop());
+  }, []);
+  return (
+    <main
+      key={language}
+      // The field is all there is to focus, so a click beside it must not take the keys away.
+      onMouseDown={(event) => event.target !== field.current && event.preventDefault()}
+      className="flex h-full flex-col border bg-surface"
+    >
+      <Composer large field={field} draftKey="capture" onSaved={capture.hide} onEscape={capture.hide} />
+    </main>
+  );
 }
 
 void followStatus().then(() => {

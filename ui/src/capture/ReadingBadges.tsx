@@ -1,0 +1,47 @@
+import { Bell, BellOff, Repeat, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import type { ReadReminder } from "../backend/types/memos/ReadReminder";
+import type { Schedule } from "../backend/types/memos/Schedule";
+import { Badge } from "../components/Badge";
+import { t } from "../locales";
+import { formatDate, formatTime } from "../locales/format";
+
+/** Always the date and its weekday, never "tomorrow", so that a misreading shows. */
+export function formatFiring(time: number): string {
+  const year = new Date(time).getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+  return `${formatDate(time, { year, month: "short", day: "numeric", weekday: "short" })} ${formatTime(time)}`;
+}
+
+/** What sets the firing time apart from the words: a lead time, or an hour that nobody named. */
+export function scheduleRemark({ alert, default_hour, event, instant }: Schedule): string | null {
+  if (alert.kind === "at_event") return default_hour ? t("memo.default_hour") : null;
+  if (alert.kind === "before") return leadText(alert.minutes);
+  const time = instant ?? new Date(event).getTime();
+  return default_hour ? null : t("memo.event_at", { time: alert.days_before ? formatFiring(time) : formatTime(time) });
+}
+
+export function leadText(minutes: number): string {
+  if (minutes % 1440 === 0) return t("memo.lead.days", { count: minutes / 1440 });
+  if (minutes % 60 === 0) return t("memo.lead.hours", { count: minutes / 60 });
+  return t("memo.lead.minutes", { count: minutes });
+}
+
+export function ReadingBadges({ reminder }: { reminder: ReadReminder | null }): ReactNode {
+  if (!reminder) return <Badge icon={BellOff}>{t("memo.no_reminder")}</Badge>;
+  const { fires_at, schedule, repeat_text, unknown_year: year } = reminder;
+  const remark = scheduleRemark(schedule);
+  return (
+    <>
+      <Badge tone="accent" icon={Bell}>
+        {formatFiring(fires_at)}
+      </Badge>
+      {remark && <span className="text-xs whitespace-nowrap text-muted">{remark}</span>}
+      {repeat_text && <Badge icon={Repeat}>{repeat_text}</Badge>}
+      {year !== null && (
+        <Badge tone="warning" icon={TriangleAlert} title={t("memo.unknown_year", { year })}>
+          {t("memo.unknown_year.short", { year })}
+        </Badge>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,146 @@
+/** What is known about a memo besides its text: category, reminder, deliveries, origin and the model's part. */
+import { Bell, CircleAlert, CircleCheck, GitPullRequest, RotateCw, Sparkles, Telescope } from "lucide-react";
+import type { ReactNode } from "react";
+import { memos } from "../backend/memos";
+import type { Link } from "../backend/types/Link";
+import type { Memo } from "../backend/types/memos/Memo";
+import type { Refinement } from "../backend/types/memos/Refinement";
+import type { Delivery } from "../backend/types/outbox/Delivery";
+import { CATEGORIES } from "../capture/categories";
+import { formatFiring, scheduleRemark } from "../capture/ReadingBadges";
+import { Badge } from "../components/Badge";
+import { Button } from "../components/Button";
+import { Select } from "../components/inputs";
+import { Note } from "../components/states";
+import { attempt } from "../components/toast";
+import { errorText, t } from "../locales";
+import { formatDayAndTime, formatTime } from "../locales/format";
+import { navigate } from "../shell/route";
+import { changeMemo } from "./change";
+
+function Fact({ name, children }: { name: string; children: ReactNode }): ReactNode {
+  return (
+    <>
+      <dt className="leading-7 text-muted">{name}</dt>
+      <dd className="flex min-h-7 min-w-0 flex-wrap items-center gap-x-2 gap-y-1">{children}</dd>
+    </>
+  );
+}
+
+export function MemoFacts({ memo, onChangeTime }: { memo: Memo; onChangeTime: () => void }): ReactNode {
+  const { reminder } = memo;
+  const remark = reminder && !reminder.snoozed && scheduleRemark(reminder.schedule);
+  return (
+    <>
+      {memo.refinement && <ModelRemarks refinement={memo.refinement} />}
+      <dl className="grid grid-cols-[minmax(4rem,max-content)_1fr] gap-x-5 gap-y-2 border-t pt-5">
+        <Fact name={t("memo.category")}>
+          <Select
+            label={t("memo.category")}
+            value={memo.category}
+            options={CATEGORIES.map((value) => ({ value, label: t(`category.${value}`) }))}
+            onChange={(category) => void attempt(() => changeMemo(memo, { kind: "edit", category }))}
+            className="w-36"
+          />
+          {memo.awaits_model && <Badge icon={Sparkles}>{t("memo.model.waiting")}</Badge>}
+        </Fact>
+        <Fact name={t("memo.reminder")}>
+          <Button icon={Bell} title={t("memo.action.time")} onClick={onChangeTime}>
+            {reminder ? formatFiring(reminder.listed_at) : t("memo.reminder.add")}
+          </Button>
+          {reminder?.due && <Badge tone="warning">{t("memo.due")}</Badge>}
+          {reminder?.snoozed && <Badge>{t("memo.snoozed")}</Badge>}
+          {remark && <span className="text-muted">{remark}</span>}
+        </Fact>
+        {reminder?.repeat_text && (
+          <Fact name={t("memo.repeat")}>
+            {reminder.repeat_text}
+            {reminder.due && (
+              <span className="text-muted">{t("memo.repeat.next", { time: formatFiring(reminder.remind_at) })}</span>
+            )}
+            {reminder.unknown_year !== null && (
+              <p className="w-full text-xs text-warning">{t("memo.unknown_year", { year: reminder.unknown_year })}</p>
+            )}
+          </Fact>
+        )}
+        {memo.deliveries.map((delivery) => (
+          <Fact key={delivery.channel} name={t(`memo.channel.${delivery.channel}`)}>
+            <DeliveryState memo={memo} delivery={delivery} />
+          </Fact>
+        ))}
+        {memo.link && (
+          <Fact name={t("memo.link")}>
+            <LinkBack link={memo.link} />
+          </Fact>
+        )}
+        <Fact name={t("memo.created")}>{formatDayAndTime(memo.created_at)}</Fact>
+        {memo.done_at !== null && <Fact name={t("memo.view.done")}>{formatDayAndTime(memo.done_at)}</Fact>}
+      </dl>
+    </>
+  );
+}
+
+const STATES = {
+  sent: { Icon: CircleCheck, colour: "text-accent" },
+  retrying: { Icon: RotateCw, colour: "text-warning" },
+  failed: { Icon: CircleAlert, colour: "text-danger" },
+};
+
+function DeliveryState({ memo, delivery }: { memo: Memo; delivery: Delivery }): ReactNode {
+  const { channel, state, late, tried_at, next_try, error } = delivery;
+  const { Icon, colour } = STATES[state];
+  return (
+    <>
+      <span className="flex h-7 items-center gap-1.5">
+        <Icon className={colour} />
+        {t(late ? "memo.delivery.sent_late" : `memo.delivery.${state}`)}
+      </span>
+      <span className="text-muted">
+        {next_try === null ? formatDayAndTime(tried_at) : t("memo.delivery.next", { time: formatTime(next_try) })}
+      </span>
+      {error && (
+        <>
+          <p className="w-full wrap-anywhere text-muted select-text">{errorText(error)}</p>
+          <Button onClick={() => void attempt(() => memos.resend(memo.id))}>{t("common.retry")}</Button>
+          {channel === "feishu" && (
+            <Button onClick={() => navigate("settings", "feishu")}>{t("memo.delivery.settings")}</Button>
+          )}
+        </>
+      )}
+    </>
+  );
+}
+
+function LinkBack({ link }: { link: Link }): ReactNode {
+  if (link.to === "report") {
+    return (
+      <Button icon={Telescope} onClick={() => navigate("research", link.id)}>
+        {t("memo.link.report")}
+      </Button>
+    );
+  }
+  const pull = `${link.repo}#${link.number}`;
+  return (
+    <Button icon={GitPullRequest} className="max-w-full" onClick={() => navigate("review", pull)}>
+      <span className="truncate">{pull}</span>
+    </Button>
+  );
+}
+
+function ModelRemarks({ refinement }: { refinement: Refinement }): ReactNode {
+  const { category_was, reminder_changed, remind_at_was, reply, error } = refinement;
+  const changes = [
+    category_was && t("memo.model.category", { was: t(`category.${category_was}`) }),
+    reminder_changed &&
+      (remind_at_was === null
+        ? t("memo.model.reminder_added")
+        : t("memo.model.reminder", { was: formatFiring(remind_at_was) })),
+  ].filter(Boolean);
+  return (
+    <>
+      {reply && <blockquote className="border-l-2 pl-3 wrap-anywhere text-muted select-text">{reply}</blockquote>}
+      {changes.length > 0 && <Note>{changes.join(" ")}</Note>}
+      {error && <Note tone="warning">{t("memo.model.failed", { cause: errorText(error) })}</Note>}
+    </>
+  );
+}

@@ -1,0 +1,29 @@
+import type { ReactNode, Ref } from "react";
+import { memos } from "../backend/memos";
+import type { Memo } from "../backend/types/memos/Memo";
+import { Composer } from "../capture/Composer";
+import { formatFiring } from "../capture/ReadingBadges";
+import { toast } from "../components/toast";
+import { t } from "../locales";
+
+interface MemoInputProps {
+  field?: Ref<HTMLTextAreaElement>;
+  onSaved?: (memo: Memo) => void;
+}
+
+/** The capture field of the main window. */
+export function MemoInput({ field, onSaved }: MemoInputProps): ReactNode {
+  const saved = (memo: Memo): void => {
+    const category = t(`category.${memo.category}`);
+    const text = memo.reminder
+      ? t("memo.saved.timed", { category, time: formatFiring(memo.reminder.remind_at) })
+      : t("memo.saved", { category });
+    toast(text, () => memos.change(memo.id, { kind: "trash" }));
+    onSaved?.(memo);
+  };
+  return (
+    <div className="rounded-lg border bg-surface -outline-offset-1 outline-accent focus-within:outline-2">
+      <Composer draftKey="memo.new" field={field} onSaved={saved} />
+    </div>
+  );
+}

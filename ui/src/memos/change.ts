@@ -1,0 +1,43 @@
+/** Changes a memo, says what happened, and offers to take it back. */
+import { memos } from "../backend/memos";
+import type { Memo } from "../backend/types/memos/Memo";
+import type { MemoChange } from "../backend/types/memos/MemoChange";
+import { toast } from "../components/toast";
+import { t } from "../locales";
+import { formatDayAndTime } from "../locales/format";
+import { queries } from "../shell/queries";
+
+export function isPending(memo: Memo): boolean {
+  return memo.done_at === null && memo.trashed_at === null;
+}
+
+/** Pending, with a time that has come. */
+export function isOverdue(memo: Memo): boolean {
+  return isPending(memo) && memo.reminder !== null && (memo.reminder.due || memo.reminder.listed_at <= Date.now());
+}
+
+function outcome(change: MemoChange, memo: Memo): string {
+  const time = memo.reminder ? formatDayAndTime(memo.reminder.remind_at) : "";
+  switch (change.kind) {
+    case "edit":
+      return t("memo.changed.edit");
+    case "done":
+    case "acknowledge":
+    case "finish":
+      return isPending(memo) ? t("memo.changed.occurrence", { time }) : t("memo.changed.done");
+    case "snooze":
+    case "snooze_until_tomorrow":
+      return t("memo.changed.snooze", { time });
+    case "trash":
+      return t("memo.changed.trash");
+    case "restore":
+      return t("memo.changed.restore");
+  }
+}
+
+export async function changeMemo({ id }: Memo, change: MemoChange): Promise<Memo> {
+  const { memo, undo } = await memos.change(id, change);
+  queries.setQueryData(["memo", id], memo);
+  if (undo !== null) toast(outcome(change, memo), () => memos.undo(undo));
+  return memo;
+}
