@@ -10,7 +10,7 @@ use crate::{
 
 #[derive(Debug, Serialize, TS)]
 #[serde(tag = "code", rename_all = "snake_case")]
-pub(super) enum ModelFault {
+pub(crate) enum ModelFault {
     NoName { host: String },
     KeyRefused { host: String, cause: String },
     NoCredit { host: String, cause: String },

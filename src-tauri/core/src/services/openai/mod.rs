@@ -23,8 +23,8 @@ use std::{
 
 use connection::{Connection, Gate};
 pub(crate) use embed::Embedder;
-use fault::ModelFault;
-pub(crate) use fault::is_overflow;
+
+pub(crate) use fault::{ModelFault, is_overflow};
 use model::Knowledge;
 pub(crate) use model::Model;
 pub(crate) use tokens::{clip_to_tokens, estimate_tokens};
