@@ -1,5 +1,36 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
+import { useRoute } from "../shell/route";
+import { NewResearch } from "./form/NewResearch";
+import { Library } from "./library/Library";
+import { type Panel, TaskView } from "./TaskView";
 
+/** The library beside the form or an open task. A report gets the library's room where the window is narrow. */
 export default function ResearchScreen(): ReactNode {
-  return null;
+  const { item } = useRoute();
+  const id = item !== null && /^\d+$/.test(item) ? Number(item) : null;
+  const [libraryHidden, setLibraryHidden] = useState(false);
+  const [panel, setPanel] = useState<{ id: number; shown: Panel | null } | null>(null);
+  const chosen = panel?.id === id ? panel.shown : undefined;
+
+  let room = "";
+  if (id !== null) room = libraryHidden ? "hidden" : chosen ? "max-[1500px]:hidden" : "max-wide:hidden";
+  return (
+    <>
+      <Library selected={id} className={room} />
+      {id === null ? (
+        <NewResearch offered={item?.startsWith("new:") ? item.slice("new:".length) : null} />
+      ) : (
+        <TaskView
+          key={id}
+          id={id}
+          chosenPanel={chosen}
+          onPanel={(shown) => setPanel(shown === undefined ? null : { id, shown })}
+          onToggleLibrary={() => {
+            setLibraryHidden(!libraryHidden && !chosen);
+            if (chosen) setPanel({ id, shown: null });
+          }}
+        />
+      )}
+    </>
+  );
 }

@@ -1,5 +1,34 @@
 import type { ReactNode } from "react";
+import { t } from "../locales";
+import { Group, SelectField, SwitchField, TextField } from "../settings/fields";
+import { DEPTHS, PHASES } from "./words";
 
 export default function ResearchSettings(): ReactNode {
-  return null;
+  const engines = (["auto", "direct", "hermes"] as const).map((value) => ({ value, label: t(`form.engine.${value}`) }));
+  const depths = DEPTHS.map((value) => ({ value, label: t(`form.depth.${value}`) }));
+  return (
+    <>
+      <Group title={t("form.defaults")} hint={t("form.defaults.hint")}>
+        <SelectField name="research.depth" label={t("form.depth")} options={depths} />
+        <SelectField name="research.engine" label={t("form.engine")} hint={t("form.engine.hint")} options={engines} />
+        <SwitchField name="research.review_plan" label={t("form.review_plan")} hint={t("form.review_plan.hint")} />
+        <TextField name="research.language" label={t("form.language")} placeholder={t("form.language.placeholder")} />
+        <TextField name="research.token_budget" label={t("form.budget")} hint={t("form.budget.hint")} />
+      </Group>
+      <Group>
+        <SwitchField name="research.knowledge_base" label={t("form.knowledge")} hint={t("form.knowledge.hint")} />
+        <SwitchField name="research.notify_feishu" label={t("form.feishu")} hint={t("form.feishu.hint")} />
+      </Group>
+      <Group title={t("form.models")} hint={t("form.models.hint")}>
+        {PHASES.map((phase) => (
+          <TextField
+            key={phase}
+            name={`research.${phase}_model`}
+            label={t(`run.phase.${phase}`)}
+            placeholder={t("form.models.placeholder")}
+          />
+        ))}
+      </Group>
+    </>
+  );
 }

@@ -14,7 +14,7 @@ export class BlockStream {
 
   append(text: string): void {
     this.tail += text;
-    for (let end; (end = this.tail.indexOf("\n", this.scanned)) >= 0; ) {
+    for (let end; (end = this.tail.indexOf("\n", this.scanned)) >= 0;) {
       const line = this.tail.slice(this.scanned, end);
       if (this.scanned > 0 && this.startsBlock(line)) {
         this.settled = [...this.settled, this.tail.slice(0, this.scanned)];

@@ -37,7 +37,8 @@ test.each([
 });
 
 test("hostile text stays text and loads nothing", () => {
-  const text = '<script>alert(1)</script>\n\n<img src=x onerror="a()"> ![chart](https://t.example/a.png) [x](javascript:a())';
+  const text =
+    '<script>alert(1)</script>\n\n<img src=x onerror="a()"> ![chart](https://t.example/a.png) [x](javascript:a())';
   for (const element of [finished(text), streaming(text)]) {
     expect(element.querySelector("script, img, a, link")).toBeNull();
     expect(element.textContent).toContain("<script>alert(1)</script>");
@@ -60,7 +61,8 @@ test.each([
   expect(element.querySelector("h2")).toBeNull();
 });
 
-const SECTION = "## 标题\n\n一段**重点**。\n\n- a\n\n  more\n- b\n\n```\nx\n\n# y\n```\n\n| a | b |\n|-|-|\n| 1 | 2 |\n\nEnd.\n\n";
+const SECTION =
+  "## 标题\n\n一段**重点**。\n\n- a\n\n  more\n- b\n\n```\nx\n\n# y\n```\n\n| a | b |\n|-|-|\n| 1 | 2 |\n\nEnd.\n\n";
 
 test("text streamed a character at a time ends as it would have been drawn whole", () => {
   const stream = new BlockStream();

@@ -16,9 +16,11 @@ fn pattern(source: &str) -> Regex {
 }
 
 static ADDRESS: LazyLock<Regex> = LazyLock::new(|| pattern(r"https?://[!-~]+"));
-/// GPT-4, H100, Qwen2.5, 1.2.3. A currency code before its amount is no name.
+/// GPT-4, H100, Qwen2.5, 1.2.3, 5G. A currency code before its amount is no name.
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"\b(?:[A-Z][A-Za-z]*-|[A-Za-z]+)[0-9]+(?:\.[0-9]+)*[A-Za-z]*|\b[0-9]+(?:\.[0-9]+){2,}")
+    pattern(
+        r"\b(?:[A-Z][A-Za-z]*-|[A-Za-z]+)[0-9]+(?:\.[0-9]+)*[A-Za-z]*|\b[0-9]+(?:\.[0-9]+){2,}|\b[2-6][DG]\b",
+    )
 });
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
     let digits = r"[0-9]{1,3}(?:[,\x{2009}\x{202f}][0-9]{3})+\b(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?";

@@ -162,6 +162,20 @@ proptest! {
     }
 
     #[test]
+    fn a_number_matches_itself_in_any_spelling_and_no_other(number in 10_001..10_000_000u32, off in 1..1000u32) {
+        prop_assume!(number % 10 != 0);
+        let wide = |c: char| char::from_u32(c as u32 + 0xfee0).unwrap();
+        for spelling in [
+            format!("{}万", f64::from(number) / 1e4),
+            format!("{} million", f64::from(number) / 1e6),
+            number.to_string().chars().map(wide).collect(),
+        ] {
+            let state = |actual: u32| check_against(&format!("销量 {spelling} [1]。"), &[&format!("{actual} sold")])[0].check;
+            prop_assert_eq!((state(number), state(number + off)), (Matched, Mismatch));
+        }
+    }
+
+    #[test]
     fn a_text_is_found_in_itself(text in report_like()) {
         prop_assert_eq!(find_quote(&text, &text).is_some(), text.chars().any(char::is_alphanumeric));
     }

@@ -68,6 +68,7 @@ fn flagged(report: &Report, reader: Reader, language: Language) -> String {
         let note = escape(&notes.join(&language.text("export.separator", &[])));
         text += &unmarked(before);
         text += &match reader {
+            Reader::Person if language == Language::Zh => format!("（⚠ {note}）"),
             Reader::Person => format!(" (⚠ {note})"),
             Reader::Converter => format!("{FLAG}{note}{FLAG}"),
         };

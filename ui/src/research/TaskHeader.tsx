@@ -1,0 +1,171 @@
+import {
+  ArrowLeft,
+  Copy,
+  Download,
+  Ellipsis,
+  FileX,
+  ListChecks,
+  MessageCircleQuestion,
+  PanelLeft,
+  PanelRight,
+  Pencil,
+  Pin,
+  PinOff,
+  Square,
+  Trash2,
+} from "lucide-react";
+import type { ReactNode } from "react";
+import { app } from "../backend/app";
+import { research } from "../backend/research";
+import type { ExportFormat } from "../backend/types/research/ExportFormat";
+import type { Task } from "../backend/types/research/Task";
+import { Button, IconButton } from "../components/Button";
+import { Menu } from "../components/Menu";
+import { PaneHeader } from "../components/panes";
+import { attempt, toast } from "../components/toast";
+import { t } from "../locales";
+import { type Action, useActions } from "../shell/actions";
+import { navigate } from "../shell/route";
+import type { Mode, Panel } from "./TaskView";
+
+const EXTENSIONS: Record<ExportFormat, string> = { markdown: "md", html: "html", docx: "docx" };
+const LONGEST_FILE_NAME = 60;
+
+function exportActions({ id, goal }: Task, version: number): Action[] {
+  const name = [...goal.replace(/[\\/:*?"<>|\p{Cc}]+/gu, " ")].slice(0, LONGEST_FILE_NAME).join("").trim();
+  const save = async (format: ExportFormat): Promise<void> => {
+    const path = await app.chooseSavePath(`${name} v${version}.${EXTENSIONS[format]}`);
+    if (!path) return;
+    await research.export(id, version, format, path);
+    toast(t("data.exported", { path }));
+  };
+  const copy = async (): Promise<void> => {
+    await navigator.clipboard.writeText(await research.markdown(id, version));
+    toast(t("common.copied"));
+  };
+  return [
+    ...(Object.keys(EXTENSIONS) as ExportFormat[]).map((format) => ({
+      id: `research.export.${format}`,
+      title: t(`report.export.${format}`),
+      icon: Download,
+      run: () => save(format),
+    })),
+    { id: "research.copy", title: t("report.copy"), icon: Copy, run: copy },
+  ];
+}
+
+function libraryActions({ id, pinned, versions }: Task, version: number): Action[] {
+  const discard = async (): Promise<void> => {
+    await research.setDiscarded(id, version, true);
+    toast(t("report.discarded", { version }), () => research.setDiscarded(id, version, false));
+  };
+  const remove = async (): Promise<void> => {
+    await research.setDeleted(id, true);
+    navigate("research");
+    toast(t("report.deleted"), async () => {
+      await research.setDeleted(id, false);
+      navigate("research", id);
+    });
+  };
+  return [
+    {
+      id: "research.pin",
+      title: t(pinned ? "report.unpin" : "report.pin"),
+      icon: pinned ? PinOff : Pin,
+      keys: "p",
+      run: () => research.setPinned(id, !pinned),
+    },
+    ...(versions.length > 1
+      ? [{ id: "research.discard", title: t("report.discard", { version }), icon: FileX, run: discard }]
+      : []),
+    { id: "research.delete", title: t("report.delete"), icon: Trash2, keys: "delete", run: remove },
+  ];
+}
+
+interface TaskHeaderProps {
+  task: Task;
+  version: number;
+  done: boolean;
+  panel: Panel | null;
+  onPanel: (panel: Panel | null) => void;
+  onMode: (mode: Mode) => void;
+  onToggleLibrary: () => void;
+}
+
+export function TaskHeader({
+  task,
+  version,
+  done,
+  panel,
+  onPanel,
+  onMode,
+  onToggleLibrary,
+}: TaskHeaderProps): ReactNode {
+  const running = task.status === "running";
+  const togglePanel = (): void => onPanel(panel ? null : "progress");
+  const stop = (): Promise<void> => research.stop(task.id);
+  const exports = done ? exportActions(task, version) : [];
+  const reading: Action[] = [
+    { id: "research.edit", title: t("report.edit"), icon: Pencil, keys: "e", run: () => onMode("edit") },
+    { id: "research.ask", title: t("ask.action"), icon: MessageCircleQuestion, keys: "a", run: () => onPanel("ask") },
+    { id: "research.checks", title: t("checks.action"), icon: ListChecks, keys: "c", run: () => onPanel("checks") },
+  ];
+  const more = [...(done ? reading : []), ...libraryActions(task, version)];
+  useActions([
+    ...(running ? [{ id: "research.stop", title: t("run.stop"), icon: Square, keys: "mod+.", run: stop }] : []),
+    ...more,
+    ...exports,
+    { id: "research.panel", title: t("report.panel"), icon: PanelRight, keys: "]", run: togglePanel },
+    { id: "research.library", title: t("report.library"), icon: PanelLeft, keys: "[", run: onToggleLibrary },
+    {
+      id: "research.back",
+      title: t("report.back"),
+      keys: "escape",
+      hidden: true,
+      run: () => (panel && done ? onPanel(null) : navigate("research")),
+    },
+  ]);
+  return (
+    <PaneHeader>
+      <IconButton
+        icon={ArrowLeft}
+        label={t("report.back")}
+        keys="escape"
+        className="-ml-2 wide:hidden"
+        onClick={() => navigate("research")}
+      />
+      <IconButton
+        icon={PanelLeft}
+        label={t("report.library")}
+        keys="["
+        className="-ml-2 max-wide:hidden"
+        onClick={onToggleLibrary}
+      />
+      <h2 title={task.goal} className="min-w-0 flex-1 truncate font-semibold">
+        {task.goal}
+      </h2>
+      {running && (
+        <Button icon={Square} onClick={() => void attempt(stop)}>
+          {t("common.stop")}
+        </Button>
+      )}
+      {done && (
+        <IconButton
+          icon={MessageCircleQuestion}
+          label={t("ask.action")}
+          keys="a"
+          onClick={() => onPanel(panel === "ask" ? null : "ask")}
+        />
+      )}
+      {done && <Menu trigger={<IconButton icon={Download} label={t("report.export")} />} actions={exports} />}
+      <Menu trigger={<IconButton icon={Ellipsis} label={t("common.more")} />} actions={more} />
+      <IconButton
+        icon={PanelRight}
+        label={t("report.panel")}
+        keys="]"
+        aria-pressed={panel !== null}
+        onClick={togglePanel}
+      />
+    </PaneHeader>
+  );
+}

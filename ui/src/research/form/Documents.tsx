@@ -1,0 +1,86 @@
+import { FilePlus, FileText, FolderPlus, Globe, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { app } from "../../backend/app";
+import { IconButton } from "../../components/Button";
+import { Input } from "../../components/inputs";
+import { attempt } from "../../components/toast";
+import { t } from "../../locales";
+import type { Request } from "./request";
+
+const isAddress = (text: string): boolean => /^https?:\/\//i.test(text);
+
+/** The user's own files, folders and addresses. */
+export function Documents({
+  request,
+  onChange,
+}: {
+  request: Request;
+  onChange: (changes: Partial<Request>) => void;
+}): ReactNode {
+  const [typed, setTyped] = useState("");
+  const { docs, docsOnly } = request;
+  const add = (more: (string | undefined)[]): void => {
+    const named = more.filter((doc): doc is string => Boolean(doc));
+    if (named.length > 0) onChange({ docs: [...new Set([...docs, ...named])] });
+  };
+  const addTyped = (): void => {
+    const text = typed.trim();
+    add(isAddress(text) ? text.split(/\s+/) : [text]);
+    setTyped("");
+  };
+  return (
+    <div className="flex flex-col gap-2 border-t pt-4">
+      <h3 className="font-medium">{t("form.docs")}</h3>
+      <div className="flex gap-1">
+        <Input
+          className="flex-1"
+          aria-label={t("form.docs.placeholder")}
+          placeholder={t("form.docs.placeholder")}
+          value={typed}
+          onChange={(event) => setTyped(event.target.value)}
+          onEnter={addTyped}
+          onBlur={addTyped}
+        />
+        <IconButton
+          icon={FilePlus}
+          label={t("form.docs.files")}
+          onClick={() => void attempt(async () => add(await app.chooseFiles()))}
+        />
+        <IconButton
+          icon={FolderPlus}
+          label={t("form.docs.folder")}
+          onClick={() => void attempt(async () => add([await app.chooseFolder()]))}
+        />
+      </div>
+      {docs.length === 0 ? (
+        <p className="text-xs text-muted">{t("form.docs.hint")}</p>
+      ) : (
+        <>
+          <ul>
+            {docs.map((doc) => (
+              <li key={doc} className="flex items-center gap-2">
+                {isAddress(doc) ? <Globe className="text-muted" /> : <FileText className="text-muted" />}
+                <span title={doc} className="min-w-0 flex-1 truncate">
+                  {doc}
+                </span>
+                <IconButton
+                  icon={X}
+                  label={t("common.remove")}
+                  onClick={() => onChange({ docs: docs.filter((other) => other !== doc) })}
+                />
+              </li>
+            ))}
+          </ul>
+          <label className="flex items-center gap-2">
+            <input
+              type="checkbox"
+              checked={docsOnly}
+              onChange={(event) => onChange({ docsOnly: event.target.checked })}
+            />
+            {t("form.docs.only")}
+          </label>
+        </>
+      )}
+    </div>
+  );
+}

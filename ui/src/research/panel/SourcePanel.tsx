@@ -1,0 +1,61 @@
+import { useQuery } from "@tanstack/react-query";
+import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
+import { research } from "../../backend/research";
+import type { Report } from "../../backend/types/research/Report";
+import type { StoredPage } from "../../backend/types/research/StoredPage";
+import { Button } from "../../components/Button";
+import { ExternalLink } from "../../components/ExternalLink";
+import { Loaded } from "../../components/states";
+import { t } from "../../locales";
+import { formatDayAndTime } from "../../locales/format";
+import { remarksOn } from "../report/Sources";
+import { placeOf, titleOf } from "../words";
+
+/** Characters drawn on each side of the quote at first: laying out a whole book would take seconds. */
+const CONTEXT = 20_000;
+
+/** The page as it was stored when it was read, with the quote highlighted. */
+export function SourcePanel({ report: { id, version }, evidence }: { report: Report; evidence: number }): ReactNode {
+  const query = useQuery({
+    queryKey: ["research", id, "page", version, evidence],
+    queryFn: () => research.storedPage(id, version, evidence),
+  });
+  return <Loaded query={query}>{(page) => <Stored page={page} />}</Loaded>;
+}
+
+function Stored({ page: { source, page, before, quote, after } }: { page: StoredPage }): ReactNode {
+  const [whole, setWhole] = useState(Math.max(before.length, after.length) <= CONTEXT);
+  const highlight = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    highlight.current?.scrollIntoView({ block: "center" });
+  }, [whole]);
+  const facts = [
+    ...(page ? [t("source.page", { page })] : []),
+    ...remarksOn(source),
+    t("source.stored", { time: formatDayAndTime(source.read_at) }),
+  ];
+  return (
+    <>
+      <div className="flex shrink-0 flex-col items-start gap-0.5 border-b px-4 py-3 wrap-anywhere select-text">
+        <h2 className="line-clamp-2 font-semibold">{titleOf(source)}</h2>
+        <ExternalLink href={source.url}>{placeOf(source.url)}</ExternalLink>
+        <p className="text-xs text-muted">{facts.join(" · ")}</p>
+        {!whole && (
+          <Button className="mt-1" onClick={() => setWhole(true)}>
+            {t("source.whole")}
+          </Button>
+        )}
+      </div>
+      <div
+        tabIndex={0}
+        className="min-h-0 flex-1 overflow-y-auto px-4 py-3 leading-[1.7] whitespace-pre-wrap wrap-anywhere -outline-offset-2 select-text"
+      >
+        {whole ? before : before.slice(-CONTEXT)}
+        <mark ref={highlight} className="rounded-sm bg-accent/25 box-decoration-clone py-0.5 text-text">
+          {quote}
+        </mark>
+        {whole ? after : after.slice(0, CONTEXT)}
+      </div>
+    </>
+  );
+}

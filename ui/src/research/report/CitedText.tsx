@@ -1,0 +1,115 @@
+/** Markdown whose markers open their evidence, and whose doubted sentences are marked. */
+import { TriangleAlert } from "lucide-react";
+import { createContext, type ReactNode, type SyntheticEvent, useContext, useMemo, useState } from "react";
+import type { ExtraProps } from "react-markdown";
+import type { Report } from "../../backend/types/research/Report";
+import { type Extension, Markdown } from "../../components/markdown/Markdown";
+import { t } from "../../locales";
+import { type Checked, doubtedClaims, fenceClaims, rehypeCitations } from "./annotate";
+import { type Pointed, QuoteCard } from "./QuoteCard";
+
+interface Citations {
+  doubted: Set<number>;
+  known: Set<number>;
+  point: (pointed: Pointed | null) => void;
+  open: (evidence: number) => void;
+}
+
+/** Null while the text streams: nothing has been checked yet. */
+const CitationContext = createContext<Citations | null>(null);
+
+function numberOf({ node }: ExtraProps, name: string): number | undefined {
+  const value = node?.properties[name];
+  return typeof value === "number" ? value : undefined;
+}
+
+function pointing(
+  { point }: Citations,
+  claim?: number,
+  evidence?: number,
+): Record<string, (event: SyntheticEvent) => void> {
+  const enter = (event: SyntheticEvent): void =>
+    point({ claim, evidence, at: event.currentTarget.getBoundingClientRect() });
+  const leave = (): void => point(null);
+  return { onMouseEnter: enter, onFocus: enter, onMouseLeave: leave, onBlur: leave };
+}
+
+const MARKER =
+  "relative -top-[0.15em] ml-0.5 inline-block min-w-4 rounded px-1 text-center text-[11px] leading-4 font-medium tabular-nums";
+
+function Marker(props: ExtraProps): ReactNode {
+  const citations = useContext(CitationContext);
+  const evidence = numberOf(props, "evidence") ?? 0;
+  if (!citations) return <span className={`${MARKER} bg-raised text-muted`}>{evidence}</span>;
+  if (!citations.known.has(evidence)) return <s className={`${MARKER} bg-raised text-danger`}>{evidence}</s>;
+  return (
+    <button
+      type="button"
+      aria-label={t("report.citation", { number: evidence })}
+      className={`${MARKER} cursor-pointer bg-selected text-accent hover:bg-accent hover:text-on-accent`}
+      {...pointing(citations, numberOf(props, "claim"), evidence)}
+      onClick={() => {
+        citations.point(null);
+        citations.open(evidence);
+      }}
+    >
+      {evidence}
+    </button>
+  );
+}
+
+function ClaimText({ children, ...props }: ExtraProps & { children?: ReactNode }): ReactNode {
+  const claim = numberOf(props, "claim") ?? -1;
+  if (!useContext(CitationContext)?.doubted.has(claim)) return children;
+  return (
+    <span data-claim={claim} className="underline decoration-danger decoration-dotted underline-offset-4">
+      {children}
+    </span>
+  );
+}
+
+function ClaimEnd(props: ExtraProps): ReactNode {
+  const citations = useContext(CitationContext);
+  const claim = numberOf(props, "claim") ?? -1;
+  if (!citations?.doubted.has(claim)) return null;
+  return (
+    <button
+      type="button"
+      data-flag={claim}
+      aria-label={t("checks.why")}
+      className="mx-0.5 rounded align-[-0.1em] text-danger"
+      {...pointing(citations, claim)}
+    >
+      <TriangleAlert className="size-3.5" />
+    </button>
+  );
+}
+
+export const CITATIONS: Extension = {
+  rehypePlugins: [rehypeCitations],
+  components: { cite: Marker, span: ClaimText, ins: ClaimEnd },
+};
+
+interface CitedTextProps {
+  markdown: string;
+  /** The claims of `markdown`: the report itself, or an answer about it. */
+  checked: Checked;
+  report: Report;
+  onOpen: (evidence: number) => void;
+  className?: string;
+}
+
+export function CitedText({ markdown, checked, report, onOpen, className }: CitedTextProps): ReactNode {
+  const [pointed, point] = useState<Pointed | null>(null);
+  const text = useMemo(() => fenceClaims(markdown, checked.claims), [markdown, checked.claims]);
+  const citations = useMemo(() => {
+    const known = new Set(report.evidence.map(({ number }) => number));
+    return { doubted: new Set(doubtedClaims(checked)), known, point, open: onOpen };
+  }, [checked, report.evidence, onOpen]);
+  return (
+    <CitationContext value={citations}>
+      <Markdown text={text} extension={CITATIONS} className={className} />
+      {pointed && <QuoteCard pointed={pointed} checked={checked} report={report} />}
+    </CitationContext>
+  );
+}
