@@ -156,3 +156,13 @@ fn another_process_can_stop_a_run_and_resume_it() {
     assert_eq!(stage.hdesk.json(&["research", "resume", "1"]), report);
     assert_eq!(stage.calls().len(), calls);
 }
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_stops_the_run_and_still_prints_its_state() {
+    let (stage, _on) = faulty(|request| is(Call::Draft, request), hanging());
+    let child = run_until(&stage, Call::Draft);
+    let signal = ["-c", "kill -INT $0", &child.id().to_string()];
+    assert!(std::process::Command::new("sh").args(signal).status().unwrap().success());
+    assert_eq!(Outcome::from(child.wait_with_output().unwrap()).exits(3).json()["status"], "cancelled");
+}

@@ -11,9 +11,11 @@ use super::{
     Depth, Engine, Phase, PhaseModels, Readiness, Research, TaskOptions, fault::ResearchFault,
     language::ReportLanguage,
 };
-use crate::{Error, Result, settings::EngineChoice};
+use crate::{Error, Result, services::openai::estimate_tokens, settings::EngineChoice};
 
 const MOST_DOCUMENTS: usize = 1000;
+/// In tokens.
+const SHORT_REQUEST: usize = 60;
 
 static ADDRESS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"(?i)https?://[!#-&(-;=?-~]+"#).expect("a valid pattern"));
@@ -79,6 +81,11 @@ impl Brief {
             Phase::Revise => &self.models.revise,
         };
         Some(name.as_str()).filter(|name| !name.is_empty())
+    }
+
+    /// A request of a sentence or two opens a small gap, and is given less research.
+    pub fn is_small_follow_up(&self) -> bool {
+        (1..=SHORT_REQUEST).contains(&estimate_tokens(&self.request))
     }
 
     /// The goal and the request without their addresses, as words to search and rank by.

@@ -24,6 +24,8 @@ mod rows;
 mod run;
 mod stream;
 mod task;
+#[cfg(test)]
+mod tests;
 mod timeline;
 mod versions;
 

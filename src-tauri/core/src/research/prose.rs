@@ -44,11 +44,33 @@ pub(super) fn clip(text: &str, limit: usize) -> String {
     }
 }
 
-/// Outside text as one line of Markdown that shows just that text.
+/// Outside text as one line of Markdown that shows its words. Markdown of its own is dropped, not obeyed.
 pub(super) fn literal(text: &str) -> String {
+    // The rows of a table reach us without its head, so the parser would not know them.
+    let row = |line: &str| match line.trim().strip_prefix('|') {
+        Some(cells) if cells.contains(char::is_alphanumeric) => {
+            cells.trim_end_matches('|').trim().replace(" | ", " · ") + ";"
+        }
+        Some(_) => String::new(),
+        None => line.trim_start().to_owned(),
+    };
+    let mut words = String::new();
+    for event in parser(&text.lines().map(row).collect::<Vec<_>>().join("\n")) {
+        match event {
+            Event::Text(text) | Event::Code(text) | Event::Html(text) | Event::InlineHtml(text) => {
+                words.push_str(&text)
+            }
+            Event::Start(Tag::Item | Tag::Paragraph | Tag::CodeBlock(_))
+            | Event::SoftBreak
+            | Event::HardBreak => words.push(' '),
+            Event::End(TagEnd::Heading(_)) => words.push(' '),
+            _ => {}
+        }
+    }
     let mut escaped = String::new();
-    for c in one_line(&without_markers(text)).trim_start_matches(['-', '+', '#', '>', '*', ' ']).chars() {
-        if matches!(c, '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '|' | '~') {
+    for c in one_line(&without_markers(&words)).chars() {
+        let opens_a_block = escaped.is_empty() && matches!(c, '-' | '+' | '#' | '>');
+        if opens_a_block || matches!(c, '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '|' | '~') {
             escaped.push('\\');
         }
         escaped.push(c);
@@ -159,6 +181,17 @@ mod tests {
             ("Here is the problem with tides.", "Here is the problem with tides."),
         ] {
             assert_eq!(without_small_talk(answer), kept);
+        }
+    }
+
+    #[test]
+    fn a_quote_is_shown_as_words_on_one_line() {
+        for (quote, shown) in [
+            ("- **Sign** with `a_key`[3]\n- <b>now</b>", r"Sign with a\_key \<b>now\</b>"),
+            ("| Rance | 240 MW |\n|---|---|\n| Sihwa | 254 MW |", "Rance · 240 MW; Sihwa · 254 MW;"),
+            ("-5 °C at ![night](https://a.example/x.png)", r"\-5 °C at night"),
+        ] {
+            assert_eq!(literal(quote), shown);
         }
     }
 

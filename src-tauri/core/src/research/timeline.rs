@@ -168,6 +168,9 @@ pub enum Happening {
     PlanAwaited,
     PlanAccepted,
     PlanEdited,
+    FilesRead {
+        count: u32,
+    },
     Searched {
         query: String,
         count: u32,

@@ -3,7 +3,7 @@
 use super::Writer;
 use crate::{
     Result,
-    research::{passages::sentences, prose, rows::sources::Exhibit, run::Run},
+    research::{citation, prose, rows::sources::Exhibit, run::Run},
 };
 
 pub(super) async fn write(run: &Run) -> Result<String> {
@@ -20,13 +20,15 @@ pub(super) async fn write(run: &Run) -> Result<String> {
 /// A numbered list in which every sentence carries its marker.
 pub(in crate::research) fn list_quotes(exhibits: &[&Exhibit]) -> String {
     let item = |(rank, exhibit): (u32, &&Exhibit)| {
-        let quote = &exhibit.evidence.quote;
-        let cited = sentences(quote, 0..quote.len()).into_iter().map(|sentence| {
-            let sentence = prose::literal(&quote[sentence]);
-            let words = sentence.trim_end_matches(['.', '!', '?', '。', '！', '？']);
-            format!("{words} [{}]{}", exhibit.evidence.number, &sentence[words.len()..])
-        });
-        format!("{rank}. {}", cited.collect::<Vec<_>>().join(" "))
+        let (mut text, marker) =
+            (prose::literal(&exhibit.evidence.quote), format!(" [{}]", exhibit.evidence.number));
+        let claims = citation::check(&text, &[]);
+        let ends = claims.iter().map(|claim| claim.range.end).rev().skip(1);
+        for end in [text.len()].into_iter().chain(ends) {
+            let words = text[..end].trim_end_matches(['.', '!', '?', ';', '。', '！', '？', '；']);
+            text.insert_str(words.len(), &marker);
+        }
+        format!("{rank}. {text}")
     };
     (1..).zip(exhibits).map(item).collect::<Vec<_>>().join("\n")
 }

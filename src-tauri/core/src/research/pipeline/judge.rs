@@ -57,7 +57,7 @@ pub(in crate::research) async fn judge(
         let batches = batches(&open, &form);
         let mut calls = Vec::new();
         for batch in &batches {
-            calls.push(run.step("verdicts", batch, rule(run, spot, form.clone(), batch)));
+            calls.push(run.step_in_turn(spot, "verdicts", batch, rule(run, spot, form.clone(), batch)));
         }
         // Every call is let finish, so that a resume repeats only those that failed.
         let outcomes: Vec<_> = stream::iter(calls).buffered(CALLS_AT_ONCE).collect().await;

@@ -18,7 +18,6 @@ use crate::{
         rows::{Json, json, timeline::Spot, versions::Version},
         run::Run,
     },
-    services::openai::estimate_tokens,
 };
 
 const LEAST: usize = 3;
@@ -27,8 +26,6 @@ const MOST_QUESTIONS: usize = 6;
 const LONGEST_LINE: usize = 300;
 /// In characters. Above this, models begin to overlook the start of the previous report.
 const LONGEST_PREVIOUS: usize = 6000;
-/// In tokens. A request of a sentence or two opens a small gap.
-const SHORT_REQUEST: usize = 60;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Planned {
@@ -117,7 +114,7 @@ async fn propose(run: &Run, shelf: &Shelf, previous: Option<&Version>) -> Result
         }
         Some(previous) => {
             let answered = previous.plan.as_ref().map_or(&[][..], |plan| &plan.questions);
-            let most = match estimate_tokens(&brief.request) <= SHORT_REQUEST {
+            let most = match brief.is_small_follow_up() {
                 true => answered.len().max(LEAST) / 2,
                 false => MOST_QUESTIONS,
             };

@@ -114,6 +114,12 @@ impl Inquiry<'_> {
             true => pick.coverage > 0.0 || (relevant == 0 && pick.book.page.source.origin == Origin::Search),
             false => pick.coverage > 0.0 || relevant < passages / 3,
         });
+        if brief.digest {
+            // With no model to pass over them, passages that share one stray word would pad the list.
+            let least = picks.iter().map(|pick| pick.coverage).fold(0.0, f32::max) * 0.4;
+            let mut rank = 0..;
+            picks.retain(|pick| rank.next() < Some(FEW_QUOTES) || pick.coverage >= least);
+        }
         Ok(picks.iter().take(passages).map(Pick::quote).collect())
     }
 
@@ -136,7 +142,7 @@ impl Inquiry<'_> {
                 // The query may have been too narrow.
                 true if round == 1 => Round { next_query: self.question.to_owned(), ..Round::default() },
                 true => break,
-                false => self.run.step("quotes", inputs, self.quote(picks)).await?,
+                false => self.run.step_in_turn(self.spot, "quotes", inputs, self.quote(picks)).await?,
             };
             self.quotes.extend(found.quotes);
             self.shown.extend(found.shown);

@@ -50,7 +50,8 @@ pub(super) async fn revise(run: &Run, shelf: &Shelf, written: &mut Written) -> R
     if written.critique.is_empty() {
         return Ok(());
     }
-    let lacking = written.critique.iter().filter(|point| !point.query.is_empty()).take(MOST_QUESTIONS);
+    let most = if run.brief().is_small_follow_up() { 1 } else { MOST_QUESTIONS };
+    let lacking = written.critique.iter().filter(|point| !point.query.is_empty()).take(most);
     let questions: Vec<Question> = lacking
         .map(|point| Question { question: point.problem.clone(), query: point.query.clone() })
         .collect();

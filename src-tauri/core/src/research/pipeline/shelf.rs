@@ -163,6 +163,9 @@ async fn read_documents(run: &Run) -> Result<(Vec<SourceId>, Vec<SkippedDocument
         files.into_iter().map(store).collect::<Result<Vec<_>>>()
     };
     let mut ids = run.context.store.write(store_files).await?;
+    if !ids.is_empty() {
+        run.tell(Phase::Research, Happening::FilesRead { count: ids.len() as u32 });
+    }
 
     let visit = |url: String| async move {
         let page = reading::visit(run, Phase::Research.into(), &url).await?;
@@ -226,6 +229,13 @@ pub(super) async fn rank(books: Vec<Arc<Book>>, question: &str, topic: &str) -> 
         let mut scores = passages::scores(&question, &words);
         for (score, on_topic) in scores.iter_mut().zip(passages::scores(&topic, &words)) {
             *score += 0.4 * on_topic + 0.001;
+        }
+        // A page about the subject need not name it in every passage.
+        let in_title =
+            |book: &Arc<Book>| (book.page.source.id, question.share_in(&Words::of(&book.page.source.title)));
+        let in_title: HashMap<SourceId, f32> = books.iter().map(in_title).collect();
+        for (score, (book, _)) in scores.iter_mut().zip(&all) {
+            *score *= 1.0 + in_title[&book.page.source.id];
         }
         // Each further passage of a source counts for less, so that one long page cannot crowd out the rest.
         let mut taken: HashMap<SourceId, f32> = HashMap::new();

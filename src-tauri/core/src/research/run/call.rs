@@ -74,7 +74,7 @@ impl Run {
         watcher.paying(prompt, model.json(prompt, &|progress| watcher.see(progress), |_: &T| Ok(()))).await
     }
 
-    async fn model(&self, spot: Spot) -> Result<Model> {
+    pub(super) async fn model(&self, spot: Spot) -> Result<Model> {
         let phase = spot.phase.map(|phase| if spot.branch > 0 { Phase::Research } else { phase });
         let name = phase.and_then(|phase| self.brief().model(phase));
         Ok(self.services.models.chat(name).await?.ok_or(ResearchFault::NoModel)?)

@@ -5,6 +5,7 @@ mod budget;
 mod call;
 mod ending;
 mod journal;
+mod turns;
 mod work;
 
 use std::{
@@ -15,7 +16,7 @@ use std::{
 
 use rusqlite::{Connection, params};
 use serde::{Serialize, de::DeserializeOwned};
-use tokio::sync::{OnceCell, watch};
+use tokio::sync::{OnceCell, Semaphore, watch};
 
 use self::{budget::Budget, journal::Journal};
 pub(super) use self::{
@@ -49,6 +50,7 @@ pub(super) struct Run {
     budget: Budget,
     /// Each step's output as JSON. Branches that want the same step share one cell, and so one call.
     steps: Mutex<HashMap<String, Arc<OnceCell<String>>>>,
+    turns: OnceCell<Semaphore>,
     activities: Mutex<HashMap<Spot, Activity>>,
 }
 
@@ -68,6 +70,7 @@ impl Run {
             budget: Budget::new(&version.brief, &spent),
             steps: Mutex::new(steps.into_iter().map(saved).collect()),
             text: watch::Sender::new(text),
+            turns: OnceCell::new(),
             activities: Mutex::default(),
             services: research.services.clone(),
             context,

@@ -96,7 +96,7 @@ impl Model {
         }
     }
 
-    pub(super) async fn parallel_calls(&self) -> usize {
+    pub(crate) async fn parallel_calls(&self) -> usize {
         match self.settings.parallel_calls {
             0 if self.is_local() => self.probe().await.slots.unwrap_or(1).min(HOSTED_PARALLEL_CALLS),
             0 => HOSTED_PARALLEL_CALLS,
