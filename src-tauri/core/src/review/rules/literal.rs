@@ -109,6 +109,11 @@ pub(super) fn pieces(code: &str, mut line: u32, syntax: Syntax) -> Vec<Piece> {
     pieces
 }
 
+/// Reads `${name}` in the text as a value, as a template engine will.
+pub(super) fn dollar_braces(text: &[Piece], line: u32) -> Vec<Piece> {
+    pieces(&format!("`{}`", flatten(text, "")), line, Syntax::JavaScript)
+}
+
 fn closing_brace(code: &str) -> usize {
     let mut depth = 0;
     let closes = |c: char| {

@@ -23,6 +23,8 @@ struct Call<'t, 'a> {
     method: &'a str,
     /// Made on something named like a logger.
     on_logger: bool,
+    /// Made on something that prints further arguments after the message.
+    on_console: bool,
     message: String,
     /// Part of the message is computed, and may hold placeholders that we cannot see.
     partly_known: bool,
@@ -42,7 +44,7 @@ fn check_call(tokens: &Tokens, strings: &Strings, open: usize) -> Option<Hit> {
     let (method, receivers) = callee.split_last()?;
     let judge: fn(&Call) -> Option<Counts> = match tokens.syntax {
         Syntax::Go if among(GO_FORMATTERS, method) || among(GO_PRINTERS, method) => go,
-        Syntax::Java if matches!(*method, "printf" | "format") || is_level_with_f(method) => java_printf,
+        Syntax::Java if formats_by_percent(method, receivers) => java_printf,
         _ if !among(LEVELS, method) => return None,
         Syntax::Python => python,
         Syntax::Java => java,
@@ -57,10 +59,13 @@ fn check_call(tokens: &Tokens, strings: &Strings, open: usize) -> Option<Hit> {
     let call = Call {
         tokens,
         method,
+        on_console: receivers.first().is_none_or(|name| *name == "console"),
         on_logger: match callee[..] {
             ["String", "format"] => {
                 tokens.list[open].inside.is_some_and(|outer| is_logger(&tokens.callee(outer)))
             }
+            // The `debug` package gives a function, not an object.
+            ["debug"] => tokens.syntax.is_script(),
             _ => is_logger(receivers) || *method == "printf",
         },
         message: literal::flatten(&built.pieces, "\0"),
@@ -93,13 +98,17 @@ fn check_call(tokens: &Tokens, strings: &Strings, open: usize) -> Option<Hit> {
 fn is_logger(path: &[&str]) -> bool {
     let is_named_so = |word: &String| {
         word.ends_with("logger")
-            || among("log logging console slog klog glog logrus zap sugar winston pino", word)
+            || among("log logging console slog klog glog logrus zap sugar winston pino timber", word)
     };
     path.iter().any(|name| name_words(name).last().is_some_and(is_named_so))
 }
 
-fn is_level_with_f(method: &str) -> bool {
-    method.strip_suffix('f').is_some_and(|level| level != "log" && among(LEVELS, level))
+/// `printf`, JBoss's `infof`, Flogger's `atInfo().log` and Android's Timber.
+fn formats_by_percent(method: &str, receivers: &[&str]) -> bool {
+    among("printf format", method)
+        || method.strip_suffix('f').is_some_and(|level| level != "log" && among(LEVELS, level))
+        || (method == "log" && receivers.iter().any(|name| among("atFine atWarning atSevere", name)))
+        || receivers == ["Timber"]
 }
 
 fn may_be_format(code: &str) -> bool {
@@ -116,7 +125,10 @@ fn message_position(tokens: &Tokens, method: &str, arguments: &[Span]) -> usize 
         }
         Syntax::Rust => tokens.text(first.start) == "target",
         Syntax::Go => false,
-        _ => tokens.text(first.start) == "{",
+        _ => {
+            let names_level = method == "log" && among(LEVELS, tokens.code(first).trim_matches(['"', '\'']));
+            tokens.text(first.start) == "{" || (names_level && arguments.len() > 1)
+        }
     })
 }
 
@@ -160,12 +172,20 @@ fn python(call: &Call) -> Option<Counts> {
     Some((percents, given))
 }
 
-/// Further arguments are printed after the message, so only too few are a mistake.
+/// The console prints further arguments, and most loggers take a last one of details. Pino drops them.
 fn script(call: &Call) -> Option<Counts> {
     let given = call.arguments.len();
     let all = placeholders::percent(&call.message, call.tokens.syntax).len();
     let expected = if given == 0 { call.plain_percents() } else { all };
-    (call.on_logger && expected > given).then_some((expected, given))
+    let source = call.tokens.source.to_lowercase();
+    let is_details = |span: &Span| {
+        call.tokens.text(span.start) == "{"
+            || has_word(call.tokens.code(span), "e err error meta context ctx data")
+    };
+    let drops_extras = !call.on_console
+        && (expected > 0 || source.contains("pino") || source.contains("fastify"))
+        && !call.arguments.last().is_some_and(is_details);
+    (call.on_logger && (expected > given || drops_extras)).then_some((expected, given))
 }
 
 fn go(call: &Call) -> Option<Counts> {
@@ -228,9 +248,7 @@ fn is_throwable(tokens: &Tokens, argument: &Span) -> bool {
             .any(|kind| tokens.source.contains(&format!("{kind} {code})")))
     };
     let name = code.split('(').next().filter(|_| code.starts_with("new ")).unwrap_or(code);
-    let is_initials = code.len() <= 4
-        && code.trim_end_matches(char::is_numeric).ends_with('e')
-        && !code.contains(['a', 'y']);
+    let is_initials = code.len() <= 3 && (code.ends_with('e') || code.ends_with("ex")) && code != "age";
     name_words(name).last().is_some_and(|word| among(THROWABLES, word)) || is_initials || is_declared_so()
 }
 

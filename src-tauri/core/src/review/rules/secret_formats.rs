@@ -54,7 +54,7 @@ pub(super) fn keys(line: &str) -> Vec<(&'static str, Range<usize>)> {
             before.ends_with('+') && start > 1 || piece.ends_with('+') || before.ends_with("base64,");
         if word.len() >= 16 && !in_data {
             let scheme = before.ends_with("Bearer ").then_some(("Bearer", 0)).filter(|_| is_random(word, 20));
-            let key = provider(word).or(scheme).filter(|_| !is_placeholder(word));
+            let key = provider(word).or(bot(word, before)).or(scheme).filter(|_| !is_placeholder(word));
             found.extend(key.map(|(name, prefix)| (name, start + prefix..start + word.len())));
         }
         start += piece.len();
@@ -84,6 +84,19 @@ fn provider(word: &str) -> Option<(&'static str, usize)> {
         };
         fits.then_some((name, word.len() - rest.len()))
     })
+}
+
+/// Chat bots' tokens have no prefix: they start with the bot's id.
+fn bot(word: &str, before: &str) -> Option<(&'static str, usize)> {
+    let follows_id = before
+        .strip_suffix(':')
+        .is_some_and(|id| id.bytes().rev().take_while(u8::is_ascii_digit).count() >= 8);
+    let name = match word.split('.').map(str::len).collect::<Vec<_>>()[..] {
+        [33..=36] if follows_id && word.starts_with("AA") => "Telegram",
+        [23..=28, 6 | 7, 27..=40] if word.starts_with(['M', 'N', 'O']) => "Discord",
+        _ => return None,
+    };
+    is_random(word, 30).then_some((name, 0))
 }
 
 /// Long enough, and made by a generator rather than of words.

@@ -9,6 +9,10 @@ const KEY_NAMES: &str = "token apikey accesskey privatekey appkey credential cre
 /// What makes a `key` a credential, where most keys are those of maps and caches.
 const KEY_KINDS: &str = "api access secret private signing sign encryption encrypt master app auth account client \
                          license hmac aes jwt session service admin subscription shared webhook";
+/// Calls that take a password or a signing key after their first argument.
+const SIGN_INS: &str = "login authenticate getconnection setbasicauth basicauth basic_auth httpbasicauth auth= \
+                        passwordauthentication usernamepasswordcredentials basicawscredentials credentials::new \
+                        jwt.sign jwt.verify jwt.encode jwt.decode createhmac plainauth simple_bind_s";
 /// Words that may follow without changing what the name is of.
 const QUALIFIERS: &str = "prod production live dev staging value base str string bytes hex b default v";
 const NOT_CREDENTIALS: &str = "public pub publishable page next continuation csrf xsrf hashed example sample fake \
@@ -64,6 +68,30 @@ pub(super) fn values(line: &str, code: bool) -> Vec<Range<usize>> {
     found
 }
 
+/// The passwords among the arguments of a call that signs in, such as `smtp.login("ada", "…")`.
+pub(super) fn arguments(line: &str) -> Vec<Range<usize>> {
+    if !line.contains('(') || !line.contains(['"', '\'']) {
+        return Vec::new();
+    }
+    let signs_in = |(at, _): &(usize, &str)| {
+        let ends_with = |call: &str| {
+            line.get(at.saturating_sub(call.len())..*at).is_some_and(|end| end.eq_ignore_ascii_case(call))
+        };
+        SIGN_INS.split(' ').any(ends_with)
+    };
+    let Some((open, _)) = line.match_indices('(').find(signs_in) else { return Vec::new() };
+    let password = |(comma, _): (usize, &str)| {
+        let argument = line[open + comma + 1..].trim_start();
+        let (value, _) = argument.strip_prefix(['"', '\''])?.split_once(['"', '\''])?;
+        let start = line.len() - argument.len() + 1;
+        let is_address = value.contains('@') && value.contains('.');
+        let is_hard =
+            value.contains(|c: char| c.is_ascii_uppercase() || "!#$&*+".contains(c)) || is_random(value, 16);
+        (is_password(value) && is_hard && !is_address).then_some(start..start + value.len())
+    };
+    line[open..].match_indices(',').take(6).filter_map(password).collect()
+}
+
 /// The test that a value must pass to count as the credential that `name` announces.
 fn test_for(name: &str) -> Option<fn(&str) -> bool> {
     let mut words = name_words(name);
@@ -74,7 +102,10 @@ fn test_for(name: &str) -> Option<fn(&str) -> bool> {
     let kind = before.last().map_or("", String::as_str);
     if before.iter().any(|word| among(NOT_CREDENTIALS, word)) {
         None
-    } else if among(PASSWORD_NAMES, last) || last.ends_with("password") || (last == "key" && kind == "secret")
+    } else if among(PASSWORD_NAMES, last)
+        || (last == "credentials" && kind == "security")
+        || last.ends_with("password")
+        || (last == "key" && kind == "secret")
     {
         Some(is_password)
     } else {
@@ -92,20 +123,22 @@ fn value_after(line: &str, from: usize, allow_bare: bool) -> Option<Range<usize>
     const WRAPPERS: [&str; 4] = ["[]byte(", "String::from(", "Buffer.from(", "SecretStr("];
     let after_name = &line[from..line.floor_char_boundary(from + 2000)];
     let closed = after_name.trim_start_matches(QUOTES).trim_start_matches([']', ')']);
-    let was_quoted = after_name.starts_with(QUOTES);
+    // The first of a pair is a quoted name or a constant.
+    let is_key = after_name.starts_with(QUOTES) || line[..from].ends_with(|c: char| c.is_ascii_uppercase());
     let rest = TYPES
         .iter()
         .find_map(|name| closed.strip_prefix(name).filter(|rest| rest.starts_with(" =")))
         .unwrap_or(closed);
     let signs = [":=", "===", "==", "=>", "=", ":", "||", "??", "or ", "value=", "(", ",", ">"];
-    let sign = signs.into_iter().find(|sign| rest.trim_start().starts_with(sign))?;
+    let fallbacks = [".unwrap_or_else(|_|", ".unwrap_or(", ".orElse("];
+    let sign = signs.into_iter().chain(fallbacks).find(|sign| rest.trim_start().starts_with(sign))?;
     let is_setter = || {
         line[..from]
             .rsplit(['.', ' '])
             .next()
             .is_some_and(|name| !name.starts_with("get") && !name.contains("check"))
     };
-    if (sign == "," && !was_quoted) || (sign == "(" && !is_setter()) {
+    if (sign == "," && !is_key) || (sign == "(" && !is_setter()) {
         return None;
     }
     let value = rest.trim_start()[sign.len()..].trim_start();

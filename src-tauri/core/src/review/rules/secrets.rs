@@ -95,7 +95,8 @@ pub(super) fn find(path: &str, lines: &[&str]) -> Vec<Secret> {
         found.extend(secret_formats::keys(line).into_iter().map(|(provider, at)| (at, Kind::Key(provider))));
         let addresses = secret_formats::address_passwords(line).into_iter();
         found.extend(addresses.map(|(at, local)| (at, if local { Kind::Local } else { Kind::Named })));
-        found.extend(secret_names::values(line, is_code).into_iter().map(|at| (at, Kind::Named)));
+        let named = named_values(index.checked_sub(1).map_or("", |above| lines[above]), line, is_code);
+        found.extend(named.into_iter().chain(secret_names::arguments(line)).map(|at| (at, Kind::Named)));
 
         found.sort_by_key(|(at, _)| at.start);
         found.dedup_by(|(later, kind), (earlier, earlier_kind)| {
@@ -109,6 +110,17 @@ pub(super) fn find(path: &str, lines: &[&str]) -> Vec<Secret> {
         secrets.extend(found.into_iter().map(|(at, kind)| Secret { line: index, at, kind }));
     }
     secrets
+}
+
+/// A formatter puts a long value on the line below its name.
+fn named_values(above: &str, line: &str, is_code: bool) -> Vec<Range<usize>> {
+    let above = above.trim_end().trim_end_matches('(');
+    let is_wrapped = above.trim_end().ends_with(['=', ':']) && line.trim_start().starts_with(['"', '\'']);
+    if !is_code || !(is_wrapped || line.trim_start().starts_with('.')) {
+        return secret_names::values(line, is_code);
+    }
+    let values = secret_names::values(&[above, line].concat(), is_code).into_iter();
+    values.filter_map(|at| Some(at.start.checked_sub(above.len())?..at.end - above.len())).collect()
 }
 
 /// The base64 in a line of a PEM block. Only its last line may be short.

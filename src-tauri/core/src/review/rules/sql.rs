@@ -54,7 +54,10 @@ pub(super) fn check(tokens: &Tokens, strings: &Strings, in_test: bool) -> Vec<Hi
         if at < reported_until || !starts_expression(tokens, at) {
             continue;
         }
-        let Some(built) = strings.build(at) else { continue };
+        let Some(mut built) = strings.build(at) else { continue };
+        if is_mybatis(tokens, at) {
+            built.pieces = literal::dollar_braces(&built.pieces, tokens.list[at].line);
+        }
         let text = literal::flatten(&built.pieces, VALUE);
         if !text.contains(VALUE) {
             continue;
@@ -96,6 +99,11 @@ pub(super) fn check(tokens: &Tokens, strings: &Strings, in_test: bool) -> Vec<Hi
         reported_until = built.end;
     }
     hits
+}
+
+/// MyBatis binds `#{name}` in its annotations, and splices `${name}`.
+fn is_mybatis(tokens: &Tokens, at: usize) -> bool {
+    tokens.before(at, 3) == "@" && among("Select Insert Update Delete", tokens.before(at, 2))
 }
 
 fn starts_expression(tokens: &Tokens, at: usize) -> bool {
@@ -189,8 +197,8 @@ fn is_clause(words: &[&str], named_as_query: bool) -> bool {
         "limit" | "offset" => named_as_query && rest.first() == Some(&VALUE),
         // A bare condition, as given to an ORM's `where`.
         _ => {
-            return named_as_query
-                && matches!(rest, [op, "'", ..] | [".", _, op, "'", ..] if is(op, COMPARISONS));
+            let compares_to_text = |pair: &[&str]| is(pair[0], COMPARISONS) && pair[1] == "'";
+            return named_as_query && rest.windows(2).take(6).any(compares_to_text);
         }
     };
     shaped && (named_as_query || (is_upper(first) && !is(first, "set")))
@@ -220,7 +228,7 @@ fn risk(value: &Value, origin: &str, before: &[&str]) -> Option<Risk> {
             .is_some_and(|(call, _)| among(NUMBER_CALLS, call.rsplit('.').next().unwrap_or(call)))
     };
     let numeric = value.numeric || is_number(code) || is_number(origin);
-    let from_request = REQUEST_READS.iter().any(|read| code.contains(read));
+    let from_request = REQUEST_READS.iter().any(|read| code.contains(read) || origin.starts_with(read));
     let is_sql_part = name_words(code.split('(').next().unwrap_or(code))
         .last()
         .is_some_and(|word| among(SQL_PART_NAMES, word));

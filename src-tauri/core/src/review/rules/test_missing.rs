@@ -75,7 +75,8 @@ fn new_function(file: &FileDiff, moved: &HashSet<&str>) -> Option<Hit> {
     lines.iter().enumerate().find_map(|(at, head)| {
         let name = defined_name(&head.text)
             .filter(|name| !moved.contains(name) && !among("main __init__ constructor", name))?;
-        let in_body = |line: &&&Line| indent(line) > indent(head) || line.text.trim_start().starts_with(')');
+        let in_body =
+            |line: &&&Line| indent(line) > indent(head) || line.text.trim_start().starts_with([')', '{']);
         let body: Vec<&&Line> = lines[at + 1..].iter().take_while(in_body).take(LEAST_BODY_LINES).collect();
         let has_logic = body.len() == LEAST_BODY_LINES || body.iter().any(|line| is_branch(line));
         has_logic.then_some(hit(head.new?, "test_missing_function", name))
@@ -110,14 +111,11 @@ fn defined_name(line: &str) -> Option<&str> {
         line.strip_prefix("func (").and_then(|rest| rest.split_once(") ")).map_or(line, |(_, rest)| rest);
     let (head, _) = line.split_once('(')?;
     if let Some((target, value)) = head.split_once('=') {
-        let is_function = value.contains("function")
-            || (among("async -", value.trim()) || value.trim().is_empty()) && line.contains("=>");
-        return target
-            .split(':')
-            .next()?
-            .split_whitespace()
-            .next_back()
-            .filter(|name| is_function && is_name(name));
+        let value = value.trim().trim_start_matches("async").trim_start();
+        let is_function = value.starts_with("function")
+            || ((value.is_empty() || value.starts_with('<')) && line.contains("=>"));
+        let name = target.split(':').next()?.trim_end().rsplit([' ', '.']).next();
+        return name.filter(|name| is_function && is_name(name));
     }
     let head = if head.ends_with('>') { head.split('<').next()? } else { head };
     let name = head
@@ -128,15 +126,14 @@ fn defined_name(line: &str) -> Option<&str> {
         .split_whitespace()
         .next_back()?;
     let by_keyword = head.split_whitespace().any(|word| among("def func fn function", word));
-    let by_modifier = line.ends_with(['(', ',']) && has_word(head, "public private protected");
+    let by_modifier = line.ends_with(['(', ',', ')']) && has_word(head, "public private protected");
     let by_block =
         line.ends_with('{') && !line.contains("=>") && !line.contains("->") && !line.contains("function(");
-    let is_statement = head
-        .split_whitespace()
-        .any(|word| among(BRANCHES, word) || among("new return else go defer synchronized", word));
+    let is_statement =
+        head.split_whitespace().any(|word| among(BRANCHES, word) || among("new return else go defer", word));
     Some(name).filter(|name| {
         is_name(name)
-            && !among("func function", name)
+            && !among("func function synchronized", name)
             && (by_keyword || (by_block || by_modifier) && !is_statement)
     })
 }

@@ -2,6 +2,54 @@
 
 use super::*;
 
+/// Written by a model that had not seen the rules. `§` breaks up the made-up credentials.
+const PLANTED: &str = include_str!("../../../../../../tests/fixtures/planted-faults.jsonl");
+
+#[derive(serde::Deserialize)]
+struct Planted {
+    rule: String,
+    language: String,
+    path: String,
+    code: String,
+    line: u32,
+}
+
+impl Planted {
+    /// Found on a bare diff, at the rule's own level, and on the planted line. That is a query's first
+    /// line, while the finding is on the line of the spliced value, which may be up to three below.
+    fn is_caught(&self) -> bool {
+        let file = FileDiff::added(&self.path, &self.code);
+        let mut found = review(&file, None);
+        found.extend(check_change(&[file], &Config::default(), Language::En));
+        found.iter().any(|finding| {
+            let is_there = match finding.rule {
+                Rule::TestMissing => true,
+                Rule::SqlInjection => (self.line..=self.line + 3).contains(&finding.line),
+                _ => finding.line == self.line,
+            };
+            finding.rule.id() == self.rule && finding.level == finding.rule.usual_level() && is_there
+        })
+    }
+}
+
+#[test]
+fn nine_in_ten_planted_faults_are_caught_for_each_rule_and_language() {
+    let mut scores: BTreeMap<(String, String), (usize, usize)> = BTreeMap::new();
+    for line in PLANTED.lines() {
+        let planted: Planted = serde_json::from_str(&line.replace('§', "")).unwrap();
+        let is_caught = planted.is_caught();
+        if !is_caught {
+            println!("missed: {line}");
+        }
+        let (caught, all) = scores.entry((planted.rule, planted.language)).or_default();
+        (*caught, *all) = (*caught + usize::from(is_caught), *all + 1);
+    }
+    for ((rule, language), (caught, all)) in &scores {
+        println!("{rule} {language}: {caught} of {all}");
+    }
+    assert!(scores.values().all(|(caught, all)| caught * 10 >= all * 9));
+}
+
 /// Prints every finding in the folders of `HDESK_SOUND_CODE`, taking each source file as newly added.
 #[test]
 #[ignore = "needs folders of code, named in HDESK_SOUND_CODE"]

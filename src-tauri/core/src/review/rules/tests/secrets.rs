@@ -3,7 +3,7 @@ use super::*;
 /// `§` is taken out on loading.
 const PEM: &str = "-----BEGIN RSA PRI§VATE KEY-----\nMIIEow§IBAAKCAQEA7Zr2Lk9Vb4Nw8Xc3Hs6Jd1Fg5Tm0PyQq7Zr2Lk9Vb4Nw8Xc3Hs\nTm0PyQ==\n-----END RSA PRI§VATE KEY-----";
 
-const LEAKS: [(&str, &str); 16] = [
+const LEAKS: [(&str, &str); 18] = [
     ("py", "client = Client('AK§IAQ7ZR2LK9VB4NW8XC')"),
     ("tests/test_a.py", "# gh§p_q7Zr2Lk9Vb4Nw8Xc3Hs6Jd1Fg5Tm0PyQab12"),
     ("js", "const ai = new OpenAI({ apiKey: 's§k-proj-q7Zr2Lk9Vb4Nw8Xc3Hs6Jd1Fg5' });"),
@@ -20,6 +20,8 @@ const LEAKS: [(&str, &str); 16] = [
     ("notes.md", "https://open.feishu.cn/open-apis/bot/v2/ho§ok/3f9a1c7e-52b4-4d08-9e6f-a1b2c93d7e40"),
     ("run.sh", "curl -H 'Authorization: Bea§rer q7Zr2Lk9Vb4Nw8Xc3Hs6Jd1F'"),
     ("deploy.pem", PEM),
+    ("py", "requests.get(url, auth=('shop', 'Tr0ub§4dor&3'))"),
+    ("ts", "const serviceApi§Key =\n  'q7Zr2Lk9§Vb4Nw8Xc3Hs6';"),
 ];
 
 #[test]
