@@ -17,9 +17,37 @@ const GO_FORMATTERS: &str =
 const GO_PRINTERS: &str = "Print Println Fatal Fatalln Panic Debug Info Warn Warning Error Msg";
 const THROWABLES: &str = "e ex exc t th thr err error exception throwable cause failure ignored";
 
+/// The logging library that the code names, where its conventions differ from the language's usual ones.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Library {
+    Unknown,
+    PythonLogging,
+    Pino,
+    Slog,
+    Slf4j,
+}
+
+impl Library {
+    fn of(tokens: &Tokens) -> Self {
+        let source = tokens.source.to_ascii_lowercase();
+        match tokens.syntax {
+            Syntax::Python if source.contains("logging.getlogger") && !source.contains("loguru") => {
+                Self::PythonLogging
+            }
+            Syntax::Go if source.contains("slog.") => Self::Slog,
+            Syntax::Java if source.contains("slf4j") => Self::Slf4j,
+            syntax if syntax.is_script() && (source.contains("pino") || source.contains("fastify")) => {
+                Self::Pino
+            }
+            _ => Self::Unknown,
+        }
+    }
+}
+
 /// A call with a message whose text is known.
 struct Call<'t, 'a> {
     tokens: &'t Tokens<'a>,
+    library: Library,
     method: &'a str,
     /// Made on something named like a logger.
     on_logger: bool,
@@ -36,10 +64,11 @@ type Counts = (usize, usize);
 
 pub(super) fn check(tokens: &Tokens, strings: &Strings) -> Vec<Hit> {
     let calls = (0..tokens.list.len()).filter(|at| tokens.text(*at) == "(");
-    calls.filter_map(|open| check_call(tokens, strings, open)).collect()
+    let library = Library::of(tokens);
+    calls.filter_map(|open| check_call(tokens, strings, library, open)).collect()
 }
 
-fn check_call(tokens: &Tokens, strings: &Strings, open: usize) -> Option<Hit> {
+fn check_call(tokens: &Tokens, strings: &Strings, library: Library, open: usize) -> Option<Hit> {
     let callee = tokens.callee(open);
     let (method, receivers) = callee.split_last()?;
     let judge: fn(&Call) -> Option<Counts> = match tokens.syntax {
@@ -58,6 +87,7 @@ fn check_call(tokens: &Tokens, strings: &Strings, open: usize) -> Option<Hit> {
     let built = strings.build(message.start).filter(|built| built.end == message.end)?;
     let call = Call {
         tokens,
+        library,
         method,
         on_console: receivers.first().is_none_or(|name| *name == "console"),
         on_logger: match callee[..] {
@@ -121,7 +151,7 @@ fn message_position(tokens: &Tokens, method: &str, arguments: &[Span]) -> usize 
     usize::from(match tokens.syntax {
         Syntax::Python => method == "log",
         Syntax::Java => {
-            method == "log" || (!tokens.is(first.start, Kind::Text) && has_word(tokens.code(first), "marker"))
+            !tokens.is(first.start, Kind::Text) && (method == "log" || has_word(tokens.code(first), "marker"))
         }
         Syntax::Rust => tokens.text(first.start) == "target",
         Syntax::Go => false,
@@ -164,9 +194,8 @@ fn python(call: &Call) -> Option<Counts> {
     }
     let percents = in_turn(&placeholders::percent(&call.message, Syntax::Python))?;
     let braces = placeholders::braces(&call.message);
-    let source = call.tokens.source;
-    let is_standard = source.contains("logging.getLogger") && !source.contains("loguru");
-    if percents == 0 && !braces.is_empty() && !is_standard {
+
+    if percents == 0 && !braces.is_empty() && call.library != Library::PythonLogging {
         return Some((in_turn(&braces)?, given));
     }
     Some((percents, given))
@@ -177,13 +206,13 @@ fn script(call: &Call) -> Option<Counts> {
     let given = call.arguments.len();
     let all = placeholders::percent(&call.message, call.tokens.syntax).len();
     let expected = if given == 0 { call.plain_percents() } else { all };
-    let source = call.tokens.source.to_lowercase();
+
     let is_details = |span: &Span| {
         call.tokens.text(span.start) == "{"
             || has_word(call.tokens.code(span), "e err error meta context ctx data")
     };
     let drops_extras = !call.on_console
-        && (expected > 0 || source.contains("pino") || source.contains("fastify"))
+        && (expected > 0 || call.library == Library::Pino)
         && !call.arguments.last().is_some_and(is_details);
     (call.on_logger && (expected > given || drops_extras)).then_some((expected, given))
 }
@@ -192,7 +221,7 @@ fn go(call: &Call) -> Option<Counts> {
     let given = call.arguments.len();
     if among(GO_PRINTERS, call.method) {
         // These fill in nothing, but some loggers give the same names to methods that do.
-        let is_standard = call.method.starts_with("Print") || call.tokens.source.contains("slog.");
+        let is_standard = call.method.starts_with("Print") || call.library == Library::Slog;
         let expected = call.plain_percents();
         return (call.on_logger && expected > 0 && (is_standard || expected > given))
             .then_some((expected, 0));
@@ -226,12 +255,12 @@ fn java(call: &Call) -> Option<Counts> {
         return (needed > given && given > 0).then_some((needed, given));
     }
     let percents = call.plain_percents();
-    if expected == 0 && percents > 0 && !tokens.source.to_lowercase().contains("slf4j") {
+    if expected == 0 && percents > 0 && call.library != Library::Slf4j {
         return (percents > given).then_some((percents, given));
     }
-    let ends_in_exception = arguments.last().is_some_and(|span| is_throwable(tokens, span));
-    (call.method != "log" || expected > 0)
-        .then_some((expected, given - usize::from(ends_in_exception && given > expected)))
+    let ends_in_exception =
+        given > expected && arguments.last().is_some_and(|span| is_throwable(tokens, span));
+    (call.method != "log" || expected > 0).then_some((expected, given - usize::from(ends_in_exception)))
 }
 
 fn passes_array(call: &Call) -> bool {

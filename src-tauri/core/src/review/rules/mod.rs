@@ -108,7 +108,9 @@ pub(crate) fn check(
     }
     let mut hits = secrets::check(file);
     if let Some(syntax) = Syntax::of(&file.path) {
-        for fragment in fragment::of(file, full_text, syntax) {
+        // Both rules are about string literals, so code without any is not even parsed.
+        let has_text = |fragment: &fragment::Fragment| fragment.text.contains(['"', '\'', '`']);
+        for fragment in fragment::of(file, full_text, syntax).into_iter().filter(has_text) {
             let tokens = Tokens::read(&fragment, syntax);
             let strings = Strings::new(&tokens);
             hits.extend(logging::check(&tokens, &strings));

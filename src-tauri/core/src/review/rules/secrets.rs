@@ -116,7 +116,7 @@ pub(super) fn find(path: &str, lines: &[&str]) -> Vec<Secret> {
 fn named_values(above: &str, line: &str, is_code: bool) -> Vec<Range<usize>> {
     let above = above.trim_end().trim_end_matches('(');
     let is_wrapped = above.trim_end().ends_with(['=', ':']) && line.trim_start().starts_with(['"', '\'']);
-    if !is_code || !(is_wrapped || line.trim_start().starts_with('.')) {
+    if !(is_wrapped || line.trim_start().starts_with('.')) {
         return secret_names::values(line, is_code);
     }
     let values = secret_names::values(&[above, line].concat(), is_code).into_iter();
