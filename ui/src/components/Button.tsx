@@ -3,7 +3,7 @@ import type { ComponentProps, ReactNode } from "react";
 import { keyLabel } from "./keyboard";
 
 const VARIANTS = {
-  primary: "bg-accent font-medium text-on-accent hover:opacity-90",
+  primary: "bg-accent font-medium text-on-accent hover:brightness-90",
   plain: "border bg-surface hover:bg-raised",
   quiet: "text-muted hover:bg-raised hover:text-text",
   danger: "border bg-surface text-danger hover:bg-raised",

@@ -1,0 +1,125 @@
+/** Reviews a pull request by its address, a checkout or a pasted diff. None needs a token. */
+import { useMutation } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import { app } from "../backend/app";
+import { reviews } from "../backend/review";
+import type { ReviewTarget } from "../backend/types/review/ReviewTarget";
+import { Button } from "../components/Button";
+import { createStore } from "../components/createStore";
+import { Dialog } from "../components/Dialog";
+import { Input, Segmented, TextArea } from "../components/inputs";
+import { matchesKeys } from "../components/keyboard";
+import { ErrorNote } from "../components/states";
+import { attempt } from "../components/toast";
+import { useDraft } from "../components/useDraft";
+import { t } from "../locales";
+import { navigate } from "../shell/route";
+import { ModelOffer } from "./ModelOffer";
+import { itemOf } from "./verdict";
+
+const KINDS = ["pull", "checkout", "diff"] as const;
+/** Not a saved draft: it may hold secrets, which must not reach the database unmasked. */
+const pasted = createStore("");
+
+/** The base that each folder was last compared with, for reviewing it again. */
+export const bases = new Map<string, string | null>();
+
+export async function startReview(target: ReviewTarget): Promise<void> {
+  const review = await reviews.get(await reviews.start(target));
+  if (target.kind === "checkout") bases.set(review.subject, target.base);
+  navigate("review", itemOf(review));
+}
+
+export function NewReviewDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const [kind, setKind] = useState<ReviewTarget["kind"]>("pull");
+  const [pull, setPull] = useDraft("review.pull");
+  const [folder, setFolder] = useDraft("review.folder");
+  const [base, setBase] = useState("");
+  const text = pasted.useValue();
+  const start = useMutation({
+    async mutationFn() {
+      if (kind === "checkout") return startReview({ kind, folder: folder.trim(), base: base.trim() || null });
+      await startReview(kind === "pull" ? { kind, pull } : { kind, text, folder: null });
+      (kind === "pull" ? setPull : pasted.set)("");
+    },
+  });
+  const ready = { pull, checkout: folder, diff: text }[kind].trim() !== "";
+  const submit = (): void => void (ready && !start.isPending && start.mutate());
+  return (
+    <Dialog
+      title={t("pr.new")}
+      onClose={onClose}
+      wide
+      footer={
+        <>
+          <Button onClick={onClose}>{t("common.cancel")}</Button>
+          <Button variant="primary" disabled={!ready} busy={start.isPending} onClick={submit}>
+            {t("pr.start")}
+          </Button>
+        </>
+      }
+    >
+      <Segmented
+        label={t("pr.new.kind")}
+        value={kind}
+        options={KINDS.map((value) => ({ value, label: t(`pr.new.${value}`) }))}
+        onChange={(next) => {
+          setKind(next);
+          start.reset();
+        }}
+        className="self-start"
+      />
+      {kind === "pull" && (
+        <Input
+          autoFocus
+          data-autofocus
+          aria-label={t("pr.new.address")}
+          placeholder="https://github.com/owner/repo/pull/123"
+          value={pull}
+          onChange={(event) => setPull(event.target.value)}
+          onEnter={submit}
+        />
+      )}
+      {kind === "checkout" && (
+        <div className="flex gap-2">
+          <Input
+            autoFocus
+            aria-label={t("pr.new.folder")}
+            placeholder={t("pr.new.folder")}
+            value={folder}
+            onChange={(event) => setFolder(event.target.value)}
+            onEnter={submit}
+            className="flex-1"
+          />
+          <Button onClick={() => void attempt(async () => setFolder((await app.chooseFolder()) ?? folder))}>
+            {t("common.choose")}
+          </Button>
+          <Input
+            aria-label={t("pr.new.base")}
+            placeholder={t("pr.new.base")}
+            value={base}
+            onChange={(event) => setBase(event.target.value)}
+            onEnter={submit}
+            className="w-44"
+          />
+        </div>
+      )}
+      {kind === "diff" && (
+        <TextArea
+          autoFocus
+          rows={10}
+          wrap="off"
+          aria-label={t("pr.new.paste")}
+          placeholder={t("pr.new.paste")}
+          value={text}
+          onChange={(event) => pasted.set(event.target.value)}
+          onKeyDown={(event) => matchesKeys(event.nativeEvent, "mod+enter") && submit()}
+          className="font-mono text-xs"
+        />
+      )}
+      <p className="text-xs text-muted">{t(`pr.new.${kind}.hint`)}</p>
+      <ErrorNote error={start.error} />
+      <ModelOffer />
+    </Dialog>
+  );
+}

@@ -1,0 +1,163 @@
+/** One pull request or local change, with its latest review if it has one. */
+import { useMutation, useQuery } from "@tanstack/react-query";
+import {
+  Ellipsis,
+  ExternalLink,
+  GitPullRequest,
+  PanelLeftClose,
+  PanelLeftOpen,
+  Play,
+  RotateCw,
+  Settings2,
+  Trash2,
+} from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { app } from "../backend/app";
+import { inbox, reviews } from "../backend/review";
+import type { InboxPull } from "../backend/types/review/InboxPull";
+import type { Review } from "../backend/types/review/Review";
+import type { ReviewTarget } from "../backend/types/review/ReviewTarget";
+import { Button, IconButton } from "../components/Button";
+import { createStore } from "../components/createStore";
+import { Dialog } from "../components/Dialog";
+import { Menu } from "../components/Menu";
+import { PaneHeader } from "../components/panes";
+import { RemindMe } from "../components/RemindMe";
+import { Empty, ErrorNote, Loaded } from "../components/states";
+import { attempt } from "../components/toast";
+import { t } from "../locales";
+import { type Action, useActions } from "../shell/actions";
+import { navigate } from "../shell/route";
+import { bases, startReview } from "./NewReviewDialog";
+import { RepositoryDialog } from "./repositories/RepositoryDialog";
+import { Facts } from "./Summary";
+import { Triage } from "./triage/Triage";
+
+/** Gives the diff the list's width too. */
+export const listHidden = createStore(false);
+
+interface Shown {
+  pull: InboxPull | null;
+  review: Review | null;
+}
+
+async function load(item: string): Promise<Shown> {
+  const id = /^\d+$/.test(item) ? Number(item) : (await reviews.latest(item))?.id;
+  const review = id === undefined ? null : await reviews.get(id);
+  return { review, pull: await inbox.pull(review?.subject ?? item) };
+}
+
+export function ReviewPane({ item }: { item: string }): ReactNode {
+  const query = useQuery({ queryKey: ["review", "shown", item], queryFn: () => load(item) });
+  return <Loaded query={query}>{(shown) => <Opened item={item} {...shown} />}</Loaded>;
+}
+
+/** What would review the same thing again; a pasted diff is not kept. */
+function targetOf(item: string, review: Review | null): ReviewTarget | null {
+  if (!review || review.kind === "pull") return { kind: "pull", pull: review?.subject ?? item };
+  return review.kind === "checkout"
+    ? { kind: "checkout", folder: review.subject, base: bases.get(review.subject) ?? null }
+    : null;
+}
+
+function Opened({ item, pull, review }: Shown & { item: string }): ReactNode {
+  const [dialog, setDialog] = useState<"repository" | "delete" | null>(null);
+  const hidden = listHidden.useValue();
+  const target = review?.outcome === "running" ? null : targetOf(item, review);
+  const repo = pull?.repo ?? review?.pull?.repo;
+  const title = pull?.title ?? review?.title ?? item;
+  const url = pull?.url;
+
+  const run = target && {
+    id: "review.run",
+    title: t(review ? "pr.again" : "pr.start"),
+    icon: review ? RotateCw : Play,
+    keys: "r",
+    run: () => attempt(() => startReview(target)),
+  };
+  const widen = {
+    id: "review.widen",
+    title: t(hidden ? "pr.show_list" : "pr.hide_list"),
+    icon: hidden ? PanelLeftOpen : PanelLeftClose,
+    keys: "w",
+    run: () => listHidden.set(!hidden),
+  };
+  const more: Action[] = [];
+  if (run) more.push(run);
+  if (url)
+    more.push({
+      id: "review.github",
+      title: t("pr.on_github"),
+      icon: ExternalLink,
+      keys: "o",
+      run: () => app.openLink(url),
+    });
+  if (repo)
+    more.push({
+      id: "review.repository",
+      title: t("pr.repo.settings"),
+      icon: Settings2,
+      run: () => setDialog("repository"),
+    });
+  if (review && review.outcome !== "running") {
+    more.push({ id: "review.delete", title: t("pr.delete"), icon: Trash2, run: () => setDialog("delete") });
+  }
+  useActions([widen, ...more]);
+
+  return (
+    <>
+      <PaneHeader
+        title={
+          <span title={title} className="select-text">
+            {title}
+          </span>
+        }
+      >
+        {pull && <RemindMe link={{ to: "pull", repo: pull.repo, number: pull.number }} title={title} />}
+        <IconButton icon={widen.icon} label={widen.title} keys={widen.keys} onClick={widen.run} />
+        {more.length > 0 && <Menu trigger={<IconButton icon={Ellipsis} label={t("common.more")} />} actions={more} />}
+      </PaneHeader>
+      {review ? (
+        <Triage key={review.id} review={review} pull={pull} again={run?.run} />
+      ) : (
+        <>
+          {pull && (
+            <div className="px-4 py-3">
+              <Facts pull={pull} />
+            </div>
+          )}
+          <Empty icon={GitPullRequest} title={t("pr.unreviewed.title")} hint={t("pr.unreviewed.hint")}>
+            <Button variant="primary" icon={Play} onClick={run?.run}>
+              {t("pr.start")}
+            </Button>
+          </Empty>
+        </>
+      )}
+      {dialog === "repository" && repo && <RepositoryDialog repo={repo} onClose={() => setDialog(null)} />}
+      {dialog === "delete" && review && <DeleteDialog review={review} onClose={() => setDialog(null)} />}
+    </>
+  );
+}
+
+function DeleteDialog({ review, onClose }: { review: Review; onClose: () => void }): ReactNode {
+  const remove = useMutation({ mutationFn: () => reviews.delete(review.id), onSuccess: () => navigate("review") });
+  return (
+    <Dialog
+      title={t("pr.delete")}
+      onClose={onClose}
+      footer={
+        <>
+          <Button data-autofocus onClick={onClose}>
+            {t("common.cancel")}
+          </Button>
+          <Button variant="danger" onClick={() => remove.mutate()}>
+            {t("common.delete")}
+          </Button>
+        </>
+      }
+    >
+      <p>{t("pr.delete.hint")}</p>
+      <ErrorNote error={remove.error} />
+    </Dialog>
+  );
+}
