@@ -116,6 +116,11 @@ impl Desk {
         self.services.check(service).await
     }
 
+    /// The models that the chat or the embedding endpoint offers.
+    pub async fn models(&self, service: Service) -> Result<Vec<String>> {
+        self.services.models.list(service).await
+    }
+
     /// Unsent text kept under `key`; empty if there is none.
     pub async fn draft(&self, key: String) -> Result<String> {
         self.context.store.draft(key).await

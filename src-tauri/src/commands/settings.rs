@@ -8,8 +8,13 @@ use serde_json::Value;
 use tauri::{AppHandle, State, ipc::Invoke};
 use tauri_plugin_autostart::ManagerExt;
 
-pub const HANDLER: fn(Invoke) -> bool =
-    tauri::generate_handler![settings_set, settings_check, settings_starts_at_login, settings_start_at_login];
+pub const HANDLER: fn(Invoke) -> bool = tauri::generate_handler![
+    settings_set,
+    settings_check,
+    settings_models,
+    settings_starts_at_login,
+    settings_start_at_login
+];
 
 #[tauri::command]
 async fn settings_set(desk: State<'_, Desk>, key: String, value: Value) -> Result<()> {
@@ -19,6 +24,11 @@ async fn settings_set(desk: State<'_, Desk>, key: String, value: Value) -> Resul
 #[tauri::command]
 async fn settings_check(desk: State<'_, Desk>, service: Service) -> Result<Vec<Check>> {
     desk.check(service).await
+}
+
+#[tauri::command]
+async fn settings_models(desk: State<'_, Desk>, service: Service) -> Result<Vec<String>> {
+    desk.models(service).await
 }
 
 #[tauri::command]

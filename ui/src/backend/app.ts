@@ -48,6 +48,7 @@ export const config = {
   /** Sets a setting or a secret; null restores the default. */
   set: (key: string, value: unknown): Promise<void> => call("settings_set", { key, value }),
   check: (service: Service): Promise<Check[]> => call("settings_check", { service }),
+  models: (service: Service): Promise<string[]> => call("settings_models", { service }),
   startsAtLogin: (): Promise<boolean> => call("settings_starts_at_login"),
   startAtLogin: (on: boolean): Promise<void> => call("settings_start_at_login", { on }),
 };

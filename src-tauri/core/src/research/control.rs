@@ -14,7 +14,7 @@ use super::{
         timeline::{self, Spot},
         versions::{self, Version},
     },
-    run::Run,
+    run::{Run, stop_gateway_runs},
 };
 use crate::{
     Result,
@@ -148,16 +148,21 @@ impl Research {
                         "UPDATE research_versions SET stop_requested = 1 WHERE id = ?1",
                         [version.id.0],
                     )?;
-                    tx.changed(Topic::Research, Some(id.0))
+                    tx.changed(Topic::Research, Some(id.0)).map(|()| None)
                 }
                 Status::Interrupted => {
                     versions::end(tx, &version, Status::Cancelled, None, now)?;
-                    timeline::add_event(tx, version.id, Spot::default(), now, &Happening::Stopped)
+                    timeline::add_event(tx, version.id, Spot::default(), now, &Happening::Stopped)?;
+                    Ok(Some(version.id))
                 }
-                _ => Ok(()),
+                _ => Ok(None),
             }
         };
-        self.context.store.write(stop).await
+        match self.context.store.write(stop).await? {
+            // An owner that died has left its runs going on the gateway.
+            Some(ownerless) => stop_gateway_runs(&self.context, &self.services, ownerless).await,
+            None => Ok(()),
+        }
     }
 
     /// Lets a run that waits after Plan go on, with the user's plan in place of the model's if there is one.

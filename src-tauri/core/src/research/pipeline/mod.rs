@@ -6,6 +6,7 @@ mod branches;
 mod critique;
 mod digest;
 mod draft;
+mod investigation;
 mod judge;
 mod plan;
 mod question;

@@ -6,13 +6,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    reading,
+    investigation, reading,
     shelf::{self, Book, Pick, Shelf},
 };
 use crate::{
     Result,
     research::{
-        Chooser, Depth, Happening, Origin, Question,
+        Chooser, Depth, Engine, Happening, Origin, Question,
         citation::find_quote,
         passages::whole_sentences,
         prompts::{self, Form},
@@ -66,6 +66,9 @@ pub(super) async fn research(
     spot: Spot,
     question: &Question,
 ) -> Result<Vec<Quote>> {
+    if run.brief().engine == Engine::Hermes && run.brief().search {
+        return investigation::research(run, shelf, spot, question).await;
+    }
     let query = if question.query.is_empty() { &question.question } else { &question.query };
     let mut inquiry = Inquiry {
         run,
@@ -263,7 +266,7 @@ fn place(pick: &Pick) -> (i64, usize) {
 }
 
 /// Finds the model's words in a passage that it was shown, or running on from one into the next.
-fn locate(excerpt: &str, shown: &[Pick]) -> Option<Quote> {
+pub(super) fn locate(excerpt: &str, shown: &[Pick]) -> Option<Quote> {
     let excerpt = match excerpt.trim().strip_prefix('[').and_then(|rest| rest.split_once(']')) {
         Some((number, rest)) if number.parse::<u32>().is_ok() => rest.trim(),
         _ => excerpt.trim(),

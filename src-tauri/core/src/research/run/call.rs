@@ -5,16 +5,17 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
-use super::Run;
+use super::{Run, gateway};
 use crate::{
     Error, Result,
     research::{
-        Activity, Phase,
+        Activity, Engine, Phase,
         fault::ResearchFault,
         rows::timeline::{self, Spot},
     },
     services::{
         Usage,
+        hermes::Outcome,
         openai::{Answer, Model, Progress, Prompt, estimate_tokens},
     },
 };
@@ -41,7 +42,10 @@ pub(in crate::research) fn is_unusable(error: &Error) -> bool {
 
 impl Run {
     pub async fn window(&self, spot: Spot) -> Result<usize> {
-        Ok(self.model(spot).await?.window().await)
+        match self.brief().engine {
+            Engine::Direct => Ok(self.model(spot).await?.window().await),
+            Engine::Hermes => Ok(gateway::WINDOW),
+        }
     }
 
     /// The tokens that a prompt and its answer may take together at `spot`.
@@ -65,13 +69,25 @@ impl Run {
     }
 
     pub async fn text(&self, spot: Spot, prompt: &Prompt, shown: Shown) -> Result<String> {
+        if self.brief().engine == Engine::Hermes {
+            return self.gateway_text(spot, prompt, shown).await;
+        }
         let (model, watcher) = (self.model(spot).await?, Watcher::new(self, spot, shown));
         watcher.paying(prompt, model.text(prompt, &|progress| watcher.see(progress))).await
     }
 
     pub async fn json<T: DeserializeOwned + JsonSchema>(&self, spot: Spot, prompt: &Prompt) -> Result<T> {
+        if self.brief().engine == Engine::Hermes {
+            return self.gateway_json(spot, prompt).await;
+        }
         let (model, watcher) = (self.model(spot).await?, Watcher::new(self, spot, Shown::No));
         watcher.paying(prompt, model.json(prompt, &|progress| watcher.see(progress), |_: &T| Ok(()))).await
+    }
+
+    /// One run on the gateway, with whatever tools it has.
+    pub async fn delegate(&self, spot: Spot, prompt: &Prompt, shown: Shown) -> Result<Outcome> {
+        let watcher = Watcher::new(self, spot, shown);
+        watcher.paying(prompt, self.run_on_gateway(spot, prompt, &|progress| watcher.see(progress))).await
     }
 
     pub(super) async fn model(&self, spot: Spot) -> Result<Model> {

@@ -44,6 +44,9 @@ impl Run {
             stopped = stop => stopped.map(|()| None),
             error = self.keep_saving_text() => Err(error),
         };
+        if !matches!(outcome, Ok(Some(_))) {
+            self.leave_gateway().await;
+        }
         self.end(outcome).await
     }
 

@@ -4,6 +4,7 @@ mod approval;
 mod budget;
 mod call;
 mod ending;
+mod gateway;
 mod journal;
 mod turns;
 mod work;
@@ -23,6 +24,7 @@ pub(super) use self::{
     budget::is_over_budget,
     call::{Shown, is_unusable},
     ending::{Written, publish},
+    gateway::stop_gateway_runs,
 };
 use super::{
     Activity, Happening, Research,
@@ -52,6 +54,8 @@ pub(super) struct Run {
     steps: Mutex<HashMap<String, Arc<OnceCell<String>>>>,
     turns: OnceCell<Semaphore>,
     activities: Mutex<HashMap<Spot, Activity>>,
+    /// Read-locked while a gateway run has been asked for and its id is not yet saved.
+    starting: Arc<tokio::sync::RwLock<()>>,
 }
 
 impl Run {
@@ -72,6 +76,7 @@ impl Run {
             text: watch::Sender::new(text),
             turns: OnceCell::new(),
             activities: Mutex::default(),
+            starting: Arc::default(),
             services: research.services.clone(),
             context,
             version,

@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 const SHAPE: &str = include_str!("../../../prompts/json_shape.md");
+const REPAIR: &str = include_str!("../../../prompts/json_repair.md");
 /// Bounds the search through an answer that is full of brackets.
 const MOST_CANDIDATES: usize = 50;
 
@@ -19,6 +20,11 @@ pub(crate) fn schema_of<T: JsonSchema>() -> Value {
 /// The instruction to answer in the shape of `schema`.
 pub(crate) fn describe(schema: &Value) -> String {
     super::fill(SHAPE, &[("schema", &schema.to_string().replace(",\"additionalProperties\":false", ""))])
+}
+
+/// The request to answer again, for the `problem` that [`read`] or a validation found.
+pub(crate) fn correction(problem: &str) -> String {
+    super::fill(REPAIR, &[("problem", super::clip_to_tokens(problem, 200))])
 }
 
 fn tighten(schema: &mut Value) {

@@ -13,7 +13,7 @@ use super::{
     call::{Dialect, Request},
     clip_to_tokens,
     connection::Connection,
-    fill, json, lock,
+    json, lock,
     probe::Probe,
     tokens,
 };
@@ -27,7 +27,6 @@ const CONTINUATIONS: usize = 3;
 /// A local server may be restarted with another window while the app stays open.
 const PROBE_LIFE: Duration = Duration::from_secs(1800);
 
-const REPAIR: &str = include_str!("../../../prompts/json_repair.md");
 const SHORTER: &str = include_str!("../../../prompts/json_shorter.md");
 const CONTINUE: &str = include_str!("../../../prompts/continue.md");
 
@@ -171,7 +170,7 @@ impl Model {
         let first = self.complete(&request, &mut usage, on).await?;
         let correction = match first.is_whole.then(|| read(&first.text)) {
             Some(Ok(value)) => return Ok(Answer { value, usage }),
-            Some(Err(problem)) => fill(REPAIR, &[("problem", clip_to_tokens(&problem, 200))]),
+            Some(Err(problem)) => json::correction(&problem),
             None => SHORTER.to_owned(),
         };
         let asked_again = format!("{}\n\n{correction}", prompt.user);
