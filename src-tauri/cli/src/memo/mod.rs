@@ -1,8 +1,10 @@
 //! `hdesk memo` and `hdesk remind`.
 
 mod arguments;
+mod files;
 mod parse;
 mod print;
+mod refine;
 mod remind;
 
 use clap::Subcommand;
@@ -82,6 +84,12 @@ pub enum Command {
     Resend { id: i64 },
     /// Delete for good what is in the trash
     EmptyTrash,
+    /// Ask the model about the memos that are still waiting for it
+    Refine,
+    /// Add the memos of a file; those already here are skipped
+    Import(files::Import),
+    /// Print or save every memo that is not in the trash
+    Export(files::Export),
 }
 
 pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
@@ -93,7 +101,8 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
     match command {
         Command::Add { text, choices } => {
             let (category, timing) = (choices.category, choices.timing(&print.zone));
-            print.memo(&memos.add(NewMemo { content: text, category, timing, link: None }).await?);
+            let saved = memos.add(NewMemo { content: text, category, timing, link: None }).await?;
+            refine::print_saved(saved, memos, &print).await?;
         }
         Command::Parse(parse) => return parse.run(desk, &print).await,
         Command::List { category, status, search, limit } => {
@@ -101,6 +110,9 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
                 &memos.list(Listing { category, status, words: search.unwrap_or_default(), limit }).await?,
             );
         }
+        Command::Refine => return refine::waiting(memos, &print).await,
+        Command::Import(import) => return import.run(desk, out).await,
+        Command::Export(export) => return export.run(desk, out).await,
         Command::Today => print.list(&memos.today().await?),
         Command::Ask { question } => print.answer(&memos.ask(question).await?),
         Command::Show { id } => print.memo(&memos.get(MemoId(id)).await?),

@@ -26,7 +26,7 @@ impl Memos {
             let scene = scene.clone();
             store.write(move |tx| fire_batch(tx, &scene)).await?;
         }
-        Ok(())
+        self.refine_in_background().await
     }
 
     /// Acts on the first tick and when this process sees a change, so that two in different zones do not fight.

@@ -11,9 +11,11 @@ mod lists;
 pub mod question;
 pub mod reading;
 mod record;
+mod refine;
 mod reminder;
 mod shown;
 pub mod time;
+mod transfer;
 
 use std::sync::{Arc, Mutex};
 
@@ -29,6 +31,7 @@ pub use record::{MemoId, Refinement};
 use rusqlite::Connection;
 pub use shown::{Memo, MemoReminder};
 use time::Calendar;
+pub use transfer::{ExportFormat, Imported};
 
 use crate::{Moment, Result, context::Context, services::Services, settings::Settings};
 
@@ -39,6 +42,8 @@ pub struct Memos {
     /// What the corrections teach, with a stamp of the corrections that it was worked out from.
     lessons: Arc<Mutex<(i64, Arc<Learned>)>>,
     aligned: Arc<tokio::sync::Mutex<Option<firing::Alignment>>>,
+    /// Held while memos are being refined in the background.
+    refining: Arc<tokio::sync::Mutex<()>>,
 }
 
 /// The time and the settings, fixed for the length of one operation.
@@ -51,7 +56,7 @@ struct Scene {
 
 impl Memos {
     pub(crate) fn new(context: Context, services: Services) -> Self {
-        Self { context, services, lessons: Arc::default(), aligned: Arc::default() }
+        Self { context, services, lessons: Arc::default(), aligned: Arc::default(), refining: Arc::default() }
     }
 
     /// Runs once when the app starts: takes up interrupted work.

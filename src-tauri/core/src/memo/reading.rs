@@ -5,10 +5,18 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::{
-    category::{Category, Learned},
-    time::{Calendar, Schedule},
+    category::{self, Category, Learned},
+    time::{
+        Calendar, Schedule, folded,
+        resolve::{Leaning, Resolver},
+        sentence,
+    },
 };
 use crate::{Language, Moment, settings::Settings};
+
+/// Only this many characters are read, so that a pasted article does not slow typing.
+const LONGEST_READ: usize = 2000;
+const MOST_ALTERNATIVES: usize = 3;
 
 /// The settings that a reading depends on.
 #[derive(Debug, Clone)]
@@ -27,6 +35,10 @@ impl Preferences {
             calendar: Calendar::new(&settings.memo),
             language: settings.general.language(),
         }
+    }
+
+    pub(crate) fn resolver<'a>(&'a self, now: &'a ZonedDateTime) -> Resolver<'a> {
+        Resolver { now, calendar: &self.calendar, default_hour: self.default_hour, leaning: Leaning::Neither }
     }
 }
 
@@ -61,7 +73,40 @@ pub struct TextSpan {
     pub end: u32,
 }
 
-pub fn read(text: &str, _now: &ZonedDateTime, _preferences: &Preferences, learned: &Learned) -> Reading {
-    let category = learned.exact(text).unwrap_or(Category::Life);
-    Reading { category, reminder: None, alternatives: Vec::new(), spans: Vec::new() }
+pub fn read(text: &str, now: &ZonedDateTime, preferences: &Preferences, learned: &Learned) -> Reading {
+    let text = opening(text);
+    let folded = folded::fold(text);
+    let visible = folded::hide_quoted(&folded);
+    let evidence = category::Evidence::of(&folded);
+    let resolver = preferences.resolver(now);
+    let timing = sentence::timing(&visible, evidence.is_note(), preferences.day_first, resolver);
+
+    let describe = |schedule: Schedule| {
+        let fires_at = resolver.firing(&schedule)?;
+        let year = schedule.event.year();
+        let unknown_year = (timing.counts_workdays && !preferences.calendar.knows(year)).then_some(year);
+        let repeat_text = schedule.repeat.as_ref().map(|repeat| repeat.describe(preferences.language));
+        Some(ReadReminder { schedule, fires_at, repeat_text, unknown_year })
+    };
+    let reminder = timing.chosen.and_then(describe);
+    let mut alternatives: Vec<ReadReminder> = Vec::new();
+    for other in timing.others.into_iter().filter_map(describe) {
+        let is_new = reminder.iter().chain(&alternatives).all(|known| known.fires_at != other.fires_at);
+        if is_new && alternatives.len() < MOST_ALTERNATIVES {
+            alternatives.push(other);
+        }
+    }
+    let utf16 = |at: usize| {
+        text.chars().take(visible[..at].chars().count()).map(char::len_utf16).sum::<usize>() as u32
+    };
+    let spans = timing
+        .ranges
+        .iter()
+        .map(|range| TextSpan { start: utf16(range.start), end: utf16(range.end) })
+        .collect();
+    Reading { category: evidence.category(reminder.is_some(), learned), reminder, alternatives, spans }
+}
+
+pub(crate) fn opening(text: &str) -> &str {
+    text.char_indices().nth(LONGEST_READ).map_or(text, |(end, _)| &text[..end])
 }

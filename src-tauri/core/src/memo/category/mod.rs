@@ -1,7 +1,9 @@
 //! The five categories, and the offline classifier that picks one.
 
+mod evidence;
 mod learned;
 
+pub(crate) use evidence::Evidence;
 pub use learned::Learned;
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, ValueRef};
 use serde::{Deserialize, Serialize};
@@ -58,5 +60,41 @@ impl ToSql for Category {
 impl FromSql for Category {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
         Self::parse(value.as_str()?).ok_or(FromSqlError::InvalidType)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Category::*, *};
+    use crate::memo::time::folded::fold;
+
+    fn classify(text: &str, learned: &Learned) -> Category {
+        Evidence::of(&fold(text)).category(false, learned)
+    }
+
+    #[test]
+    fn classifies_by_words_and_shape() {
+        for (text, category) in [
+            ("給客戶發報價單", Work),
+            ("prep slides for the board meeting", Work),
+            ("交水电费", Life),
+            ("something else entirely", Life),
+            ("a lamp that dims as you yawn", Idea),
+            ("复利的本质是指数增长", Learning),
+            ("turns out owls cannot move their eyes", Learning),
+            ("example.com/meeting-notes", Bookmark),
+            ("工作：买咖啡豆", Work),
+        ] {
+            assert_eq!(classify(text, &Learned::default()), category, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_correction_carries_over_to_similar_memos_only() {
+        let learned = Learned::new([("明天给面包店送货", Work), ("water the greenhouse tomatoes", Work)]);
+        assert_eq!(classify("周五给面包店送样", &learned), Work);
+        assert_eq!(classify("prune the greenhouse tomatoes", &learned), Work);
+        assert_eq!(classify("明天给妈妈买花", &learned), Life);
+        assert_eq!(classify("买菜", &Learned::new([("买菜", Work), ("买菜", Idea)])), Idea);
     }
 }

@@ -1,0 +1,213 @@
+//! The model's second look at a saved memo, and the persona's line. The model only says which words are the time;
+//! the grammar works out the date. What the user chose is never changed.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{
+    Memo, MemoId, Memos, Refinement, Scene,
+    category::{Category, Learned},
+    change::save,
+    reading::{ReadReminder, opening, read},
+    record::Record,
+    reminder::Reminder,
+    time::{Alert, Schedule, asks_for_reminder},
+};
+use crate::{
+    Result,
+    services::openai::{Model, Prompt, fill},
+};
+
+const REFINE: &str = include_str!("../../prompts/memo_refine.md");
+const PERSONA: &str = include_str!("../../prompts/memo_persona.md");
+const LONGEST_REPLY: usize = 200;
+
+#[derive(Deserialize, JsonSchema)]
+struct Opinion {
+    #[schemars(extend("enum" = ["work", "life", "idea", "learning", "bookmark"]))]
+    category: String,
+    quote: String,
+    time_is: TimeIs,
+    when: String,
+}
+
+#[derive(Deserialize, JsonSchema, PartialEq)]
+#[serde(rename_all = "snake_case")]
+enum TimeIs {
+    Upcoming,
+    OnlyMentioned,
+    Absent,
+}
+
+impl Memos {
+    /// Asks the model about one memo, if it is waiting for that. A failure is kept on the memo.
+    pub async fn refine(&self, id: MemoId) -> Result<Memo> {
+        if let Some(lease) = self.context.store.claim(format!("memo-refine:{id}")).await? {
+            let asked = self.query(move |db, _| Record::load(db, id)).await?;
+            if asked.awaits_model {
+                self.consult(asked).await?;
+            }
+            lease.release().await?;
+        }
+        self.get(id).await
+    }
+
+    /// Refines each memo that is waiting, in the order of writing.
+    pub async fn refine_waiting(&self) -> Result<Vec<Memo>> {
+        let mut refined = Vec::new();
+        for id in self.waiting_for_model().await? {
+            refined.push(self.refine(id).await?);
+        }
+        Ok(refined)
+    }
+
+    /// Starts on the waiting memos without holding up the caller, unless that is already under way.
+    pub(super) async fn refine_in_background(&self) -> Result<()> {
+        let Ok(turn) = self.refining.clone().try_lock_owned() else { return Ok(()) };
+        if !self.waiting_for_model().await?.is_empty() {
+            let memos = self.clone();
+            tokio::spawn(async move {
+                if let Err(error) = memos.refine_waiting().await {
+                    tracing::warn!(%error, "could not refine memos");
+                }
+                drop(turn);
+            });
+        }
+        Ok(())
+    }
+
+    async fn waiting_for_model(&self) -> Result<Vec<MemoId>> {
+        let store = self.context.store.clone();
+        self.context
+            .store
+            .read(move |db| {
+                let mut query = db.prepare_cached("SELECT id FROM memos WHERE awaits_model ORDER BY id")?;
+                let mut ids: Vec<MemoId> =
+                    query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+                ids.retain(|id| !store.leases().is_held(db, &format!("memo-refine:{id}")).unwrap_or(true));
+                Ok(ids)
+            })
+            .await
+    }
+
+    async fn consult(&self, asked: Record) -> Result<()> {
+        let scene = self.scene().await?;
+        let (mut opinion, mut refinement) = (None, Refinement::default());
+        let questions = async {
+            // The switch may have been turned off, or the memo thrown away, since the save.
+            if scene.uses_model()
+                && asked.trashed_at.is_none()
+                && let Some(model) = self.services.models.chat(None).await?
+            {
+                opinion = Some(ask_opinion(&model, &asked.content).await?);
+                refinement.reply =
+                    ask_persona(&model, &asked.content, scene.settings.memo.persona.trim()).await?;
+            }
+            Ok(())
+        };
+        let outcome: Result<()> = questions.await;
+        refinement.error = outcome.err();
+
+        let scene = self.scene().await?;
+        self.context
+            .store
+            .write(move |tx| {
+                let before = Record::load(tx, asked.id)?;
+                // A memo that was rewritten meanwhile goes on waiting, and is asked about again.
+                if before.content != asked.content {
+                    return Ok(());
+                }
+                let mut record = Record { awaits_model: false, ..before.clone() };
+                if let Some(opinion) = opinion.filter(|_| record.is_pending()) {
+                    apply(&opinion, &mut record, &mut refinement, &scene);
+                }
+                record.refinement =
+                    Some(refinement).filter(|refinement| *refinement != Refinement::default());
+                save(tx, &before, &record, &scene)
+            })
+            .await
+    }
+}
+
+async fn ask_opinion(model: &Model, content: &str) -> Result<Opinion> {
+    let prompt = Prompt { system: REFINE.to_owned(), user: opening(content).to_owned(), max_tokens: 200 };
+    let validate = |opinion: &Opinion| match Category::parse(&opinion.category) {
+        Some(_) => Ok(()),
+        None => Err("category must be work, life, idea, learning or bookmark".to_owned()),
+    };
+    Ok(model.json(&prompt, &|_| {}, validate).await?.value)
+}
+
+async fn ask_persona(model: &Model, content: &str, persona: &str) -> Result<Option<String>> {
+    if persona.is_empty() {
+        return Ok(None);
+    }
+    let prompt = Prompt {
+        system: fill(PERSONA, &[("persona", persona)]),
+        user: opening(content).to_owned(),
+        max_tokens: 200,
+    };
+    let answer = model.text(&prompt, &|_| {}).await?.value;
+    Ok(answer
+        .lines()
+        .map(str::trim)
+        .find(|line| !line.is_empty())
+        .map(|line| line.chars().take(LONGEST_REPLY).collect()))
+}
+
+fn apply(opinion: &Opinion, record: &mut Record, refinement: &mut Refinement, scene: &Scene) {
+    let category = Category::parse(&opinion.category).filter(|category| *category != record.category);
+    if let Some(category) = category.filter(|_| record.corrected_at.is_none()) {
+        refinement.category_was = Some(std::mem::replace(&mut record.category, category));
+    }
+    let was = record.reminder.as_ref().map(Reminder::listed_at);
+    if record.timed_by_user || was.is_some_and(|was| was <= scene.moment()) {
+        return;
+    }
+    let Some(schedule) = better_schedule(opinion, record, scene) else { return };
+    let reminder = schedule.and_then(|schedule| Reminder::new(schedule, &scene.now, scene.calendar()));
+    if reminder.as_ref().map(Reminder::listed_at) != was {
+        (record.reminder, refinement.reminder_changed, refinement.remind_at_was) = (reminder, true, was);
+    }
+}
+
+/// `Some(None)` drops the reminder. Small models misread, so they decide only what the grammar was unsure of.
+fn better_schedule(opinion: &Opinion, record: &Record, scene: &Scene) -> Option<Option<Schedule>> {
+    let written = record.created_at.in_zone(scene.now.time_zone());
+    let read = |text: &str| read(text, &written, &scene.preferences, &Learned::default());
+    let quote = opinion.quote.trim();
+    if quote.is_empty() || !record.content.contains(quote) {
+        return None;
+    }
+    let offline = read(&record.content);
+    let is_loose = |found: &ReadReminder| {
+        found.schedule.default_hour
+            && found.schedule.repeat.is_none()
+            && found.schedule.alert == Alert::AtEvent
+    };
+    match opinion.time_is {
+        TimeIs::Absent => None,
+        TimeIs::OnlyMentioned => (offline.reminder.as_ref().is_some_and(is_loose)
+            && !asks_for_reminder(&record.content))
+        .then_some(None),
+        TimeIs::Upcoming => {
+            let proposed =
+                read(&opinion.when).reminder.filter(|proposed| proposed.fires_at > scene.moment())?;
+            let alternative =
+                offline.alternatives.into_iter().find(|other| other.fires_at == proposed.fires_at);
+            let adds_a_time = offline.reminder.is_none_or(|found| {
+                is_loose(&found)
+                    && !proposed.schedule.default_hour
+                    && found.schedule.event.date() == proposed.schedule.event.date()
+            });
+            // The reading without its lead time is offered to the user, but is no improvement.
+            let keeps_alert = |other: &ReadReminder| {
+                record.reminder.as_ref().is_none_or(|it| it.schedule.alert == other.schedule.alert)
+            };
+            alternative
+                .filter(keeps_alert)
+                .or(adds_a_time.then_some(proposed))
+                .map(|chosen| Some(chosen.schedule))
+        }
+    }
+}

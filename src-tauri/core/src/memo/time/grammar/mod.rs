@@ -1,0 +1,121 @@
+//! Finds the time expressions in a folded sentence.
+//!
+//! An expression is a run of parts with only glue between them. Each rule reads one kind of part and fills
+//! its slots of a [`Frame`]; at each step the rule that reads furthest wins. So 下周五 + 晚上 + 八点半 and
+//! "8:30" + "in the evening" + "next Friday" need no rule of their own.
+
+mod clock;
+mod date;
+mod length;
+mod number;
+mod numeric_date;
+mod parser;
+mod recurrence;
+mod relative;
+
+use std::ops::Range;
+
+use parser::Parser;
+
+use super::{folded, frame::Frame};
+
+type Rule = fn(&mut Parser) -> Option<()>;
+
+/// Where two read equally far, the earlier wins.
+const RULES: [Rule; 21] = [
+    relative::day,
+    relative::weekday,
+    relative::period,
+    relative::edge,
+    relative::nth,
+    date::festival,
+    date::calendar,
+    date::chinese_year,
+    date::chinese_month,
+    date::chinese_day,
+    date::english_month,
+    date::english_day,
+    date::english_year,
+    numeric_date::date,
+    clock::time,
+    clock::part_of_day,
+    clock::zone,
+    length::shift,
+    length::beside_day,
+    recurrence::every,
+    recurrence::adverb,
+];
+
+const GLUE: &str = ",|的|嘅|在|于|那天|当天|这天|份|起|开始|从|(|)|-|/|.|@|'s|at|on|of|in|the|for|by|around|about|before|starting|from";
+
+/// A number after one of these names a thing.
+const LABELS: &str = "#|$|¥|￥|€|£|第|版本|编号|单号|尾号|码|工单|房间|比分|比例|约等于|等于|=|v|version|release|build|\
+    ver|no.|number|room|page|pages|p.|pp.|chapter|ch.|section|verse|step|issue|ticket|pr|gate|seat|size|code|pin|\
+    score|scored|ratio|rated|rating|python|ios|level|episode|lesson|problems|exercises|john|psalm|genesis|matthew|romans|luke";
+
+#[derive(Debug, Clone)]
+pub(crate) struct Expression {
+    pub range: Range<usize>,
+    pub frame: Frame,
+    /// On their own the words are as likely to mean something else: "sun", 3.14, "weekly".
+    pub weak: bool,
+}
+
+pub(crate) fn expressions(text: &str, day_first: bool) -> Vec<Expression> {
+    let mut found = Vec::new();
+    let mut parser = Parser::new(text, day_first);
+    while !parser.token().is_empty() {
+        let labelled = parser.sees_digit() && parser.after(LABELS);
+        match (!labelled).then(|| expression(parser)).flatten() {
+            Some(expression) => {
+                parser.move_to(expression.range.end);
+                found.push(expression);
+            }
+            None => parser.skip_word(),
+        }
+    }
+    found
+}
+
+fn expression(start: Parser) -> Option<Expression> {
+    let mut parser = part(start)?;
+    while let Some(longer) = glued_part(parser) {
+        // Two parts side by side vouch for each other.
+        parser = longer;
+        parser.weak = false;
+    }
+    let range = start.position()..parser.end();
+    let is_whole_text = !start
+        .before()
+        .chars()
+        .chain(parser.rest().chars())
+        .any(|c| c.is_alphanumeric() || c == folded::HIDDEN);
+    Some(Expression { range, frame: parser.frame, weak: parser.weak && !is_whole_text })
+}
+
+fn glued_part(mut parser: Parser) -> Option<Parser> {
+    let known = parser.frame;
+    for _ in 0..4 {
+        // After a comma, a day that follows a full day and time opens a new thought.
+        let crossed_comma = parser.after(",") && known.has_day() && known.has_time();
+        if let Some(longer) =
+            part(parser).filter(|longer| !crossed_comma || longer.frame.days_ahead == known.days_ahead)
+        {
+            return Some(longer);
+        }
+        (!parser.rest().starts_with(". ")
+            || parser.after_abbreviation()
+            || (known.month.is_some() && known.day.is_none()))
+        .then_some(())?;
+        parser.need(GLUE)?;
+    }
+    None
+}
+
+fn part(start: Parser) -> Option<Parser> {
+    let read = |rule: &Rule| {
+        let mut parser = start;
+        rule(&mut parser).map(|()| parser)
+    };
+    RULES.iter().rev().filter_map(read).filter(|parser| parser.end() > start.end()).max_by_key(Parser::end)
+}
