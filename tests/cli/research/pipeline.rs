@@ -187,11 +187,14 @@ fn the_budget_holds_across_branches_and_can_be_raised() {
 fn a_weak_model_with_a_small_window_finishes_section_by_section() {
     let quirks = Quirks { window: Some(4096), ..Quirks::default() };
     let stage = Stage::with(quirks, |request| match Call::of(request) {
-        Call::Plan => Reply::json(json!({ "sections": ["Tides", "tides", ""], "questions": [] })),
+        Call::Plan => Reply::json(json!({ "sections": ["Tides", "tides", "3"], "questions": [] })),
         Call::Quotes => {
             Reply::json(json!({ "findings": [{ "quote": "Tides are said to be costly, more or less." }] }))
         }
-        Call::Draft if request.text().contains("section \"Main findings\"") => {
+        Call::Draft if request.text().contains("text of \"Tides\"") => {
+            Reply::text("<section>\n".repeat(60)).ending(Ending::Hang)
+        }
+        Call::Draft if request.text().contains("\"Main findings\"") => {
             Reply::text("and so on and so on").ending(Ending::Length)
         }
         Call::Draft => Reply::text("## Tides\n\nTides are strong."),
@@ -201,6 +204,10 @@ fn a_weak_model_with_a_small_window_finishes_section_by_section() {
     let body = text(&report["body"]);
     assert_eq!(body.matches("\n## ").count(), 3, "{body}");
     assert!(!body.contains("and so on") && body.contains("could not write this section"), "{body}");
+    assert!(
+        body.contains("## Tides\n\nTides are strong."),
+        "a loop is broken off and asked for again: {body}"
+    );
     assert_eq!(report["warnings"][0]["code"], "research.section_unwritten");
     assert!(items(&report["evidence"]).all(|evidence| evidence["chosen_by"] == "code"));
     let told = kinds(&stage.timeline());

@@ -35,6 +35,7 @@ pub(super) enum ResearchFault {
     BudgetSpent { budget: u32 },
     WindowTooSmall { window: usize },
     EmptyAnswer,
+    Looped,
     NoAnswer,
     NothingCited,
     SectionUnwritten { section: String, cause: Error },
@@ -53,6 +54,7 @@ impl Fault for ResearchFault {
             | Self::BudgetSpent { .. }
             | Self::WindowTooSmall { .. }
             | Self::EmptyAnswer
+            | Self::Looped
             | Self::NoAnswer
             | Self::NothingCited
             | Self::SectionUnwritten { .. }

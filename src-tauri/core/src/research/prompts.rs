@@ -13,6 +13,7 @@ pub(super) const PREVIOUS: &str = include_str!("../../prompts/research/previous.
 pub(super) const OUTLINE: &str = include_str!("../../prompts/research/outline.md");
 pub(super) const UNCITED: &str = include_str!("../../prompts/research/uncited.md");
 pub(super) const SECTION: &str = include_str!("../../prompts/research/section.md");
+pub(super) const SECTION_SHORT: &str = include_str!("../../prompts/research/section-short.md");
 pub(super) const JUDGE: &str = include_str!("../../prompts/research/judge.md");
 pub(super) const CRITIQUE: &str = include_str!("../../prompts/research/critique.md");
 pub(super) const REVISE: &str = include_str!("../../prompts/research/revise.md");

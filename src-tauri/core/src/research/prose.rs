@@ -150,6 +150,16 @@ pub(super) fn compress(markdown: &str, limit: usize) -> String {
     })
 }
 
+/// Whether the text ends in one stretch said over and over, which a small model never gets out of.
+pub(super) fn is_looping(text: &str) -> bool {
+    // Some count as they go round.
+    let bytes: Vec<u8> = text.bytes().filter(|byte| !byte.is_ascii_digit()).collect();
+    (1..=bytes.len().min(2000) / 4).any(|period| {
+        let tail = bytes.len().checked_sub((period * 4).max(400)).map(|start| &bytes[start..]);
+        tail.is_some_and(|tail| tail[period..] == tail[..tail.len() - period])
+    })
+}
+
 /// A model's answer without a code fence around it all, and without talk about the answer itself.
 pub(super) fn without_small_talk(answer: &str) -> String {
     let answer = answer.trim();
@@ -182,6 +192,16 @@ mod tests {
         ] {
             assert_eq!(without_small_talk(answer), kept);
         }
+    }
+
+    #[test]
+    fn a_loop_is_told_from_prose() {
+        let counting: String = (1..30).map(|n| format!("{n}. Tides are strong [{n}].\n")).collect();
+        assert!(is_looping(&counting) && is_looping(&format!("Tides. {}<sec", "<section>\n".repeat(45))));
+        assert!(
+            !is_looping(&"Very strong. ".repeat(5))
+                && !is_looping(include_str!("../../prompts/research/rules.md"))
+        );
     }
 
     #[test]

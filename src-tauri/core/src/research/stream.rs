@@ -39,6 +39,10 @@ impl Text {
         self.text.len()
     }
 
+    pub fn after(&self, start: usize) -> &str {
+        self.text.get(start..).unwrap_or_default()
+    }
+
     pub fn append(&mut self, more: &str) {
         self.text.push_str(more);
     }

@@ -1,5 +1,7 @@
 //! Draft: the whole report in one call, or section by section where the model's window is too small for that.
 
+use std::time::Duration;
+
 use super::{Writer, digest::list_quotes};
 use crate::{
     Error, Result,
@@ -21,6 +23,7 @@ const WINDOW_FOR_A_REPORT: usize = 7000;
 /// The most that every hosted model accepts as its cap.
 pub(super) const LONGEST_ANSWER: usize = 8000;
 const SECTION_ANSWER: usize = 700;
+const SECTION_WORDS: usize = 200;
 /// If this many sections in a row cannot be written before any is, the model is not up to the rest either.
 const MOST_FAILED_AT_FIRST: usize = 3;
 
@@ -148,12 +151,13 @@ impl Drafter<'_> {
         same.map_or("", |(_, text)| text)
     }
 
-    /// An answer that runs into the token cap is thrown away, and a shorter one is asked for once.
+    /// An answer that loops or runs into the token cap is thrown away, and a simpler one is asked for once.
     async fn section(&self, before: &str, index: usize, wanted: &[&Exhibit]) -> Result<String> {
-        match self.attempt_section(before, index, wanted, 200).await {
+        match self.attempt_section(prompts::SECTION, before, index, wanted).await {
             Err(error) if is_unusable(&error) => {
                 self.writer.run.tell(SPOT, Happening::AskedAgain { error });
-                self.attempt_section(before, index, &wanted[..wanted.len().min(3)], 60).await
+                self.attempt_section(prompts::SECTION_SHORT, before, index, &wanted[..wanted.len().min(3)])
+                    .await
             }
             outcome => outcome,
         }
@@ -161,22 +165,31 @@ impl Drafter<'_> {
 
     async fn attempt_section(
         &self,
+        template: &'static str,
         before: &str,
         index: usize,
         wanted: &[&Exhibit],
-        words: usize,
     ) -> Result<String> {
         let (run, heading) = (self.writer.run, &self.plan.sections[index]);
         let room = run.room_for_one_of(SPOT, self.plan.sections.len() - index).await?;
-        let form = Form::new(prompts::SECTION, run.brief(), room, SECTION_ANSWER)
+        let form = Form::new(template, run.brief(), room, SECTION_ANSWER)
             .with("headings", clip_to_tokens(&self.plan.sections.join("; "), room / 12))
             .with("heading", heading)
-            .with("words", words);
+            .with("words", SECTION_WORDS);
         let previous = self.recalling(self.previous_section(heading), form.free() / 3);
         let form = form.with("previous", previous);
         let evidence = prompts::evidence(&prompts::fitting(wanted.iter().copied(), form.free()));
+        let prompt = form.with("evidence", evidence).prompt();
         self.writer.show(before);
-        let text = self.writer.write(SPOT, &form.with("evidence", evidence).prompt(), Shown::Live).await?;
-        Ok(prose::under_a_heading(&text))
+        // Left alone, a loop would be continued several times over, for minutes on a slow machine.
+        let looping = async {
+            while !prose::is_looping(run.text.borrow().after(before.len())) {
+                tokio::time::sleep(Duration::from_secs(2)).await;
+            }
+        };
+        tokio::select! {
+            text = self.writer.write(SPOT, &prompt, Shown::Live) => Ok(prose::under_a_heading(&text?)),
+            () = looping => Err(ResearchFault::Looped.into()),
+        }
     }
 }

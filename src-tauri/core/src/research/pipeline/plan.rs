@@ -60,7 +60,9 @@ struct ProposedQuestion {
 }
 
 impl<const N: usize> From<Proposal<N>> for Planned {
-    fn from(Proposal { title, sections, questions, keywords }: Proposal<N>) -> Self {
+    fn from(Proposal { title, mut sections, questions, keywords }: Proposal<N>) -> Self {
+        // A weak model may number its sections instead of naming them.
+        sections.retain(|heading| heading.contains(char::is_alphabetic) || heading.len() > 3);
         let questions = questions.into_iter().map(|it| Question { question: it.question, query: it.query });
         Self { plan: tidied(Plan { title, sections, questions: questions.collect() }), keywords }
     }

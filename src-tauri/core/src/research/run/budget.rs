@@ -77,7 +77,7 @@ impl Budget {
 }
 
 impl Reservation<'_> {
-    pub fn settle(self, usage: &Usage) {
+    pub fn settle(&self, usage: &Usage) {
         self.budget.ledger.send_modify(|ledger| ledger.spent += tokens(usage));
     }
 }

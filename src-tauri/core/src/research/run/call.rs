@@ -36,7 +36,7 @@ pub(in crate::research) enum Shown {
 
 /// The model did answer, but what it wrote was cut off by the token cap, empty, or not of the shape asked for.
 pub(in crate::research) fn is_unusable(error: &Error) -> bool {
-    ["model.truncated", "model.empty", "model.bad_json", "research.empty_answer"]
+    ["model.truncated", "model.empty", "model.bad_json", "research.empty_answer", "research.looped"]
         .contains(&error.code.as_str())
 }
 
@@ -141,23 +141,30 @@ impl<'a> Watcher<'a> {
         let asked = estimate_tokens(&prompt.system) + estimate_tokens(&prompt.user);
         let most = (asked + prompt.max_tokens as usize + OVERHEAD) * copies(spot);
         let reservation = run.budget.reserve(spot, most).await?;
+        let mut bill = Bill { watcher: self, reservation, asked, reported: None };
         run.doing(spot, Activity::Thinking);
-        let answer = Box::pin(call).await;
-        let usage = match (&answer, self.received.load(Ordering::Relaxed)) {
-            (Ok(answer), _) => answer.usage,
-            (Err(_), 0) => Usage::default(),
-            // An answer that broke off is paid for too, and no server says how much.
-            (Err(_), received) => Usage {
-                input_tokens: asked as u64,
-                output_tokens: received as u64,
-                calls: 1,
-                estimated: true,
-                cost: None,
-            },
-        };
-        reservation.settle(&usage);
+        let answer = Box::pin(call).await?;
+        bill.reported = Some(answer.usage);
+        Ok(answer.value)
+    }
+}
+
+/// Settled when dropped, since an answer that breaks off or is stopped has been paid for too.
+struct Bill<'a> {
+    watcher: &'a Watcher<'a>,
+    reservation: super::budget::Reservation<'a>,
+    asked: usize,
+    reported: Option<Usage>,
+}
+
+impl Drop for Bill<'_> {
+    fn drop(&mut self) {
+        let Watcher { run, spot, ref received, .. } = *self.watcher;
+        let (input_tokens, output_tokens) = (self.asked as u64, received.load(Ordering::Relaxed) as u64);
+        let estimate = Usage { input_tokens, output_tokens, calls: 1, estimated: true, cost: None };
+        let Some(usage) = self.reported.or((output_tokens > 0).then_some(estimate)) else { return };
+        self.reservation.settle(&usage);
         let version = run.version.id;
         run.journal.note(move |tx| timeline::add_spending(tx, version, spot, &usage));
-        Ok(answer?.value)
     }
 }
