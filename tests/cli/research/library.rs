@@ -79,7 +79,7 @@ fn with_an_embedder_findings_are_also_recalled_by_cosine() {
     let report = hdesk.json(&["research", "recall", "低本成池电"]);
     assert_eq!(items(&report).map(|it| text(&it["quote"])).collect::<Vec<_>>(), ["电池成本低。"]);
 
-    let from_memory = hdesk.json(&["research", "run", "Do volcanoes erupt?"]);
+    let from_memory = hdesk.json(&["research", "run", "低本成池电"]);
     assert_eq!(from_memory["sources"][0]["origin"], "knowledge");
 }
 

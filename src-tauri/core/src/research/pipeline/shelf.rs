@@ -237,6 +237,13 @@ pub(super) async fn rank(books: Vec<Arc<Book>>, question: &str, topic: &str) -> 
         for (score, (book, _)) in scores.iter_mut().zip(&all) {
             *score *= 1.0 + in_title[&book.page.source.id];
         }
+        // A finding recalled by its meaning may share no word with the question. They come best first.
+        let is_recalled = |book: &Book| book.page.source.origin == Origin::Knowledge;
+        let mut floor = scores.iter().copied().fold(0.0, f32::max) * 0.5;
+        for (score, _) in scores.iter_mut().zip(&all).filter(|(_, (book, _))| is_recalled(book)) {
+            *score = score.max(floor);
+            floor *= 0.8;
+        }
         // Each further passage of a source counts for less, so that one long page cannot crowd out the rest.
         let mut taken: HashMap<SourceId, f32> = HashMap::new();
         for index in passages::best_first(&scores) {
@@ -246,7 +253,8 @@ pub(super) async fn rank(books: Vec<Arc<Book>>, question: &str, topic: &str) -> 
         }
         let pick = |index: usize| {
             let (book, Passage { range, words }) = all[index];
-            let coverage = question.share_in(words).max(topic.share_in(words));
+            let least = if is_recalled(book) { f32::MIN_POSITIVE } else { 0.0 };
+            let coverage = question.share_in(words).max(topic.share_in(words)).max(least);
             Pick { book: book.clone(), range: range.clone(), coverage }
         };
         let mut texts = HashSet::new();
