@@ -176,3 +176,19 @@ fn a_found_secret_reaches_neither_the_model_nor_the_database_nor_github() {
         assert!(!place.contains(secret));
     }
 }
+
+#[test]
+fn a_window_that_is_smaller_than_was_thought_is_fitted_again() {
+    let model = FakeModel::start(|request| match request.tokens() > 3000 {
+        true => Reply::error(400, "This model's maximum context length is 4096 tokens."),
+        false => answer(request, &[]),
+    });
+    let hdesk = on_orders(&model);
+    write(
+        hdesk.home(),
+        "rates.py",
+        (0..400).map(|n| format!("rate_{n} = convert(prices, region={n})\n")).collect::<String>(),
+    );
+    assert_eq!(review(&hdesk, &["local"], 0)["outcome"], "lgtm");
+    assert!(model.requests()[0].tokens() > 3000);
+}

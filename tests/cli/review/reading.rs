@@ -70,6 +70,7 @@ fn a_file_without_a_patch_is_compared_here_or_named_as_not_read() {
     );
     let posted = github.pull(PULL);
     assert!(posted.comments.is_empty() && text(&posted.reviews[0]["body"]).contains("DELETE FROM holds"));
+    assert!(text(&posted.reviews[0]["body"]).contains("1 file was left out (Binary file)"));
     assert_eq!(github.count("POST"), 1);
 
     github.fail("contents/orders.py", 1, Fault::Refuse(404, "Not Found"));

@@ -1,197 +1,23 @@
-//! `hdesk review`: its arguments, and which call each command makes.
+//! `hdesk review`: which call each command makes.
 
 mod annotations;
+mod arguments;
 mod findings;
 mod lists;
 mod running;
 
-use std::path::PathBuf;
-
-use clap::{Args, Subcommand, ValueEnum, builder::BoolishValueParser};
+pub use arguments::Command;
+use arguments::{Open, Reason, Repo, SectionName};
 use hermes_core::{
     Desk, Error, Result,
     review::{
-        BatchScope, Decision, FindingId, ModelUse, RepoName, ReviewId, Reviews, RunOptions, Section, Target,
-        config::DismissReason, read_text,
+        BatchScope, Decision, FindingId, RepoName, ReviewId, Reviews, Section, Target, config::DismissReason,
+        read_text,
     },
 };
 use serde_json::json;
 
 use crate::output::{Exit, Output, plain};
-
-#[derive(Subcommand)]
-pub enum Command {
-    /// List your pull requests, review requests, and those in your repositories
-    Inbox {
-        /// Show the last fetch without asking GitHub
-        #[arg(long)]
-        offline: bool,
-    },
-    /// Review the open pull requests that are new or have changed
-    Open(Open),
-    /// Review one pull request, open or not
-    Pr {
-        /// OWNER/REPO#N, or its URL
-        pull: String,
-        /// Post the result as one GitHub review
-        #[arg(long)]
-        post: bool,
-        #[command(flatten)]
-        how: How,
-    },
-    /// Review the git checkout here, uncommitted work included
-    Local {
-        /// What to compare with [default: the main branch]
-        #[arg(long, value_name = "REF")]
-        base: Option<String>,
-        #[command(flatten)]
-        how: How,
-    },
-    /// Review a unified diff
-    Diff {
-        /// The diff, or - for standard input
-        file: PathBuf,
-        #[command(flatten)]
-        how: How,
-    },
-    /// List past reviews, newest first
-    List {
-        #[arg(long, value_name = "WORDS")]
-        search: Option<String>,
-        #[arg(long, default_value_t = 30)]
-        limit: u32,
-    },
-    /// Show a past review
-    Show { review: i64 },
-    /// Stop a running review, or else the running batch
-    Stop { review: Option<i64> },
-    /// Delete a past review
-    Delete { review: i64 },
-    /// Accept a finding
-    Accept { finding: i64 },
-    /// Accept a finding in your own words
-    Edit { finding: i64, message: String },
-    /// Dismiss a finding for good, and see the .hermes.yml change that would do so for the team
-    Dismiss {
-        finding: i64,
-        #[arg(long)]
-        reason: Reason,
-        /// What the reviewer should have known
-        #[arg(long)]
-        note: Option<String>,
-    },
-    /// Undo accepting or dismissing a finding
-    Reopen { finding: i64 },
-    /// Show what posting a review would send
-    Preview { review: i64 },
-    /// Post a past review; what is on the pull request already is left out
-    Post { review: i64 },
-    /// List the repositories that your tokens can see
-    Repos {
-        #[arg(long, value_name = "WORD")]
-        search: Option<String>,
-    },
-    /// Show or change one repository's settings
-    Repo(Repo),
-    /// Sign in with the token of your gh login
-    Login,
-    /// Count teammates' recent "false positive" replies as dismissals
-    Replies,
-    /// Show acceptance by rule, and tokens and cost by month
-    Figures {
-        #[arg(long, default_value_t = 12)]
-        weeks: u32,
-    },
-    /// Print the weekly false-positive report as Markdown
-    Weekly {
-        /// 0 is this week, 1 is last week
-        #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u16).range(..=520))]
-        weeks_ago: u16,
-        /// Also queue it for Feishu; the app or `hdesk remind` delivers it
-        #[arg(long)]
-        push: bool,
-    },
-}
-
-#[derive(Args)]
-pub struct How {
-    /// Use this file in place of the repository's .hermes.yml
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-    /// Run the built-in rules only
-    #[arg(long, conflicts_with = "require_model")]
-    no_model: bool,
-    /// Exit 2 if no model is set
-    #[arg(long)]
-    require_model: bool,
-}
-
-#[derive(Args)]
-pub struct Open {
-    /// One repository's pull requests, in place of the inbox
-    #[arg(long, value_name = "OWNER/REPO")]
-    repo: Option<String>,
-    /// Only this section of the inbox; may be repeated
-    #[arg(long, conflicts_with = "repo")]
-    section: Vec<SectionName>,
-    /// Post each result as one GitHub review
-    #[arg(long)]
-    post: bool,
-    /// Review pull requests from forks with the built-in rules only
-    #[arg(long)]
-    forks_by_rules: bool,
-    /// Only show what would be reviewed, with the estimated tokens and cost
-    #[arg(long, conflicts_with = "post")]
-    estimate: bool,
-    #[command(flatten)]
-    how: How,
-}
-
-#[derive(Args)]
-pub struct Repo {
-    #[arg(value_name = "OWNER/REPO")]
-    name: String,
-    /// List its open pull requests in the inbox
-    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
-    watch: Option<bool>,
-    /// Let the app post complete reviews without asking
-    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
-    auto_post: Option<bool>,
-    /// Set a commit status when posting
-    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
-    status: Option<bool>,
-    /// Add the label bug, enhancement or docs when first posting
-    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
-    labels: Option<bool>,
-    /// Keep this file's text for while the repository has no .hermes.yml
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Reason {
-    MissingContext,
-    RuleTooBroad,
-    WrongFile,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum SectionName {
-    Mine,
-    Requested,
-    Repositories,
-}
-
-impl How {
-    fn options(&self, post: bool) -> Result<RunOptions> {
-        let model = match self {
-            Self { no_model: true, .. } => ModelUse::Never,
-            Self { require_model: true, .. } => ModelUse::Required,
-            _ => ModelUse::IfSet,
-        };
-        Ok(RunOptions { config: self.config.as_deref().map(read_text).transpose()?, model, post })
-    }
-}
 
 pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
     let reviews = desk.reviews();

@@ -1,4 +1,4 @@
-//! What the app does unasked: taking up interrupted reviews, the sweep, the weekly push, and tidying.
+//! What the app does unasked: taking up interrupted reviews, the sweep, reading replies, the weekly push, tidying.
 
 use jiff::SignedDuration;
 use rusqlite::OptionalExtension;
@@ -7,6 +7,7 @@ use super::{BatchScope, BatchState, Reviews, Starter, Target, in_background, rec
 use crate::{Moment, Result};
 
 const CACHE_KEPT: SignedDuration = SignedDuration::from_hours(60 * 24);
+const BETWEEN_REPLY_ROUNDS: SignedDuration = SignedDuration::from_hours(12);
 const MONDAY_MORNING: SignedDuration = SignedDuration::from_hours(9);
 
 impl Reviews {
@@ -43,6 +44,12 @@ impl Reviews {
         if self.take_turn("tidy", now.plus(SignedDuration::from_hours(-24))).await? {
             let sql = "DELETE FROM review_cache WHERE saved_at < ?1";
             self.context.store.write(move |tx| Ok(tx.execute(sql, [now.plus(-CACHE_KEPT)])?)).await?;
+        }
+        if self.take_turn("replies", now.plus(-BETWEEN_REPLY_ROUNDS)).await?
+            && self.services.github.is_signed_in().await?
+        {
+            let reviews = self.clone();
+            in_background(async move { reviews.collect_replies().await });
         }
         let push_time = self.week_start(0)?.plus(MONDAY_MORNING);
         if settings.weekly_push && now >= push_time && self.take_turn("weekly", push_time).await? {

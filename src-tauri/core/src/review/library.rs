@@ -43,7 +43,7 @@ impl Reviews {
         self.read(move |db, leases| read::summaries(db, leases, &clauses, (before, limit))).await
     }
 
-    /// Reviews by the words of their title, repository or number. `search_inbox` finds unreviewed ones too.
+    /// Reviews by the words of their title, repository or number.
     pub async fn search(&self, words: &str, limit: u32) -> Result<Vec<ReviewSummary>> {
         let Some(query) = text::match_query(words) else { return Ok(Vec::new()) };
         let clauses = "WHERE id IN

@@ -19,6 +19,8 @@ mod reviewer;
 mod rules;
 mod run;
 mod source;
+#[cfg(test)]
+mod tests;
 mod triage;
 mod weekly;
 

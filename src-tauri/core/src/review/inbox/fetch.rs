@@ -60,6 +60,10 @@ impl Listing {
                     hit.pull().into_iter().for_each(|pull| self.add(pull, hit.updated_at));
                 }
             }
+            // GitHub answers 422 for a user none of whose repositories this token can see.
+            Err(error) if section == Section::Repositories && error.code == "github.rejected" => {
+                self.answered = true
+            }
             Err(error) => {
                 self.has_holes = true;
                 self.complain(error);

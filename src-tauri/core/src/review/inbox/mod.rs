@@ -179,20 +179,6 @@ impl Reviews {
         .await
     }
 
-    /// Pull requests in the inbox whose name, title or author has every word.
-    pub async fn search_inbox(&self, words: &str, limit: u32) -> Result<Vec<InboxPull>> {
-        let words = words.to_lowercase();
-        self.read(move |db, leases| {
-            let matches = |facts: &PullFacts| {
-                let text = format!("{} {} {}", facts.name(), facts.title, facts.author).to_lowercase();
-                words.split_whitespace().all(|word| text.contains(word))
-            };
-            let found = listed(db)?.into_iter().filter(matches).take(limit as usize);
-            found.map(|facts| with_review(db, leases, facts)).collect()
-        })
-        .await
-    }
-
     /// Saves the token of the user's `gh` login, and gives the account's name.
     pub async fn sign_in_with_gh(&self) -> Result<String> {
         self.services.github.sign_in_with_gh().await

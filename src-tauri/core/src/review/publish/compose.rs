@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Language,
-    review::{Finding, FindingId, Outcome, Problem, Review, config::Level, finding::digest},
+    review::{Finding, FindingId, Outcome, Problem, Review, SkipReason, config::Level, finding::digest},
 };
 
 /// Larger reviews make GitHub time out.
@@ -56,6 +56,7 @@ impl Draft {
             parts.extend((count > 0).then(remark));
         }
         parts.extend(gaps(review, language));
+        parts.extend(left_out(review, language));
         let head = review.summary.head.as_deref().unwrap_or_default();
         let commit: String = head.chars().take(7).collect();
         parts
@@ -159,6 +160,17 @@ fn gaps(review: &Review, language: Language) -> Option<String> {
         list += &format!("\n- {}: {}", code_span(&file.path), file.reason.in_words(language));
     }
     (!unread.is_empty()).then_some(list)
+}
+
+/// A change can mark its own files as generated, so even an LGTM says how many it passed over.
+fn left_out(review: &Review, language: Language) -> Option<String> {
+    let files = review.skipped.iter().filter(|file| !file.gap && file.reason != SkipReason::Removed);
+    let mut reasons: Vec<String> = files.map(|file| file.reason.in_words(language)).collect();
+    let count = reasons.len().to_string();
+    reasons.sort();
+    reasons.dedup();
+    let params = [("count", count.as_str()), ("reasons", &reasons.join(" · "))];
+    (!reasons.is_empty()).then(|| language.text("reviewer.post.left_out", &params))
 }
 
 fn fix_in_words(fix: &str, language: Language) -> Option<String> {

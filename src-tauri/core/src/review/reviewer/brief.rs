@@ -1,5 +1,6 @@
 //! What the model is told besides the code, and how much room that leaves in its window.
 
+use super::claim::FullAnswer;
 use crate::{
     Language, Result,
     review::{
@@ -7,8 +8,9 @@ use crate::{
         config::{Config, Depth, DismissReason},
         fault::ReviewFault,
         rules::Rule,
+        source::mask_text,
     },
-    services::openai::{clip_to_tokens, estimate_tokens, fill},
+    services::openai::{clip_to_tokens, estimate_tokens, fill, json},
 };
 
 const REVIEW: &str = include_str!("../../../prompts/review.md");
@@ -16,12 +18,16 @@ const REFUTE: &str = include_str!("../../../prompts/review_refute.md");
 
 /// Below this the answer is held to two short findings.
 const SMALL_WINDOW: usize = 8_000;
-/// For endpoints that need the schema in the prompt.
-const SCHEMA_TOKENS: usize = 200;
 const LEAST_ROOM: usize = 200;
 /// Even a model with a huge window overlooks more in a longer prompt.
 const MOST_DIFF_TOKENS: usize = 8_000;
 const MOST_ROOM: usize = 16_000;
+
+pub(super) struct Background<'a> {
+    pub title: &'a str,
+    pub description: &'a str,
+    pub lessons: &'a [Dismissal],
+}
 
 pub(super) struct Brief {
     pub review: String,
@@ -36,14 +42,8 @@ pub(super) struct Brief {
 }
 
 impl Brief {
-    pub fn new(
-        window: usize,
-        config: &Config,
-        language: Language,
-        about: (&str, &str),
-        lessons: &[Dismissal],
-    ) -> Result<Self> {
-        let project = project(config);
+    pub fn new(window: usize, config: &Config, language: Language, background: &Background) -> Result<Self> {
+        let project = mask_text(&project(config));
         let project = clip_to_tokens(&project, (window / 8).min(4_000)).to_string();
         let language = if language == Language::Zh { "Chinese" } else { "English" };
         let review = fill(REVIEW, &[("language", language), ("project", &project)]).trim().to_owned();
@@ -54,11 +54,13 @@ impl Brief {
         let aside = (window / 20).min(1_000);
         // Token counts are estimates, and code runs to more tokens than prose.
         let usable = (window - answer_tokens) * 85 / 100;
-        let room = usable.saturating_sub(estimate_tokens(&review) + SCHEMA_TOKENS + aside).min(MOST_ROOM);
+        let room = usable
+            .saturating_sub(estimate_tokens(&review) + estimate_tokens(&shape()) + aside)
+            .min(MOST_ROOM);
         if room < LEAST_ROOM {
             return Err(ReviewFault::WindowTooSmall { window }.into());
         }
-        let (title, description) = about;
+        let Background { title, description, lessons } = background;
         let about = format!("Change: {title}\n{}", without_comments(description));
         let lessons = clip_to_tokens(&lessons_in_words(lessons), aside / 2).to_string();
         let about = clip_to_tokens(about.trim(), aside - estimate_tokens(&lessons).min(aside)).to_string();
@@ -75,10 +77,14 @@ impl Brief {
         })
     }
 
-    /// The characters that every call spends before any code.
+    /// The characters that every call spends before any code. The schema goes both in and beside the prompt.
     pub fn overhead(&self) -> usize {
-        self.review.chars().count() + self.background.chars().count() + 4 * SCHEMA_TOKENS
+        self.review.chars().count() + self.background.chars().count() + 2 * shape().len()
     }
+}
+
+fn shape() -> String {
+    json::describe(&json::schema_of::<FullAnswer>())
 }
 
 /// The most binding comes first, since a small window cuts the end.

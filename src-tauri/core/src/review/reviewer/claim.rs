@@ -31,6 +31,9 @@ const RULES: [&str; 11] = [
 const LONGEST_TEXT: usize = 1_200;
 const LONGEST_CODE: usize = 3_000;
 
+pub(super) type FullAnswer = Claims<12, 800>;
+pub(super) type ShortAnswer = Claims<2, 200>;
+
 // The bounds keep a small model, which cannot stop by itself, inside its window. `SIZE` is in characters.
 // These are not doc comments, since those would be sent with the schema.
 #[derive(Deserialize, JsonSchema)]

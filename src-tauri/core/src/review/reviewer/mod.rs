@@ -2,6 +2,7 @@
 
 mod brief;
 mod claim;
+mod consult;
 mod excerpt;
 mod locate;
 mod model_pass;
@@ -9,35 +10,26 @@ mod plan;
 mod screen;
 mod settle;
 
-use std::{
-    collections::HashSet,
-    sync::{Arc, Mutex, PoisonError},
-};
+use std::{collections::HashSet, sync::Arc};
 
-use brief::Brief;
-use excerpt::Piece;
-use model_pass::{Ledger, ModelPass, Reading};
-use rusqlite::{Connection, OptionalExtension};
-use screen::Hidden;
+use brief::Background;
+use consult::ModelFindings;
+use rusqlite::Connection;
 use settle::Precedent;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    Activity, Dismissal, Problem, Reviews, SkipReason, SkippedFile,
+    Activity, Reviews, SkipReason, SkippedFile,
     config::{Config, DismissReason},
-    finding::digest,
     record::{
-        Json, Notes, State,
+        Notes, State,
         write::{Findings, Heading},
     },
     source::Change,
     triage,
 };
-use crate::{
-    Language, Result,
-    services::openai::{Model, Usage},
-};
+use crate::{Language, Result, services::openai::Model};
 
 /// How many recent dismissals the model is told of.
 const LESSONS: usize = 8;
@@ -47,13 +39,6 @@ pub(super) struct Bench<'a> {
     pub model: Option<&'a Model>,
     pub activity: &'a watch::Sender<Activity>,
     pub stop: &'a CancellationToken,
-}
-
-#[derive(Default)]
-struct ModelFindings {
-    problems: Vec<Problem>,
-    gaps: Vec<SkippedFile>,
-    usage: Usage,
 }
 
 impl Reviews {
@@ -82,14 +67,17 @@ impl Reviews {
         heading.title = hidden.mask_text(&heading.title);
 
         let change = Arc::new(change);
-        let by_model =
-            match bench.model.filter(|_| change.files.iter().any(|file| !file.diff.hunks.is_empty())) {
-                None => ModelFindings::default(),
-                Some(model) => {
-                    let about = (heading.title.as_str(), change.description.as_str());
-                    self.consult(model, &change, (about, &lessons), &hidden, &bench).await?
-                }
-            };
+        let by_model = match bench
+            .model
+            .filter(|_| change.files.iter().any(|file| !file.diff.hunks.is_empty()))
+        {
+            None => ModelFindings::default(),
+            Some(model) => {
+                let background =
+                    Background { title: &heading.title, description: &change.description, lessons: &lessons };
+                self.consult(model, &change, &background, &hidden, &bench).await?
+            }
+        };
         problems.extend(by_model.problems);
 
         let skipped: Vec<SkippedFile> =
@@ -128,92 +116,6 @@ impl Reviews {
     /// The findings' language.
     pub(super) async fn language_of(&self, config: &Config) -> Result<Language> {
         Ok(config.language.unwrap_or(self.context.settings().await?.general.language()))
-    }
-
-    async fn consult(
-        &self,
-        model: &Model,
-        change: &Arc<Change>,
-        (about, lessons): ((&str, &str), &[Dismissal]),
-        hidden: &Hidden,
-        bench: &Bench<'_>,
-    ) -> Result<ModelFindings> {
-        let (config, files) = (&change.settings.config, &change.files);
-        let all_unread = |reason, error: Option<crate::Error>| ModelFindings {
-            gaps: files.iter().map(|file| SkippedFile::new(&file.diff.path, reason, error.clone())).collect(),
-            ..ModelFindings::default()
-        };
-        let Some(window) = bench.stop.run_until_cancelled(model.window()).await else {
-            return Ok(all_unread(SkipReason::Stopped, None));
-        };
-        let brief = match Brief::new(window, config, self.language_of(config).await?, about, lessons) {
-            Ok(brief) => Arc::new(brief),
-            Err(error) => return Ok(all_unread(SkipReason::ModelFailed, Some(error))),
-        };
-        let (salt, limit) =
-            (digest(&[model.name(), &brief.review]), self.context.settings().await?.review.token_limit);
-        let (shared, planned) = (change.clone(), brief.clone());
-        let Work { cached, calls, over_limit } =
-            self.read(move |db, _| Work::plan(db, &shared, &planned, &salt, limit as usize)).await?;
-
-        let mut unread: Vec<(String, usize)> =
-            calls.iter().flatten().map(|piece| (piece.key.clone(), piece.file)).collect();
-        let (context, tree, activity, ledger) =
-            (&self.context, &change.tree, bench.activity, Mutex::default());
-        let pass = ModelPass { context, model, brief: &brief, config, files, tree, hidden, activity, ledger };
-        bench.stop.run_until_cancelled(pass.read(calls)).await.transpose()?;
-        let Ledger { readings, usage, .. } = pass.ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
-        unread.retain(|(key, _)| readings.iter().all(|reading| reading.piece.key != *key));
-
-        let mut found = ModelFindings { usage, ..ModelFindings::default() };
-        let mut gaps: Vec<_> =
-            unread.into_iter().map(|(_, file)| (file, SkipReason::Stopped, None)).collect();
-        for Reading { piece, claims, error } in cached.into_iter().chain(readings) {
-            let file = &files[piece.file];
-            let placed = claims.iter().filter_map(|claim| {
-                claim.to_problem(&locate::locate(&claim.quote, &piece, file)?, file, config)
-            });
-            found.problems.extend(placed);
-            gaps.extend(error.map(|error| (piece.file, SkipReason::ModelFailed, Some(error))));
-        }
-        gaps.extend(over_limit.into_iter().map(|file| (file, SkipReason::OverLimit, None)));
-        gaps.sort_by_key(|(file, ..)| *file);
-        gaps.dedup_by_key(|(file, ..)| *file);
-        found.gaps = gaps
-            .into_iter()
-            .map(|(file, reason, error)| SkippedFile::new(&files[file].diff.path, reason, error))
-            .collect();
-        Ok(found)
-    }
-}
-
-#[derive(Default)]
-struct Work {
-    cached: Vec<Reading>,
-    calls: Vec<Vec<Piece>>,
-    over_limit: Vec<usize>,
-}
-
-impl Work {
-    /// Cached pieces count against `limit` too, or each sweep would spend it anew on the rest of a huge change.
-    fn plan(db: &Connection, change: &Change, brief: &Brief, salt: &str, limit: usize) -> Result<Self> {
-        let mut cache = db.prepare_cached("SELECT claims FROM review_cache WHERE key = ?1")?;
-        let (mut work, mut fresh, mut spent) = (Self::default(), Vec::new(), 0);
-        for (index, file) in change.files.iter().enumerate() {
-            for piece in excerpt::pieces(index, file, brief.diff_room, salt) {
-                if spent + piece.tokens > limit {
-                    work.over_limit.push(index);
-                    break;
-                }
-                spent += piece.tokens;
-                match cache.query_row([&piece.key], |row| row.get(0)).optional()? {
-                    Some(Json(claims)) => work.cached.push(Reading { piece, claims, error: None }),
-                    None => fresh.push(piece),
-                }
-            }
-        }
-        work.calls = plan::calls(fresh, &change.files, brief);
-        Ok(work)
     }
 }
 

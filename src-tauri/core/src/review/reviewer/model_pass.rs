@@ -9,7 +9,7 @@ use tokio::sync::watch;
 
 use super::{
     brief::Brief,
-    claim::{Claim, Claims, Refutation, Verdict},
+    claim::{Claim, FullAnswer, Refutation, ShortAnswer, Verdict},
     excerpt::Piece,
     locate::locate,
     screen::Hidden,
@@ -125,11 +125,11 @@ impl ModelPass<'_> {
     async fn ask_for_claims(&self, user: String) -> Result<(Vec<Claim>, Vec<String>)> {
         let prompt = Prompt { system: self.brief.review.clone(), user, max_tokens: self.brief.answer_tokens };
         let (mut claims, lookup) = if self.brief.is_small {
-            self.ask::<Claims<2, 200>>(&prompt, Stage::Reading)
+            self.ask::<ShortAnswer>(&prompt, Stage::Reading)
                 .await
                 .map(|answer| (answer.findings, answer.lookup))?
         } else {
-            self.ask::<Claims<12, 800>>(&prompt, Stage::Reading)
+            self.ask::<FullAnswer>(&prompt, Stage::Reading)
                 .await
                 .map(|answer| (answer.findings, answer.lookup))?
         };

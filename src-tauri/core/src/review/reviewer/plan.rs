@@ -7,7 +7,7 @@ use super::{
 use crate::review::{diff::LineKind, source::ChangedFile};
 
 /// All the prompts for a change of ordinary size stay within this many characters, if its own lines allow.
-const ORDINARY_CHARS: usize = 11_500;
+const ORDINARY_CHARS: usize = 11_400;
 const ORDINARY_LINES: usize = 220;
 const CHARS_PER_FURTHER_LINE: usize = 160;
 
