@@ -33,7 +33,7 @@ CREATE TABLE memos (
 
 CREATE INDEX memos_by_state ON memos (state);
 CREATE INDEX memos_by_category ON memos (state, category);
-CREATE INDEX memos_by_creation ON memos (created_at);
+CREATE INDEX memos_by_creation ON memos (state, created_at);
 CREATE INDEX memos_by_time ON memos (state, listed_at) WHERE listed_at IS NOT NULL;
 CREATE INDEX memos_by_closing ON memos (state, closed_at) WHERE closed_at IS NOT NULL;
 CREATE INDEX memos_repeating ON memos (state, listed_at) WHERE repeats;

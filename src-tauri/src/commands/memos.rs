@@ -1,8 +1,13 @@
 //! Commands of the Memos screen.
 
+use std::path::PathBuf;
+
 use hermes_core::{
     Desk, Result,
-    memo::{Answer, ChangedMemo, Cursor, Memo, MemoChange, MemoCounts, MemoId, MemoPage, MemoView, UndoId},
+    memo::{
+        Answer, ChangedMemo, Cursor, ExportFormat, Imported, Memo, MemoChange, MemoCounts, MemoId, MemoPage,
+        MemoView, UndoId,
+    },
 };
 use tauri::{State, ipc::Invoke};
 
@@ -14,7 +19,9 @@ pub const HANDLER: fn(Invoke) -> bool = tauri::generate_handler![
     memo_change,
     memo_undo,
     memo_resend,
-    memo_empty_trash
+    memo_empty_trash,
+    memo_import,
+    memo_export
 ];
 
 #[tauri::command]
@@ -55,4 +62,14 @@ async fn memo_resend(desk: State<'_, Desk>, id: MemoId) -> Result<()> {
 #[tauri::command]
 async fn memo_empty_trash(desk: State<'_, Desk>) -> Result<usize> {
     desk.memos().empty_trash().await
+}
+
+#[tauri::command]
+async fn memo_import(desk: State<'_, Desk>, file: PathBuf) -> Result<Imported> {
+    desk.memos().import(&file).await
+}
+
+#[tauri::command]
+async fn memo_export(desk: State<'_, Desk>, format: ExportFormat, file: PathBuf) -> Result<usize> {
+    desk.memos().export_to(format, &file).await
 }

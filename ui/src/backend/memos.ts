@@ -6,8 +6,10 @@ import type { MemoAnswer } from "./types/memos/MemoAnswer";
 import type { MemoChange } from "./types/memos/MemoChange";
 import type { MemoCounts } from "./types/memos/MemoCounts";
 import type { MemoCursor } from "./types/memos/MemoCursor";
+import type { MemoExportFormat } from "./types/memos/MemoExportFormat";
 import type { MemoId } from "./types/memos/MemoId";
 import type { MemoPage } from "./types/memos/MemoPage";
+import type { MemosImported } from "./types/memos/MemosImported";
 import type { MemoView } from "./types/memos/MemoView";
 import type { NewMemo } from "./types/memos/NewMemo";
 import type { Reading } from "./types/memos/Reading";
@@ -29,4 +31,7 @@ export const memos = {
   undo: (change: UndoId): Promise<Memo> => call("memo_undo", { change }),
   resend: (id: MemoId): Promise<void> => call("memo_resend", { id }),
   emptyTrash: (): Promise<number> => call("memo_empty_trash"),
+  import: (file: string): Promise<MemosImported> => call("memo_import", { file }),
+  /** Resolves to the number of memos written. */
+  export: (format: MemoExportFormat, file: string): Promise<number> => call("memo_export", { format, file }),
 };

@@ -32,13 +32,23 @@ export function MemoDetail({ memo }: { memo: Memo }): ReactNode {
 
   const main = pending
     ? changing("done", t("memo.action.done"), { kind: "done" }, { icon: Check, keys: "d" })
-    : changing("restore", t(trashed ? "memo.action.restore" : "memo.action.reopen"), { kind: "restore" }, { icon: Undo2, keys: "d" });
+    : changing(
+        "restore",
+        t(trashed ? "memo.action.restore" : "memo.action.reopen"),
+        { kind: "restore" },
+        { icon: Undo2, keys: "d" },
+      );
   const snoozes =
     isOverdue(memo) || memo.reminder?.snoozed
       ? [
           changing("snooze", t("memo.snooze.minutes", { count: minutes }), { kind: "snooze" }, { keys: "s" }),
           ...(minutes === 60 ? [] : [changing("snooze.hour", t("memo.snooze.hour"), { kind: "snooze", minutes: 60 })]),
-          changing("snooze.tomorrow", t("memo.snooze.tomorrow"), { kind: "snooze_until_tomorrow" }, { keys: "shift+s" }),
+          changing(
+            "snooze.tomorrow",
+            t("memo.snooze.tomorrow"),
+            { kind: "snooze_until_tomorrow" },
+            { keys: "shift+s" },
+          ),
         ].map((action) => ({ ...action, icon: AlarmClock }))
       : [];
   const research: Action = {
@@ -56,7 +66,14 @@ export function MemoDetail({ memo }: { memo: Memo }): ReactNode {
       : []),
     ...(trashed
       ? []
-      : [changing("trash", t("memo.action.trash"), { kind: "trash" }, { icon: Trash2, keys: isMac ? "backspace" : "delete" })]),
+      : [
+          changing(
+            "trash",
+            t("memo.action.trash"),
+            { kind: "trash" },
+            { icon: Trash2, keys: isMac ? "backspace" : "delete" },
+          ),
+        ]),
   ];
   const moves = CATEGORIES.filter((category) => category !== memo.category).map((category) =>
     changing(
@@ -71,7 +88,12 @@ export function MemoDetail({ memo }: { memo: Memo }): ReactNode {
   return (
     <>
       <PaneHeader>
-        <Button variant={isOverdue(memo) ? "primary" : "plain"} icon={main.icon} title={keyLabel("d")} onClick={() => void attempt(main.run)}>
+        <Button
+          variant={isOverdue(memo) ? "primary" : "plain"}
+          icon={main.icon}
+          title={keyLabel("d")}
+          onClick={() => void attempt(main.run)}
+        >
           {main.title}
         </Button>
         {snoozes.length > 0 && (

@@ -14,7 +14,12 @@ export default function MemoSettings(): ReactNode {
   return (
     <>
       <Group title={t("memo.settings.reading")}>
-        <SelectField name="memo.default_hour" label={t("memo.settings.hour")} hint={t("memo.settings.hour.hint")} options={HOURS} />
+        <SelectField
+          name="memo.default_hour"
+          label={t("memo.settings.hour")}
+          hint={t("memo.settings.hour.hint")}
+          options={HOURS}
+        />
         <SelectField
           name="memo.date_order"
           label={t("memo.settings.order")}
@@ -23,7 +28,11 @@ export default function MemoSettings(): ReactNode {
             label: t(`memo.settings.order.${value}`),
           }))}
         />
-        <SwitchField name="memo.china_workdays" label={t("memo.settings.workdays")} hint={t("memo.settings.workdays.hint")} />
+        <SwitchField
+          name="memo.china_workdays"
+          label={t("memo.settings.workdays")}
+          hint={t("memo.settings.workdays.hint")}
+        />
         {memo.china_workdays && (
           <TextField
             name="memo.holidays"
@@ -36,7 +45,11 @@ export default function MemoSettings(): ReactNode {
       </Group>
       <Group title={t("memo.settings.reminders")}>
         <TextField name="memo.snooze_minutes" label={t("memo.settings.snooze")} />
-        <TextField name="memo.repeat_until_done_minutes" label={t("memo.settings.nag")} hint={t("memo.settings.nag.hint")} />
+        <TextField
+          name="memo.repeat_until_done_minutes"
+          label={t("memo.settings.nag")}
+          hint={t("memo.settings.nag.hint")}
+        />
         <StartAtLoginField />
       </Group>
       <Group title={t("settings.page.model")}>

@@ -23,7 +23,10 @@ export function MemoText({ memo, editing, setEditing }: MemoTextProps): ReactNod
   const [emptied, setEmptied] = useState(false);
   if (!editing && !draft) {
     return (
-      <p onDoubleClick={() => setEditing(true)} className="text-base leading-[1.7] wrap-anywhere whitespace-pre-wrap select-text">
+      <p
+        onDoubleClick={() => setEditing(true)}
+        className="text-base leading-[1.7] wrap-anywhere whitespace-pre-wrap select-text"
+      >
         {splitLinks(memo.content).map(({ text, href }, key) =>
           href ? (
             <ExternalLink key={key} href={href}>

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Ellipsis, Plus, Search, SearchX, StickyNote } from "lucide-react";
+import { Ellipsis, Plus, Search, SearchX, StickyNote, Upload } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { memos } from "../backend/memos";
 import type { Memo } from "../backend/types/memos/Memo";
@@ -9,11 +9,12 @@ import { isComposing } from "../components/keyboard";
 import { Menu } from "../components/Menu";
 import { DetailPane, ListPane, PaneHeader } from "../components/panes";
 import { Empty, Failed, Loaded, Loading } from "../components/states";
+import { attempt } from "../components/toast";
 import { VirtualList } from "../components/VirtualList";
 import { t } from "../locales";
 import { useActions } from "../shell/actions";
 import { navigate, useRoute } from "../shell/route";
-import { transferActions } from "./actions";
+import { importMemos, transferActions } from "./actions";
 import { EmptyTrash } from "./EmptyTrash";
 import { MemoDetail } from "./MemoDetail";
 import { MemoInput } from "./MemoInput";
@@ -132,10 +133,13 @@ export default function MemosScreen(): ReactNode {
         {selected === null ? (
           <>
             <PaneHeader />
-            {list.memos?.length === 0 && (
+            {list.memos?.length === 0 && !words && name === "all" && (
               <Empty icon={StickyNote} title={t("memo.welcome")} hint={t("memo.welcome.hint")}>
                 <Button icon={Plus} onClick={write}>
                   {t("capture.label")}
+                </Button>
+                <Button icon={Upload} onClick={() => void attempt(importMemos)}>
+                  {t("memo.import")}
                 </Button>
               </Empty>
             )}

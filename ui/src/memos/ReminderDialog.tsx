@@ -93,11 +93,21 @@ export function ReminderDialog({ memo, onClose }: { memo: Memo; onClose: () => v
         </label>
         <div className={FIELD}>
           {t("memo.repeat")}
-          <Select label={t("memo.repeat")} value={form.repeat} options={repeatOptions(form)} onChange={(repeat) => edit({ repeat })} />
+          <Select
+            label={t("memo.repeat")}
+            value={form.repeat}
+            options={repeatOptions(form)}
+            onChange={(repeat) => edit({ repeat })}
+          />
         </div>
         <div className={FIELD}>
           {t("memo.lead")}
-          <Select label={t("memo.lead")} value={form.lead} options={leadOptions(form)} onChange={(lead) => edit({ lead })} />
+          <Select
+            label={t("memo.lead")}
+            value={form.lead}
+            options={leadOptions(form)}
+            onChange={(lead) => edit({ lead })}
+          />
         </div>
       </div>
       <p role="status" className="min-h-4 text-xs text-muted">

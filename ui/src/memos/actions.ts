@@ -1,11 +1,36 @@
-import { MessageCircleQuestion, Plus } from "lucide-react";
+import { Download, MessageCircleQuestion, Plus, Upload } from "lucide-react";
 import { app } from "../backend/app";
+import { memos } from "../backend/memos";
+import type { MemoExportFormat } from "../backend/types/memos/MemoExportFormat";
+import { toast } from "../components/toast";
 import { t } from "../locales";
 import type { Action } from "../shell/actions";
 import { navigate } from "../shell/route";
 
+const EXTENSIONS: Record<MemoExportFormat, string> = { json: "json", markdown: "md", icalendar: "ics" };
+
+export async function importMemos(): Promise<void> {
+  const file = await app.chooseFile();
+  if (!file) return;
+  const { imported, skipped, notes = [] } = await memos.import(file);
+  toast([t("memo_file.imported", { imported, skipped }), ...notes].join(" "));
+}
+
+async function exportMemos(format: MemoExportFormat): Promise<void> {
+  const path = await app.chooseSavePath(`memos.${EXTENSIONS[format]}`);
+  if (path) toast(t("memo_file.exported", { count: await memos.export(format, path), path }));
+}
+
 export function transferActions(): Action[] {
-  return [];
+  return [
+    { id: "memo.import", title: t("memo.import"), icon: Upload, run: importMemos },
+    ...(Object.keys(EXTENSIONS) as MemoExportFormat[]).map((format) => ({
+      id: `memo.export.${format}`,
+      title: t(`memo.export.${format}`),
+      icon: Download,
+      run: () => exportMemos(format),
+    })),
+  ];
 }
 
 /** What the palette offers on every screen. This file is in the first bundle, so it imports little. */

@@ -82,14 +82,23 @@ impl Filter {
             Some(Status::Pending) => "state = 'pending'".to_owned(),
             Some(Status::Done) => "state = 'done'".to_owned(),
             Some(Status::Trash) => "state = 'trash'".to_owned(),
-            None if matches!(self.order, Order::Soonest) => "state IN ('pending', 'done')".to_owned(),
+            // Naming the states opens their indexes, which an order by id is better off without.
+            None if self.order != Order::Newest => "state IN ('pending', 'done')".to_owned(),
             None => "state != 'trash'".to_owned(),
         }];
         conditions
             .extend(self.category.map(|it| format!("category = {}", bind(it.as_str().to_owned().into()))));
         conditions.extend(self.has_reminder.map(|has| format!("(listed_at IS NOT NULL) = {has}")));
         conditions.extend(self.repeats.map(|repeats| if repeats { "repeats" } else { "NOT repeats" }.into()));
-        for (column, period) in [("listed_at", self.listed), ("created_at", self.created)] {
+        // SQLite seeks by one bound on each side, so the cursor narrows the period itself.
+        let listed = self.listed.map(|(from, until)| match (after, self.order) {
+            (Some(Cursor(time, _)), Order::Soonest) => (from.max(Moment(time)), until),
+            (Some(Cursor(time, _)), Order::LatestReminder) => {
+                (from, until.min(Moment(time.saturating_add(1))))
+            }
+            _ => (from, until),
+        });
+        for (column, period) in [("listed_at", listed), ("created_at", self.created)] {
             if let Some((from, until)) = period {
                 let (from, until) = (bind(from.0.into()), bind(until.0.into()));
                 conditions.push(format!("{column} >= {from} AND {column} < {until}"));

@@ -14,6 +14,8 @@ mod record;
 mod refine;
 mod reminder;
 mod shown;
+#[cfg(test)]
+mod tests;
 pub mod time;
 mod transfer;
 
