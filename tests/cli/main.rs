@@ -1,6 +1,7 @@
 //! The real `hdesk` binary against fakes on loopback.
 
 mod hdesk;
+mod live;
 mod memo;
 mod memo_files;
 mod research;

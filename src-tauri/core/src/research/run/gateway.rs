@@ -18,9 +18,9 @@ use crate::{
         rows::{self, fingerprint, timeline::Spot, versions::VersionId},
     },
     services::{
-        Services,
+        Services, Usage,
         hermes::{Admission, Approval, Event, Gateway, HermesFault, Outcome, RunId, is_lost},
-        openai::{Answer, ModelFault, OnProgress, Progress, Prompt, json},
+        openai::{Answer, ModelFault, OnProgress, Progress, Prompt, estimate_tokens, json},
     },
 };
 
@@ -87,7 +87,7 @@ impl Run {
                     self.tell(spot, Happening::AskedAgain { error: error.clone() });
                     may_repeat = false;
                 }
-                _ => return Ok(Answer { usage: outcome.usage, value: outcome }),
+                _ => return Ok(Answer { usage: usage_of(&outcome, prompt), value: outcome }),
             }
         }
     }
@@ -178,6 +178,19 @@ impl Run {
                 Happening::Warning { error: HermesFault::NotStopped { cause }.into() },
             );
         }
+    }
+}
+
+/// The gateway counts nothing for a run that it pieced together, or whose model reported no usage.
+fn usage_of(outcome: &Outcome, prompt: &Prompt) -> Usage {
+    if outcome.usage.calls == 0 || outcome.usage.input_tokens > 0 {
+        return outcome.usage;
+    }
+    Usage {
+        input_tokens: (estimate_tokens(&prompt.system) + estimate_tokens(&prompt.user)) as u64,
+        output_tokens: estimate_tokens(outcome.answer.as_deref().unwrap_or_default()) as u64,
+        estimated: true,
+        ..outcome.usage
     }
 }
 

@@ -17,7 +17,7 @@ pub(crate) enum DocumentFault {
     PdfScanned,
     PdfLocked,
     PdfUnreadable,
-    PdfSlow { seconds: u64 },
+    Slow { seconds: u64 },
 }
 
 impl Fault for DocumentFault {

@@ -7,14 +7,19 @@ pub(super) mod html;
 mod pdf;
 mod table;
 
+use std::{sync::LazyLock, time::Duration};
+
 pub(super) use fault::DocumentFault;
 pub(crate) use files::{Skipped, read_all};
 pub use pdf::serve_child_process;
+use regex::Regex;
 
 use crate::{Result, encoding};
 
 const LONGEST_TEXT_MB: usize = 10;
 const LONGEST_TITLE: usize = 200;
+/// For parsing one document.
+const PATIENCE: Duration = Duration::from_secs(60);
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Document {
@@ -79,15 +84,18 @@ pub(super) async fn extract(bytes: Vec<u8>, format: Format, charset: Option<Stri
 async fn off_thread(
     parse: impl FnOnce() -> Result<(String, String), DocumentFault> + Send + 'static,
 ) -> Result<Document> {
-    let parsed = tokio::task::spawn_blocking(|| parse().map(|(title, text)| (title, tidy(&text)))).await;
+    let parsed = tokio::task::spawn_blocking(|| parse().map(|(title, text)| (title, tidy(&text))));
+    let slow = |_| DocumentFault::Slow { seconds: PATIENCE.as_secs() };
+    let parsed = tokio::time::timeout(PATIENCE, parsed).await.map_err(slow)?;
     let (title, text) = parsed.map_err(|_| DocumentFault::Damaged)??;
     Ok(Document { title, text, ..Document::default() })
 }
 
 fn decode(bytes: &[u8], charset: Option<String>) -> Result<String, DocumentFault> {
-    let text = encoding::decode(bytes, charset.as_deref());
-    let odd =
-        text.chars().take(2000).filter(|c| c.is_control() && !c.is_whitespace() && *c != '\x1b').count();
+    static COLOUR: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*m").expect("a valid pattern"));
+    let text = COLOUR.replace_all(&encoding::decode(bytes, charset.as_deref()), "").into_owned();
+    let odd = text.chars().take(2000).filter(|c| c.is_control() && !c.is_whitespace()).count();
     if odd > 2 + text.len().min(2000) / 50 { Err(DocumentFault::NotText) } else { Ok(text) }
 }
 

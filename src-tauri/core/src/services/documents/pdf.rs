@@ -4,17 +4,15 @@ use std::{
     io::{self, Read},
     panic::{self, AssertUnwindSafe},
     process::{self, Stdio},
-    time::Duration,
 };
 
 use serde::{Deserialize, Serialize};
 use tokio::{io::AsyncWriteExt, process::Command, sync::Semaphore};
 
-use super::{Document, DocumentFault, LONGEST_TEXT_MB, tidy};
+use super::{Document, DocumentFault, LONGEST_TEXT_MB, PATIENCE, tidy};
 use crate::{Error, Result};
 
 const ARGUMENT: &str = "--extract-pdf-text";
-const PATIENCE: Duration = Duration::from_secs(60);
 
 static CHILDREN: Semaphore = Semaphore::const_new(3);
 
@@ -28,7 +26,7 @@ enum Extracted {
 
 pub(super) async fn read(bytes: Vec<u8>) -> Result<Document> {
     let _turn = CHILDREN.acquire().await.map_err(Error::internal)?;
-    let slow = |_| DocumentFault::PdfSlow { seconds: PATIENCE.as_secs() };
+    let slow = |_| DocumentFault::Slow { seconds: PATIENCE.as_secs() };
     let output =
         tokio::time::timeout(PATIENCE, ask_child(bytes)).await.map_err(slow)?.map_err(Error::internal)?;
     let pages = match serde_json::from_slice(&output).map_err(|_| DocumentFault::PdfUnreadable)? {

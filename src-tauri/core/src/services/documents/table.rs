@@ -24,10 +24,7 @@ pub(super) fn read(text: &str) -> String {
         return text.to_owned();
     }
     let rows: Vec<Row> = rows(text, delimiter).collect();
-    let header = rows
-        .iter()
-        .position(|row| filled(row) > 1 && filled(row) * 2 > width)
-        .filter(|at| is_header(&rows[*at]));
+    let header = find_header(&rows, width);
     let paragraph = |(at, row): (usize, &Row)| {
         let names = header.filter(|header| *header < at).map(|header| &rows[header]);
         let cell = |(column, value): (usize, &String)| match names.and_then(|names| names.get(column)) {
@@ -71,6 +68,20 @@ fn usual_width(rows: &[Row]) -> (usize, usize) {
     (counts.into_values().max().unwrap_or(0), rows.iter().map(filled).max().unwrap_or(0))
 }
 
+fn find_header(rows: &[Row], width: usize) -> Option<usize> {
+    let at = rows.iter().position(|row| filled(row) > 1 && filled(row) * 2 > width)?;
+    match &rows[at..] {
+        // Merged cells that group the columns lie above their names.
+        [groups, names, data, ..]
+            if filled(groups) < filled(names) && is_header(names) && !is_header(data) =>
+        {
+            Some(at + 1)
+        }
+        [names, ..] => is_header(names).then_some(at),
+        [] => None,
+    }
+}
+
 /// Names hold letters or are years; a row with other numbers is already data.
 fn is_header(row: &Row) -> bool {
     let is_year = |value: &str| value.parse().is_ok_and(|year: u32| (1900..2200).contains(&year));
@@ -86,6 +97,7 @@ fn rows_carry_their_column_names() {
         ("sep=;\r\nport;range\r\n;\r\nBrest;7,3\r\n", "port: Brest | range: 7,3"),
         ("Tides\t\t\nport\t2024\t2025\nBrest\t\t7.3\n", "Tides\n\nport: Brest | 2025: 7.3"),
         ("Brest,7.3\nCork,4.1\n", "Brest | 7.3\n\nCork | 4.1"),
+        ("Place,Tide,\nport,low,high\nBrest,1,8\n", "Place | Tide\n\nport: Brest | low: 1 | high: 8"),
         ("one column\nonly", "one column\nonly"),
     ] {
         assert_eq!(read(csv), text);

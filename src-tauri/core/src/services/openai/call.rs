@@ -120,8 +120,14 @@ impl Model {
             let room = self.window().await.saturating_sub(estimate).max(SMALLEST_CAP);
             let cap = wanted.min(room).min(dialect.largest_cap.unwrap_or(usize::MAX));
 
+            let mut body = dialect.body(self.name(), request, cap);
+            // llama.cpp alone has no penalty by default, and small models then repeat a sentence up to the cap.
+            // JSON is spared, since its quotes must repeat the prompt.
+            if request.schema.is_none() && self.is_local() && self.probe().await.is_llama {
+                (body["repeat_penalty"], body["repeat_last_n"]) = (1.1.into(), 256.into());
+            }
             let mut reply = Reply::default();
-            let outcome = reply.receive(&self.connection, &dialect.body(self.name(), request, cap), on).await;
+            let outcome = reply.receive(&self.connection, &body, on).await;
             if outcome.is_ok() || !reply.text.answer.is_empty() {
                 *usage += self.usage_of(&reply, estimate);
             }

@@ -26,6 +26,7 @@ const HOSTED_PARALLEL_CALLS: usize = 8;
 const CONTINUATIONS: usize = 3;
 /// A local server may be restarted with another window while the app stays open.
 const PROBE_LIFE: Duration = Duration::from_secs(1800);
+const PROVISIONAL_LIFE: Duration = Duration::from_secs(5);
 
 const SHORTER: &str = include_str!("../../../prompts/json_shorter.md");
 const CONTINUE: &str = include_str!("../../../prompts/continue.md");
@@ -103,17 +104,15 @@ impl Model {
         }
     }
 
-    async fn probe(&self) -> Probe {
+    pub(super) async fn probe(&self) -> Probe {
         let mut known = self.knowledge.probe.lock().await;
         match *known {
-            Some((probe, at)) if at.elapsed() < PROBE_LIFE => probe,
-            stale => {
-                if stale.is_some() {
-                    *lock(&self.knowledge.fits) = None;
-                }
-                known.insert((Probe::of(&self.connection, &self.name).await, Instant::now())).0
-            }
+            Some((probe, at)) if probe.provisional && at.elapsed() > PROVISIONAL_LIFE => {}
+            Some((_, at)) if at.elapsed() > PROBE_LIFE => *lock(&self.knowledge.fits) = None,
+            Some((probe, _)) => return probe,
+            None => {}
         }
+        known.insert((Probe::of(&self.connection, &self.name).await, Instant::now())).0
     }
 
     /// Streams an answer, continuing it where it runs out of tokens.
@@ -146,6 +145,8 @@ impl Model {
                 (true, false) => return Ok(Answer { value: joined.trim().to_owned(), usage }),
                 (true, true) if was_empty && text.is_empty() => return Err(ModelFault::Empty.into()),
                 (_, true) => was_empty = true,
+                // More tokens would only buy more of the same.
+                (false, false) if is_looping(&joined) => break,
                 (false, false) => text = joined,
             }
         }
@@ -196,6 +197,12 @@ fn show_only(text: &str, on: OnProgress<'_>) {
     if !text.is_empty() {
         on(Progress::Delta(text.to_owned()));
     }
+}
+
+/// Whether `text` ends by saying the same thing again and again, as small models do.
+fn is_looping(text: &str) -> bool {
+    let end = tokens::tail(text, 30);
+    end.len() < text.len() && tokens::tail(text, 300).matches(end).count() >= 4
 }
 
 /// Appends a continuation, which may repeat the end of `text` or start all over.

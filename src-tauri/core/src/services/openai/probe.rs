@@ -17,8 +17,9 @@ const WINDOW_OF_HERMES: usize = 64_000;
 pub(super) struct Probe {
     pub window: Option<usize>,
     pub slots: Option<usize>,
-    /// The model is not loaded yet, so it is worth asking again after a call.
+    /// The server is not up or the model not loaded, so it is worth asking again soon.
     pub provisional: bool,
+    pub is_llama: bool,
 }
 
 impl Probe {
@@ -38,6 +39,9 @@ impl Probe {
         if [&list, &llama].iter().any(|answer| answer.as_ref().is_err_and(Failure::is_loading)) {
             return Self::loaded(None);
         }
+        if matches!(&list, Err(Failure::Http(fault)) if !fault.may_have_arrived()) {
+            return Self { provisional: true, ..Self::default() };
+        }
         let listed = Self::from_list(&list.unwrap_or_default(), name);
         let native = Self::from_llama(&llama.unwrap_or_default())
             .or_else(|| Self::from_ollama(&ollama.unwrap_or_default(), name))
@@ -56,7 +60,7 @@ impl Probe {
             return Self::default();
         };
         if entry["owned_by"] == "hermes" || entry["id"] == "hermes-agent" {
-            return Self { window: Some(WINDOW_OF_HERMES), slots: Some(5), provisional: false };
+            return Self { window: Some(WINDOW_OF_HERMES), slots: Some(5), ..Self::default() };
         }
         let places = ["/meta/n_ctx", "/max_model_len", "/context_length", "/context_window"];
         Self { window: places.iter().find_map(|place| size(entry.pointer(place)?)), ..Self::default() }
@@ -65,7 +69,12 @@ impl Probe {
     fn from_llama(props: &Value) -> Option<Self> {
         let (window, slots) =
             (size(&props["default_generation_settings"]["n_ctx"]), size(&props["total_slots"]));
-        window.or(slots).map(|_| Self { window, slots, provisional: false })
+        window.or(slots).map(|_| Self {
+            window,
+            slots,
+            provisional: false,
+            is_llama: props["default_generation_settings"].is_object(),
+        })
     }
 
     fn from_ollama(running: &Value, name: &str) -> Option<Self> {
@@ -85,7 +94,7 @@ impl Probe {
     }
 
     fn loaded(window: Option<usize>) -> Self {
-        Self { window: window.or(Some(WINDOW_ON_DEMAND)), slots: None, provisional: window.is_none() }
+        Self { window: window.or(Some(WINDOW_ON_DEMAND)), provisional: window.is_none(), ..Self::default() }
     }
 }
 

@@ -86,6 +86,7 @@ async fn lasting_faults_are_named_after_a_bounded_number_of_calls() {
     for (reply, code, calls) in [
         (Reply::text("Two").ending(Ending::Length), "model.truncated", 4),
         (Reply::text("Two").ending(Ending::Unfinished), "model.cut", 3),
+        (Reply::text("It is what it is. ".repeat(99)).ending(Ending::Length), "model.truncated", 1),
         (Reply::text(" "), "model.empty", 2),
         (Reply::error(401, "bad key sk-model-test-key"), "model.key_refused", 1),
         (Reply::error(429, "insufficient_quota"), "model.no_credit", 1),
