@@ -6,4 +6,5 @@ mod harness;
 mod memos;
 mod research;
 mod review;
+mod services;
 mod shell;

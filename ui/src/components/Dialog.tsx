@@ -25,6 +25,8 @@ export function Modal({ label, onClose, className, children }: ModalProps): Reac
       aria-label={label}
       onCancel={(event) => {
         event.preventDefault();
+        // React hands the event on to a dialog that this one was opened from.
+        event.stopPropagation();
         onClose();
       }}
       onMouseDown={(event) => event.target === event.currentTarget && onClose()}
