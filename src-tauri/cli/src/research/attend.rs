@@ -19,7 +19,7 @@ use indicatif::ProgressBar;
 use super::{read_plan, show};
 use crate::output::{Output, plain};
 
-const LOOK: Duration = Duration::from_millis(150);
+const LOOK: Duration = Duration::from_millis(250);
 
 pub async fn until_finished(started: Started, research: &Research, out: &Output) -> Result<()> {
     let (id, version) = (started.id, started.version);

@@ -1,15 +1,17 @@
 //! Cuts pages into passages of a few sentences, and ranks texts against a question by their words (BM25).
 
 use std::{
+    collections::HashSet,
     hash::{DefaultHasher, Hash, Hasher},
     ops::Range,
+    sync::LazyLock,
 };
 
 use crate::store::text::terms;
 
 /// In bytes, which hold about as much of Chinese as of English.
 const USUAL_LENGTH: usize = 420;
-const LONGEST_SENTENCE: usize = 700;
+const LONGEST_SENTENCE: usize = 1000;
 /// A shorter paragraph is a label or a list item, and is read with its neighbours.
 const STANDS_ALONE: usize = 90;
 
@@ -22,8 +24,9 @@ const STOP_WORDS: &str = "a about an and are as at be by can did do does for fro
 pub(super) struct Words(Vec<u32>);
 
 pub(super) fn keywords(text: &str) -> Vec<String> {
+    static STOP: LazyLock<HashSet<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
     let mut words = terms(text);
-    words.retain(|word| !STOP_WORDS.split(' ').any(|stop| stop == word));
+    words.retain(|word| !STOP.contains(word.as_str()));
     words
 }
 
@@ -150,7 +153,12 @@ pub(super) fn sentences(text: &str, within: Range<usize>) -> Vec<Range<usize>> {
         let (so_far, rest) = (&text[from..end], &text[end..within.end]);
         let ends = match c {
             _ if rest.is_empty() || so_far.len() >= LONGEST_SENTENCE => true,
-            '\n' => is_heading(so_far) || so_far.len() > USUAL_LENGTH || starts_block(rest),
+            '\n' if is_heading(so_far) || starts_block(rest) => true,
+            // Rows without punctuation must end somewhere, but a wrapped sentence should keep its conditions.
+            '\n' if rest.trim_start().starts_with(char::is_lowercase) => {
+                so_far.len() > LONGEST_SENTENCE - 200
+            }
+            '\n' => so_far.len() > USUAL_LENGTH,
             _ if is_heading(so_far) => false,
             '。' | '！' | '？' => !rest.starts_with(['”', '」', '）']),
             '”' | '」' | '）' => so_far[..so_far.len() - c.len_utf8()].ends_with(['。', '！', '？']),
