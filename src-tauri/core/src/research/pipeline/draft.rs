@@ -14,7 +14,7 @@ use crate::{
         rows::{sources::Exhibit, timeline::Spot},
         run::{Run, Shown, is_unusable},
     },
-    services::openai::{clip_to_tokens, fill},
+    services::openai::{clip_to_tokens, estimate_tokens, fill},
 };
 
 const SPOT: Spot = Spot { phase: Some(Phase::Draft), branch: 0 };
@@ -183,7 +183,9 @@ impl Drafter<'_> {
         self.writer.show(before);
         // Left alone, a loop would be continued several times over, for minutes on a slow machine.
         let looping = async {
-            while !prose::is_looping(run.text.borrow().after(before.len())) {
+            let runs_away =
+                |text: &str| prose::is_looping(text) || estimate_tokens(text) > SECTION_ANSWER * 5 / 4;
+            while !runs_away(run.text.borrow().after(before.len())) {
                 tokio::time::sleep(Duration::from_secs(2)).await;
             }
         };
