@@ -3,6 +3,7 @@
 use hermes_fakes::{
     eventually,
     feishu::{FakeFeishu, Fault},
+    model::{FakeModel, Reply},
 };
 use jiff::{Timestamp, tz::TimeZone};
 use serde_json::{Value, json};
@@ -224,4 +225,25 @@ fn the_screen_edits_answers_snoozes_and_undoes() {
     app.click("Memos");
     app.sees("Default hour");
     app.inspect("settings-memos-en-light");
+}
+
+#[test]
+fn the_models_change_is_shown_and_its_persona_answers_a_capture() {
+    let model = FakeModel::start(|request| match request.schema() {
+        Some(_) => Reply::json(json!({ "category": "idea", "quote": "", "time_is": "absent", "when": "" })),
+        None => Reply::text("Very good, sir."),
+    });
+    let app = App::start(&[("LLM_BASE_URL", &model.url), ("LLM_MODEL", hermes_fakes::model::NAME)]);
+    app.set("memo.persona", "a butler");
+    app.close_to_tray();
+    add(&app, "buy milk");
+    app.desktop.click_notification();
+    app.switch_to("main");
+    app.sees("Very good, sir.");
+    app.sees("The model moved this from Life.");
+    app.inspect("memos-refined-en-light");
+    app.click("Research this");
+    let has_goal =
+        "return [...document.querySelectorAll('textarea')].some((field) => field.value === 'buy milk')";
+    eventually("the research form", || (app.script(has_goal, json!([])) == true).then_some(()));
 }

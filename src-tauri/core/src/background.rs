@@ -27,9 +27,8 @@ impl Desk {
         ])
         .await?;
 
-        let (memos, research, reviews) =
-            tokio::join!(self.memos().resume(), self.research().resume(), self.reviews().resume());
-        memos.and(research).and(reviews)
+        let (research, reviews) = tokio::join!(self.research().resume(), self.reviews().resume());
+        research.and(reviews)
     }
 
     /// Delivers reminders to Feishu until the runtime ends. Native notifications are left to the app.

@@ -59,7 +59,9 @@ export function MemoDetail({ memo }: { memo: Memo }): ReactNode {
   };
   const others: Action[] = [
     { id: "memo.edit", title: t("memo.action.edit"), icon: Pencil, keys: "e", run: () => setEditing(true) },
-    { id: "memo.time", title: t("memo.action.time"), icon: Bell, keys: "r", run: () => setTiming(true) },
+    ...(pending
+      ? [{ id: "memo.time", title: t("memo.action.time"), icon: Bell, keys: "r", run: () => setTiming(true) }]
+      : []),
     research,
     ...(pending && memo.reminder?.repeat_text
       ? [changing("finish", t("memo.action.finish"), { kind: "finish" }, { icon: CheckCheck })]
@@ -99,7 +101,7 @@ export function MemoDetail({ memo }: { memo: Memo }): ReactNode {
         {snoozes.length > 0 && (
           <Menu trigger={<Button icon={AlarmClock}>{t("memo.action.snooze")}</Button>} actions={snoozes} />
         )}
-        {memo.category === "idea" && snoozes.length === 0 && (
+        {memo.category === "idea" && !trashed && snoozes.length === 0 && (
           <Button icon={Telescope} onClick={research.run}>
             {research.title}
           </Button>

@@ -16,14 +16,14 @@ import { attempt } from "../components/toast";
 import { errorText, t } from "../locales";
 import { formatDayAndTime, formatTime } from "../locales/format";
 import { navigate } from "../shell/route";
-import { changeMemo } from "./change";
+import { changeMemo, isPending } from "./change";
 
 function Fact({ name, children }: { name: string; children: ReactNode }): ReactNode {
   return (
-    <>
-      <dt className="leading-7 text-muted">{name}</dt>
-      <dd className="flex min-h-7 min-w-0 flex-wrap items-center gap-x-2 gap-y-1">{children}</dd>
-    </>
+    <div className="flex">
+      <dt className="w-23 shrink-0 leading-7 text-muted">{name}</dt>
+      <dd className="flex min-h-7 min-w-0 flex-1 flex-wrap items-center gap-x-2 gap-y-1">{children}</dd>
+    </div>
   );
 }
 
@@ -33,7 +33,7 @@ export function MemoFacts({ memo, onChangeTime }: { memo: Memo; onChangeTime: ()
   return (
     <>
       {memo.refinement && <ModelRemarks refinement={memo.refinement} />}
-      <dl className="grid grid-cols-[minmax(4rem,max-content)_1fr] gap-x-5 gap-y-2 border-t pt-5">
+      <dl className="flex flex-col gap-2 border-t pt-5">
         <Fact name={t("memo.category")}>
           <Select
             label={t("memo.category")}
@@ -45,8 +45,10 @@ export function MemoFacts({ memo, onChangeTime }: { memo: Memo; onChangeTime: ()
           {memo.awaits_model && <Badge icon={Sparkles}>{t("memo.model.waiting")}</Badge>}
         </Fact>
         <Fact name={t("memo.reminder")}>
-          <Button icon={Bell} title={t("memo.action.time")} onClick={onChangeTime}>
-            {reminder ? formatFiring(reminder.listed_at) : t("memo.reminder.add")}
+          <Button icon={Bell} disabled={!isPending(memo)} title={t("memo.action.time")} onClick={onChangeTime}>
+            {reminder
+              ? formatFiring(reminder.listed_at)
+              : t(isPending(memo) ? "memo.reminder.add" : "memo.no_reminder")}
           </Button>
           {reminder?.due && <Badge tone="warning">{t("memo.due")}</Badge>}
           {reminder?.snoozed && <Badge>{t("memo.snoozed")}</Badge>}

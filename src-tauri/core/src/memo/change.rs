@@ -114,6 +114,7 @@ impl Memos {
                 let trashed = Record::select(tx, "WHERE state = 'trash'", [])?;
                 for record in &trashed {
                     outbox::forget(tx, &record.subject())?;
+                    outbox::forget(tx, &record.id.reply_subject())?;
                     tx.prepare_cached("DELETE FROM memo_search WHERE rowid = ?1")?.execute([record.id])?;
                 }
                 tx.execute("DELETE FROM memos WHERE state = 'trash'", [])?;

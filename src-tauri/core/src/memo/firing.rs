@@ -2,7 +2,7 @@
 
 use jiff::{SignedDuration, tz::TimeZone};
 
-use super::{Memos, Scene, record::Record};
+use super::{Memo, Memos, Scene, record::Record};
 use crate::{
     Language, Moment, Result, Route, Screen,
     outbox::{self, Channel, Message},
@@ -11,6 +11,7 @@ use crate::{
 
 /// Small enough that a save never waits long for the writer.
 const BATCH: i64 = 200;
+const LONGEST_TITLE: usize = 60;
 
 /// What the firing times of repeats depend on: the zone, whether 调休 applies, and the user's table.
 pub(super) type Alignment = (TimeZone, bool, String);
@@ -27,6 +28,26 @@ impl Memos {
             store.write(move |tx| fire_batch(tx, &scene)).await?;
         }
         self.refine_in_background().await
+    }
+
+    /// The capture window has closed by the time the persona answers, so its line comes as a notification.
+    pub(super) async fn announce_replies(&self, refined: Vec<Memo>) -> Result<()> {
+        let due = self.context.clock.now();
+        let notice = move |memo: Memo| {
+            Some(Message {
+                key: memo.id.reply_subject(),
+                subject: memo.id.reply_subject(),
+                due,
+                title: memo.content.lines().next()?.chars().take(LONGEST_TITLE).collect(),
+                body: memo.refinement?.reply?,
+                route: Route::item(Screen::Memos, memo.id),
+                only_in_background: true,
+                ..Message::default()
+            })
+        };
+        let enqueue =
+            move |tx: &Tx| refined.into_iter().filter_map(notice).try_for_each(|it| outbox::enqueue(tx, &it));
+        self.context.store.write(enqueue).await
     }
 
     /// Acts on the first tick and when this process sees a change, so that two in different zones do not fight.

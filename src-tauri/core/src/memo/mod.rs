@@ -61,11 +61,6 @@ impl Memos {
         Self { context, services, lessons: Arc::default(), aligned: Arc::default(), refining: Arc::default() }
     }
 
-    /// Runs once when the app starts: takes up interrupted work.
-    pub(crate) async fn resume(&self) -> Result<()> {
-        Ok(())
-    }
-
     async fn scene(&self) -> Result<Scene> {
         let settings = self.context.settings().await?;
         Ok(Scene { now: self.context.clock.zoned(), preferences: Preferences::new(&settings), settings })

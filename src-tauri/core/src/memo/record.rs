@@ -194,6 +194,13 @@ fn from_json<T: DeserializeOwned>(row: &Row, column: usize) -> Result<Option<T>>
     Ok(row.get::<_, Option<String>>(column)?.as_deref().map(serde_json::from_str).transpose()?)
 }
 
+impl MemoId {
+    /// Names the persona's line in the outbox, apart from the reminder, whose delivery the memo shows.
+    pub(super) fn reply_subject(self) -> String {
+        format!("memo-reply:{self}")
+    }
+}
+
 impl fmt::Display for MemoId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)

@@ -67,7 +67,8 @@ impl Memos {
         if !self.waiting_for_model().await?.is_empty() {
             let memos = self.clone();
             tokio::spawn(async move {
-                if let Err(error) = memos.refine_waiting().await {
+                let refined = async { memos.announce_replies(memos.refine_waiting().await?).await };
+                if let Err(error) = refined.await {
                     tracing::warn!(%error, "could not refine memos");
                 }
                 drop(turn);
