@@ -61,6 +61,17 @@ fn start(github: &FakeGithub, model: &FakeModel) -> App {
     ])
 }
 
+/// Two months of verdicts, which only time could otherwise give.
+fn judge_earlier_weeks(app: &App) {
+    let file = app.desktop.data_dir().join("hermes.db");
+    let sql = "WITH RECURSIVE day(n) AS (SELECT 7 UNION ALL SELECT n + 1 FROM day WHERE n < 70)
+        INSERT INTO review_verdicts (scope, fingerprint, state, subject, path, rule, level, message, decided_at)
+        SELECT 'me/shop', n, iif(n % 5 < n / 20, 'dismissed', 'accepted'), 'me/shop#1', 'a.py',
+            iif(n % 2, 'CRASH', 'PERFORMANCE'), iif(n % 2, 'error', 'warning'), '', (unixepoch() - n * 86400) * 1000
+        FROM day";
+    rusqlite::Connection::open(file).unwrap().execute(sql, []).unwrap();
+}
+
 fn selects(app: &App, rule: &str) {
     let selected = "return document.querySelector('article[aria-current]')?.getAttribute('aria-label')";
     eventually(rule, || (app.script(selected, json!([])) == rule).then_some(()));
@@ -134,10 +145,12 @@ fn from_the_tray_through_triage_to_one_posted_review() {
     app.inspect("review-findings-zh-dark-small");
     app.press("n");
     app.inspect("review-card-zh-dark-small");
+    judge_earlier_weeks(&app);
     app.click("评审统计");
-    app.sees("100%");
+    app.sees("PERFORMANCE");
     app.inspect("review-figures-zh-dark-small");
-    app.click("上一周");
+    app.click("复制周报");
+    app.sees("已复制");
     app.inspect("review-weekly-zh-dark-small");
 }
 
@@ -189,7 +202,7 @@ fn failures_are_told_and_outside_text_stays_text() {
 }
 
 #[test]
-fn without_a_token_or_a_model_a_pasted_diff_and_a_public_pull_request_are_reviewed() {
+fn without_a_token_or_a_model_a_link_a_folder_and_a_diff_are_reviewed() {
     const LINES: usize = 20_000;
     let github = FakeGithub::start();
     github.open(orders());
@@ -203,6 +216,15 @@ fn without_a_token_or_a_model_a_pasted_diff_and_a_public_pull_request_are_review
     app.type_in("Pull request address", &format!("me/shop#42{ENTER}"));
     app.sees("Rules only");
     app.sees("A value is spliced into this SQL");
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().to_str().unwrap();
+    app.desktop.run("git", &["init", "-q", path]);
+    std::fs::write(folder.path().join("pay.py"), "logger.info('%s paid %s', name)\n").unwrap();
+    app.click("New review");
+    app.click("Local folder");
+    app.type_in("Folder", &format!("{path}{ENTER}"));
+    app.sees("pay.py:1");
 
     app.click("New review");
     app.click("Pasted diff");

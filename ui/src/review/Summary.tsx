@@ -70,7 +70,7 @@ export function Summary({ review, pull, again, onPick }: SummaryProps): ReactNod
         </Progress>
       ) : (
         <div className="flex flex-wrap items-center gap-1.5">
-          <Verdict review={review} />
+          <Verdict review={review} outdated={pull?.new_commits} />
           {review.posted_at && (
             <ExternalLink href={review.posted_url ?? ""} className="flex">
               <Badge icon={Check}>{t("pr.posted")}</Badge>
@@ -126,7 +126,7 @@ function IndexEntry({ finding, onPick }: { finding: Finding; onPick: (finding: F
         className="flex h-8 w-full items-center gap-2 px-3 text-left outline-offset-[-2px] hover:bg-raised"
       >
         <Icon aria-label={t(`pr.level.${finding.level}`)} className={colour} />
-        <span className="min-w-0 flex-1 truncate">{finding.message}</span>
+        <span className="min-w-0 flex-1 truncate">{finding.message.replaceAll("`", "")}</span>
         {finding.triage.state === "accepted" && <Check aria-label={t("pr.accepted")} className="text-muted" />}
         <span className="max-w-2/5 truncate font-mono text-xs text-muted">
           {`${finding.path.split("/").at(-1)}:${finding.line}`}

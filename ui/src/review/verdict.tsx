@@ -43,12 +43,23 @@ const OUTCOMES: Record<Exclude<Outcome, "findings">, Look> = {
   empty: { icon: CircleMinus, tone: "muted" },
 };
 
-/** The outcome and the counts by level. `brief` gives the counts as bare numbers, for a row in a list. */
-export function Verdict({ review, brief }: { review: ReviewSummary; brief?: boolean }): ReactNode {
+interface VerdictProps {
+  review: ReviewSummary;
+  /** Gives the counts as bare numbers, for a row in a list. */
+  brief?: boolean;
+  /** There are commits that the review has not seen, so not even LGTM is green. */
+  outdated?: boolean;
+}
+
+export function Verdict({ review, brief, outdated }: VerdictProps): ReactNode {
   const { outcome, counts } = review;
   return (
     <>
-      {outcome !== "findings" && <Badge {...OUTCOMES[outcome]}>{t(`reviewer.outcome.${outcome}`)}</Badge>}
+      {outcome !== "findings" && (
+        <Badge icon={OUTCOMES[outcome].icon} tone={outdated ? "muted" : OUTCOMES[outcome].tone}>
+          {t(`reviewer.outcome.${outcome}`)}
+        </Badge>
+      )}
       {LEVEL_NAMES.filter((level) => counts[level] > 0).map((level) => {
         const words = t(`reviewer.count.${level}`, { count: counts[level] });
         return (

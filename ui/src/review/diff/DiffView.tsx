@@ -43,6 +43,8 @@ export function DiffView({ ref, rows, summary, card, onFold }: DiffViewProps): R
     estimateSize: (index) => HEIGHTS[rows[index]?.kind ?? "line"],
     getItemKey: useCallback((index: number) => rows[index]?.key ?? index, [rows]),
     overscan: 15,
+    // Room for a toast under the last finding.
+    paddingEnd: 56,
   });
   useImperativeHandle(ref, () => ({
     show: ({ id }) =>

@@ -103,7 +103,7 @@ function PullRow({ pull }: { pull: InboxPull }): ReactNode {
     >
       <Size pull={pull} />
       {pull.draft && <Badge>{t("pr.draft")}</Badge>}
-      {pull.review && <Verdict review={pull.review} brief />}
+      {pull.review && <Verdict review={pull.review} brief outdated={pull.new_commits} />}
       {pull.new_commits ? (
         <Badge tone="info" icon={GitCommitHorizontal}>
           {t("pr.new_commits")}

@@ -45,7 +45,7 @@ export function FindingCard({ finding, review, apart, selected, onSelect, onAct 
             {t(`pr.level.${level}`)}
           </Badge>
           <span className="font-mono wrap-anywhere select-text">{finding.rule}</span>
-          <span className="flex-1">{t(`pr.found_by.${finding.found_by}`)}</span>
+          <span className="flex-1 whitespace-nowrap">{t(`pr.found_by.${finding.found_by}`)}</span>
           {triage.state === "accepted" && <Badge icon={Check}>{t(finding.edited ? "pr.edited" : "pr.accepted")}</Badge>}
           {finding.posted && <Badge>{t("pr.posted")}</Badge>}
         </div>
@@ -106,6 +106,9 @@ function Code({ label, text }: { label: string; text: string }): ReactNode {
   );
 }
 
+/** The offer makes its card taller, often past the foot of the pane. */
+const reveal = (element: HTMLElement | null): void => element?.scrollIntoView({ block: "nearest" });
+
 function Offer({ finding, review }: { finding: Finding; review: Review }): ReactNode {
   const { data: offer } = useQuery({
     queryKey: ["review", review.id, "offer", finding.id],
@@ -130,7 +133,7 @@ function Offer({ finding, review }: { finding: Finding; review: Review }): React
   return (
     <>
       <Code label={t("pr.offer")} text={offer.snippet.trimEnd()} />
-      <div className="flex flex-wrap gap-2">
+      <div ref={reveal} className="flex scroll-mb-24 flex-wrap gap-2">
         <Button icon={Copy} onClick={copy(offer.snippet)}>
           {t("common.copy")}
         </Button>

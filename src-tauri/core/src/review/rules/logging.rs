@@ -178,7 +178,7 @@ impl Call<'_, '_> {
             let is_url_escape = spec[1..].starts_with(|c: char| c.is_ascii_digit()) && spec.len() > 2;
             !spec.contains(' ')
                 && !is_url_escape
-                && (!after.starts_with(char::is_alphabetic) || after.starts_with("ms"))
+                && (!after.starts_with(|c: char| c.is_ascii_alphabetic()) || after.starts_with("ms"))
         };
         placeholders::percent(&self.message, self.tokens.syntax).iter().filter(plain).count()
     }

@@ -80,7 +80,10 @@ fn provider(word: &str) -> Option<(&'static str, usize)> {
             "GitHub" => rest.len() >= least && rest.split('_').any(|part| part.len() >= 20),
             "JWT" => rest.len() >= least && rest.contains(".eyJ") && rest.matches('.').count() == 2,
             "Alibaba Cloud" | "Tencent Cloud" => rest.len() <= 36 && is_random(rest, least),
-            _ => is_random(rest, least),
+            _ => {
+                is_random(rest, least)
+                    || (rest.len() >= least && rest.split(['-', '_', '.']).any(|part| part.len() >= 24))
+            }
         };
         fits.then_some((name, word.len() - rest.len()))
     })

@@ -152,11 +152,18 @@ impl<'t, 'a> Strings<'t, 'a> {
                     end = close + 1;
                 }
                 "%" if tokens.syntax == Syntax::Python && !pieces.is_empty() => {
-                    let Some(right) = self.operand(end + 1, depth + 1) else { break };
+                    let dictionary = tokens
+                        .partner(end + 1)
+                        .filter(|_| tokens.text(end + 1) == "{")
+                        .map(|close| close + 1);
+                    let Some(right_end) = dictionary.or_else(|| Some(self.operand(end + 1, depth + 1)?.end))
+                    else {
+                        break;
+                    };
                     let listed = tokens.arguments(end + 1).filter(|_| tokens.text(end + 1) == "(");
-                    let arguments = listed.unwrap_or_else(|| std::iter::once(end + 1..right.end).collect());
+                    let arguments = listed.unwrap_or_else(|| std::iter::once(end + 1..right_end).collect());
                     pieces = self.fill(pieces, true, &arguments, depth);
-                    end = right.end;
+                    end = right_end;
                 }
                 _ => break,
             }

@@ -18,11 +18,11 @@ const SHOWERS: &str = "log logger logging console print println printf eprintln 
                        errorf exception fatal fatalf panic assert expect trace fail write echo";
 const QUERY_NAMES: &str =
     "sql query stmt statement where clause clauses conditions conds q qry execute exec raw hql";
-/// Names and calls that stand for SQL which the program made safe itself.
-const SAFE_NAMES: &str = "placeholder placeholders marks qmarks questionmarks binds bindvars ph escape escaped \
-                          quote quoted qn sanitize sanitized literal identifier ident mogrify safe repeat copies";
+/// Calls and names that stand for SQL which the program made safe itself.
+const SAFE_CALLS: &str = "escape quote qn sanitize literal identifier ident mogrify repeat copies";
+const SAFE_NAMES: &str = "placeholder placeholders qmarks binds bindvars ph escaped quoted sanitized safe";
 const SQL_PART_NAMES: &str = "sql subquery subselect clause clauses expr expression lhs rhs column columns col cols \
-                              field fields table alias conditions conds assignments sets setters updates";
+                              field fields table alias conditions conds assignments sets setters updates marks";
 const NUMBER_CALLS: &str = "int float len Number parseInt parseFloat Itoa FormatInt parseLong";
 const REQUEST_READS: [&str; 12] = [
     "request.args",
@@ -212,7 +212,10 @@ fn risk(value: &Value, origin: &str, before: &[&str]) -> Option<Risk> {
     let makes_placeholders = |code: &str| {
         ["?\"", "?'", "?,", "%s\"", "%s'", "\"$", "`$$", "'$"].iter().any(|mark| code.contains(mark))
     };
-    let is_made_safe = |code: &str| has_word(code, SAFE_NAMES) || makes_placeholders(code);
+    let is_made_safe = |code: &str| {
+        let called = code.rsplit_once('(').map_or("", |(called, _)| called);
+        has_word(code, SAFE_NAMES) || has_word(called, SAFE_CALLS) || makes_placeholders(code)
+    };
     let previous = before.last().copied().unwrap_or_default();
     let quoted = before.iter().filter(|word| **word == "'").count() % 2 == 1;
     let numbers_a_parameter = matches!(previous, "$" | "?" | ":" | "@") && !quoted;

@@ -8,6 +8,7 @@ fn counts_that_differ_are_a_warning() {
         ("py", r#"logging.getLogger(__name__).error("failed", error)"#),
         ("py", r#"LOG.log(logging.INFO, "%s of %s", a)"#),
         ("py", r#"logger.error("lost %s")"#),
+        ("py", r#"logger.info("用户%s已登录")"#),
         ("py", r#"logger.info(f"user {user}", user)"#),
         ("py", r#"logger.info("{} paid {}", user)"#),
         ("js", r#"console.log("%s took %dms", name)"#),

@@ -11,6 +11,8 @@ fn a_spliced_value_is_an_error() {
         ("py", r#"cur.execute(f"INSERT INTO t (a, b) VALUES (now(), {b})")"#),
         ("js", "db.query(`SELECT *\n FROM t WHERE id IN (${ids.join(',')})`)"),
         ("ts", r#"await db.query("SELECT * FROM t ORDER BY " + req.query.sort)"#),
+        ("py", r#"cur.execute("DELETE FROM quotes WHERE id = %(id)s" % {"id": key})"#),
+        ("py", r#"cur.execute(f"DELETE FROM quotes WHERE id = {quote_id}")"#),
         ("js", "knex('t').whereRaw(`name = '${name}'`)"),
         ("go", r#"db.Query(fmt.Sprintf("SELECT a FROM %s WHERE b = '%s'", table, b))"#),
         ("go", "db.Exec(`DELETE FROM t WHERE id = ` + r.FormValue(\"id\"))"),
