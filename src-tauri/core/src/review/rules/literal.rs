@@ -125,6 +125,5 @@ fn closing_brace(code: &str) -> usize {
 
 /// All the text, with `stand_in` for each value.
 pub(super) fn flatten(pieces: &[Piece], stand_in: &str) -> String {
-    let part = |piece| if let &Piece::Text { ref text, .. } = piece { text.as_str() } else { stand_in };
-    pieces.iter().map(part).collect()
+    pieces.iter().map(|piece| if let Piece::Text { text, .. } = piece { text } else { stand_in }).collect()
 }
