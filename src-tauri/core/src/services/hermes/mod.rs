@@ -153,7 +153,7 @@ impl Gateway {
         let host = self.endpoint.host();
         match refusal.status {
             401 | 403 => HermesFault::KeyRefused { host },
-            300..400 | 404 | 405 => self.not_a_gateway(),
+            300..=399 | 404 | 405 => self.not_a_gateway(),
             status => HermesFault::Refused { host, status, cause: refusal.message.clone() },
         }
     }

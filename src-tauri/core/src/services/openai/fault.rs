@@ -35,7 +35,7 @@ impl ModelFault {
             401 | 403 => Self::KeyRefused { host, cause },
             404 | 405 => Self::NotFound { host, cause },
             429 => Self::RateLimited { host, cause },
-            300..400 => Self::NotAnEndpoint { host },
+            300..=399 => Self::NotAnEndpoint { host },
             _ if refusal.mentions(&["unexpected endpoint"]) => Self::NotAnEndpoint { host },
             status => Self::Refused { host, status, cause },
         }
