@@ -25,7 +25,7 @@ fn services_are_set_up_and_tested() {
     app.click("Test");
     app.sees("Context window: 8192 tokens");
     app.inspect("set-up-model-en-light");
-    app.click_in("dialog", "Done");
+    app.click_in("button", "Done");
     app.stops_seeing("Set up a model");
 
     app.set("search.tavily_url", web.url.as_str());
@@ -36,7 +36,7 @@ fn services_are_set_up_and_tested() {
     app.click("Test");
     app.sees("One result for a test query");
     app.inspect("set-up-search-en-light");
-    app.click_in("dialog", "Done");
+    app.click_in("button", "Done");
 
     app.click("Settings");
     app.click("Model");
