@@ -21,7 +21,11 @@ if (positionals.length !== 1) {
   process.exit(2);
 }
 
-const parseLines = (text) => text.split("\n").filter((line) => line.trim()).map((line) => JSON.parse(line));
+const parseLines = (text) =>
+  text
+    .split("\n")
+    .filter((line) => line.trim())
+    .map((line) => JSON.parse(line));
 
 /** On an empty data folder and a fixed zone and region, so that nobody's settings or corrections count. */
 function readAll(cases) {

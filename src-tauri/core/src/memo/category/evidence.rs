@@ -95,6 +95,19 @@ impl<'a> Evidence<'a> {
             self.add(Category::Idea, 4.0);
             self.note_weight += 4.0;
         }
+        // One thing made into another.
+        let pairs = [("把", "做成"), ("要是", "就好"), ("给", "加个"), ("让", "而不是"), ("turn ", " into ")];
+        if pairs
+            .iter()
+            .any(|(first, second)| text.split_once(first).is_some_and(|(_, rest)| rest.contains(second)))
+        {
+            self.add(Category::Idea, 3.0);
+        }
+        if text.split_once('第').is_some_and(|(_, rest)| rest.chars().take(4).any(|c| "讲课章".contains(c)))
+        {
+            self.add(Category::Learning, 3.0);
+            self.has_task_word = true;
+        }
         let is_personal = mentions(text, "我|记得|要|去|别忘|i|my|me|we|our|need|needs|remember to");
         let states = mentions(
             text,
@@ -107,11 +120,11 @@ impl<'a> Evidence<'a> {
 
     /// Whether the memo records a thought or a fact, as against something to do.
     pub fn is_note(&self) -> bool {
+        // One word alone, such as "vs" or 因为, must not cost a reminder.
+        let is_fact = self.note_weight > 0.0 && self.scores[Category::Learning as usize] > 3.0;
         match best(&self.scores) {
             Category::Idea => self.note_weight >= 4.0,
-            Category::Learning => {
-                self.note_weight >= MARKER_WEIGHT || (self.note_weight > 0.0 && !self.has_task_word)
-            }
+            Category::Learning => self.note_weight >= MARKER_WEIGHT || (is_fact && !self.has_task_word),
             Category::Bookmark => self.scores[Category::Bookmark as usize] >= MARKER_WEIGHT,
             _ => false,
         }

@@ -79,6 +79,7 @@ mod tests {
             ("prep slides for the board meeting", Work),
             ("交水电费", Life),
             ("something else entirely", Life),
+            ("要是雨伞能自己回家就好了", Idea),
             ("a lamp that dims as you yawn", Idea),
             ("复利的本质是指数增长", Learning),
             ("turns out owls cannot move their eyes", Learning),

@@ -28,7 +28,7 @@ pub(super) fn take(
         let Some(at) = text.find(backwards) else { continue };
         let turned = text.replacen(backwards, forwards, 1);
         let found =
-            grammar::expressions(&turned, day_first).into_iter().find(|found| found.range.start == at);
+            grammar::expressions(&turned, day_first).into_iter().find(|found| found.range.contains(&at));
         if let Some((shift, range)) = found.and_then(|found| Some((found.frame.shift?, found.range))) {
             super::blank(text, range);
             let from = resolver.shifted(today, shift.length.reversed())?;

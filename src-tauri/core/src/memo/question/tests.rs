@@ -39,6 +39,7 @@ fn questions_become_filters() {
         ("What work is due by Friday?", "work pending reminders Reminder ..05-23 soonest"),
         ("what do I have next week", "pending ReminderOrCreated 05-25..06-01 soonest"),
         ("show my ideas from last month", "idea ReminderOrCreated 04-01..05-01"),
+        ("what did I write in the last 3 days", "Created 05-17..05-21"),
         ("what's coming up", "pending reminders Reminder 05-20 10:15.. soonest"),
         ("bookmarks about C++", "bookmark 'C++'"),
         ("what have I finished", "done"),

@@ -4,13 +4,16 @@ use super::{
     folded::{self, ends_with, mentions, starts_with},
     frame::{Count, Frame},
     grammar::Expression,
-    resolve::Leaning,
+    resolve::{Leaning, Resolver},
 };
 
 const REMIND_ME: &str = "提醒我|提醒一下|提醒下|叫我|喊我|通知我|提我|remind me|ping me|alert me|notify me|nudge me|wake me|set a reminder|set an alarm";
 
 const INTENT: &str = "要|记得|记住|别忘|不要忘|提醒|将|需|得去|准备|打算|计划|约|截止|到期|过期|该|务必|必须|请|再|就|\
     will|ll|remind|remember|forget|need|needs|must|due|deadline|should|going to|have to|has to|scheduled|booked|expires";
+
+/// Words that hold a character of `INTENT` and have none of its sense.
+const LOOKALIKES: &str = "纪要|主要|重要|摘要|要点|需求|纽约|大约|申请|成就|麻将";
 
 const PAST_ENGLISH: &str = "had|was|were|went|met|saw|ate|did|got|bought|visited|happened|watched|born|learned|learnt|\
     finished|sold|came|took|spent|paid|ran|slept|woke|talked|spoke|died|began|started|ended|arrived|enjoyed|found|\
@@ -83,10 +86,13 @@ impl<'a> Surroundings<'a> {
     }
 
     fn shows_intent(&self) -> bool {
-        self.is_deadline()
-            || mentions(self.before, INTENT)
-            || mentions(self.after, INTENT)
-            || mentions(self.text, REMIND_ME)
+        let intends = |words: &str| {
+            mentions(
+                &LOOKALIKES.split('|').fold(words.to_owned(), |words, word| words.replace(word, " ")),
+                INTENT,
+            )
+        };
+        self.is_deadline() || intends(self.before) || intends(self.after) || mentions(self.text, REMIND_ME)
     }
 
     /// Whether this is something to be reminded of. `is_note` says that the memo records a thought or a fact.
@@ -107,8 +113,10 @@ impl<'a> Surroundings<'a> {
     /// A plan added to a note, as against a time that the note is about.
     fn stands_out_of_note(&self) -> bool {
         let frame = &self.expression.frame;
-        let is_firm =
-            frame.looks_ahead() || frame.weekdays.is_some() || (frame.has_day() && frame.has_time());
+        let is_firm = frame.looks_ahead()
+            || frame.weekdays.is_some()
+            || frame.day.is_some()
+            || (frame.has_day() && frame.has_time());
         let earlier = &self.text[..self.expression.range.start];
         let in_later_clause = earlier.len() > self.before.len();
         if earlier.trim().is_empty() {
@@ -116,10 +124,17 @@ impl<'a> Surroundings<'a> {
                 && !starts_with(self.after, "是|is");
         }
         let is_body = mentions(earlier, ":|-|that|where|why|about|if|如果|假如|要是");
-        frame.every.is_none()
-            && is_firm
-            && (!is_body
-                || (in_later_clause && (frame.looks_ahead() || frame.has_time() || self.shows_intent())))
+        // With a link, any plain time is when to open it.
+        let follows_a_link = self.before.contains(folded::HIDDEN) && !is_body && frame.shift.is_some();
+        follows_a_link
+            || frame.every.is_none()
+                && is_firm
+                && (!is_body
+                    || (in_later_clause
+                        && (frame.looks_ahead()
+                            || frame.has_time()
+                            || frame.day.is_some()
+                            || self.shows_intent())))
     }
 
     fn is_recollection(&self) -> bool {
@@ -188,6 +203,18 @@ impl<'a> Surroundings<'a> {
         let is_cancelled = starts_with(self.after, "不用|不开|不去") && !self.shows_intent();
         let is_a_greeting = ends_with(self.before, "good|happy|merry");
         describes_a_place || is_a_term || is_cancelled || is_a_greeting
+    }
+
+    /// A time with no day that passed minutes ago, as in "10:10 took the pill", is a log and not for tomorrow.
+    pub fn is_log_entry(&self, resolver: &Resolver) -> bool {
+        let frame = &self.expression.frame;
+        let now = i32::from(resolver.now.hour()) * 60 + i32::from(resolver.now.minute());
+        let just_passed = || resolver.minutes(frame).iter().any(|minute| (1..10).contains(&(now - minute)));
+        frame.clock.is_some()
+            && !frame.has_day()
+            && frame.zone.is_none()
+            && just_passed()
+            && !self.shows_intent()
     }
 
     /// A bare "today" or part of the day often only sets the scene, so another time in the memo comes first.

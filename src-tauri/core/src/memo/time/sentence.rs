@@ -35,8 +35,9 @@ pub(crate) fn timing(text: &str, is_note: bool, day_first: bool, resolver: Resol
     let (leads, times): (Vec<_>, Vec<_>) =
         found.into_iter().partition(|expression| expression.frame.lead().is_some());
     let candidates = joined(text, times, &resolver);
-    let (mut events, doubtful): (Vec<_>, Vec<_>) =
-        candidates.iter().partition(|candidate| candidate.around(text).is_appointment(is_note));
+    let (mut events, doubtful): (Vec<_>, Vec<_>) = candidates.iter().partition(|candidate| {
+        candidate.around(text).is_appointment(is_note) && !candidate.around(text).is_log_entry(&resolver)
+    });
     events.retain(|candidate| !candidate.schedules.is_empty());
     events.sort_by_key(|event| (!event.around(text).is_replacement(), event.around(text).sets_the_scene()));
 

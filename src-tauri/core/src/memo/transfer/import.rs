@@ -49,7 +49,8 @@ impl Memos {
     }
 }
 
-fn rows(path: &Path) -> Result<Vec<Row>> {
+/// The file's memos, and how many lines of other text it has.
+fn rows(path: &Path) -> Result<(Vec<Row>, usize)> {
     let unreadable = |cause| Error::reading(path, &cause);
     let (file, most, mut bytes) = (File::open(path).map_err(unreadable)?, LARGEST_FILE_MB << 20, Vec::new());
     // A pipe has no size to ask for, so the reading is capped too.
@@ -69,12 +70,16 @@ fn rows(path: &Path) -> Result<Vec<Row>> {
         _ if table::header(text).is_some_and(|header| header.named_columns() > 1) => table::rows,
         "json" | "jsonl" => json::rows,
         "csv" | "tsv" => table::rows,
-        _ => markdown::rows,
+        _ => return Ok(markdown::rows(text)?),
     };
-    Ok(reader(text)?)
+    Ok((reader(text)?, 0))
 }
 
-fn prepare(rows: Vec<Row>, scene: &Scene, learned: &Learned) -> Result<(Vec<Record>, Vec<String>)> {
+fn prepare(
+    (rows, passed_over): (Vec<Row>, usize),
+    scene: &Scene,
+    learned: &Learned,
+) -> Result<(Vec<Record>, Vec<String>)> {
     let preferences = &scene.preferences;
     let times = rows.iter().filter_map(|row| row.value(Field::RemindAt));
     let timestamps = Timestamps::new(times, preferences.day_first, preferences.resolver(&scene.now));
@@ -105,6 +110,10 @@ fn prepare(rows: Vec<Row>, scene: &Scene, learned: &Learned) -> Result<(Vec<Reco
                 &[],
             ),
         );
+    }
+    if passed_over > 0 {
+        notes
+            .push(preferences.language.text("memo_file.passed_over", &[("count", &passed_over.to_string())]));
     }
     let lacks_time = |(entry, record): &(&Entry, &Record)| {
         entry.needs_reminder == Some(true) && !entry.done && record.reminder.is_none()

@@ -17,7 +17,9 @@ use crate::{
 /// Comes before an item's reminder time.
 const ALARM: &str = " ⏰ ";
 
-pub(super) fn rows(text: &str) -> Result<Vec<Row>, FileFault> {
+/// The items, and how many lines of other text were passed over.
+pub(super) fn rows(text: &str) -> Result<(Vec<Row>, usize), FileFault> {
+    let mut passed_over = 0;
     let mut rows: Vec<Row> = Vec::new();
     let (mut category, mut status) = ("", "");
     // The indent of the open item's text, and the blank lines since its last.
@@ -48,6 +50,8 @@ pub(super) fn rows(text: &str) -> Result<Vec<Row>, FileFault> {
                 let heading = trimmed.trim_matches(|c: char| !c.is_alphanumeric());
                 category = Category::parse(heading).map_or("", Category::as_str);
                 status = if is_done(heading) == Some(true) { heading } else { "" };
+            } else if trimmed.contains(char::is_alphanumeric) && !trimmed.starts_with("```") {
+                passed_over += 1;
             }
         }
         gap = 0;
@@ -59,7 +63,7 @@ pub(super) fn rows(text: &str) -> Result<Vec<Row>, FileFault> {
         let (content, time) = timed.unwrap_or((&content, ""));
         (*row.field(Field::Content), *row.field(Field::RemindAt)) = (content.to_owned(), time.to_owned());
     }
-    if rows.is_empty() { Err(FileFault::NoList) } else { Ok(rows) }
+    if rows.is_empty() { Err(FileFault::NoList) } else { Ok((rows, passed_over)) }
 }
 
 /// The text after a bullet or a number.

@@ -20,6 +20,10 @@ impl Field {
 
     /// By a column's or property's name, in any letter case and spacing.
     pub fn named(name: &str) -> Option<Self> {
+        let usual = ["content", "category", "needs_reminder", "remind_at", "status"];
+        if let Some(index) = usual.iter().position(|known| *known == name) {
+            return Some(Self::ALL[index]);
+        }
         let name = folded::fold(name.get(..name.floor_char_boundary(60))?);
         let name: String = name.split('(').next()?.chars().filter(|c| c.is_alphanumeric()).collect();
         Some(match name.as_str() {

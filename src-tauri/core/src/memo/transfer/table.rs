@@ -79,7 +79,7 @@ pub(super) fn rows(text: &str) -> Result<Vec<Row>, FileFault> {
                 *row.field(field) = hidden_quotes.unwrap_or(cell).to_owned();
             }
         }
-        let is_rule = record.iter().all(|cell| cell.chars().all(|c| "-:= ".contains(c)));
+        let is_rule = record.iter().all(|cell| cell.chars().all(|c| "-:=` ".contains(c)));
         let repeats_header = header.named_columns() > 1
             && header.columns.iter().zip(&record).all(|(field, cell)| *field == Field::named(cell));
         if !(row.is_blank() || is_rule || repeats_header) {

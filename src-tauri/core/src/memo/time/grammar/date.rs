@@ -12,7 +12,7 @@ use crate::memo::time::{
 
 const MONTHS: [(&str, i16); 12] = [
     ("january|jan", 1),
-    ("february|feb", 2),
+    ("february|feb|febuary", 2),
     ("march|mar", 3),
     ("april|apr", 4),
     ("may", 5),

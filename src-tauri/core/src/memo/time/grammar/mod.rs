@@ -17,7 +17,7 @@ use std::ops::Range;
 
 use parser::Parser;
 
-use super::{folded, frame::Frame};
+use super::{festival, folded, frame::Frame};
 
 type Rule = fn(&mut Parser) -> Option<()>;
 
@@ -48,6 +48,10 @@ const RULES: [Rule; 21] = [
 
 const GLUE: &str = ",|的|嘅|在|于|那天|当天|这天|份|起|开始|从|(|)|-|/|.|@|'s|at|on|of|in|the|for|by|around|about|before|starting|from";
 
+/// The Chinese characters that a rule can start an expression on. Passing over the rest saves most of the work.
+const OPENERS: &str = "零一二三四五六七八九十廿卅两俩半几今本明听后大昨寻琴前这呢下上周星礼来出去旧月年农阴公阳新国民闰正冬腊元初\
+    凌清黎早朝中午晏傍黄放晚夜睡深差北香美纽太伦英东日提头过再等未倒计定每逢隔天工双";
+
 /// A number after one of these names a thing.
 const LABELS: &str = "#|$|¥|￥|€|£|第|版本|编号|单号|尾号|码|工单|房间|比分|比例|约等于|等于|=|v|version|release|build|\
     ver|no.|number|room|page|pages|p.|pp.|chapter|ch.|section|verse|step|issue|ticket|pr|gate|seat|size|code|pin|\
@@ -66,7 +70,7 @@ pub(crate) fn expressions(text: &str, day_first: bool) -> Vec<Expression> {
     let mut parser = Parser::new(text, day_first);
     while !parser.token().is_empty() {
         let labelled = parser.sees_digit() && parser.after(LABELS);
-        match (!labelled).then(|| expression(parser)).flatten() {
+        match (!labelled && may_open(&parser)).then(|| expression(parser)).flatten() {
             Some(expression) => {
                 parser.move_to(expression.range.end);
                 found.push(expression);
@@ -75,6 +79,13 @@ pub(crate) fn expressions(text: &str, day_first: bool) -> Vec<Expression> {
         }
     }
     found
+}
+
+fn may_open(parser: &Parser) -> bool {
+    let token = parser.token();
+    token.starts_with(|c: char| c.is_ascii_alphanumeric())
+        || OPENERS.contains(token)
+        || festival::named(parser.rest()).is_some()
 }
 
 fn expression(start: Parser) -> Option<Expression> {

@@ -60,6 +60,7 @@ pub(super) fn date(p: &mut Parser) -> Option<()> {
             let plain = match separator {
                 Some('/') => !is_fraction || opens,
                 Some('.') => opens && second_width == 2 && p.sees("前|之前|交|去|开|要|提交|考|出|发布|上线"),
+                Some('-') => opens && !p.touches() && second > 10,
                 _ => false,
             };
             // "Monday at 2.30" is a time.

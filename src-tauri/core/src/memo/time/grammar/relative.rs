@@ -35,11 +35,11 @@ const DAYS: [(&str, (i8, Option<DayPart>)); 15] = [
 
 const WEEKDAYS: [(&str, i8); 7] = [
     ("monday|mondays|mon", 1),
-    ("tuesday|tuesdays|tue|tues", 2),
-    ("wednesday|wednesdays|wed|weds", 3),
-    ("thursday|thursdays|thu|thur|thurs", 4),
-    ("friday|fridays|fri", 5),
-    ("saturday|saturdays|sat", 6),
+    ("tuesday|tuesdays|tue|tues|teusday|tusday", 2),
+    ("wednesday|wednesdays|wed|weds|wendesday|wensday|wedensday|wednsday", 3),
+    ("thursday|thursdays|thu|thur|thurs|thrusday|thurday", 4),
+    ("friday|fridays|fri|firday", 5),
+    ("saturday|saturdays|sat|saterday|satuday", 6),
     ("sunday|sundays|sun", 7),
 ];
 
