@@ -158,10 +158,9 @@ impl<'a> Surroundings<'a> {
         }
         // 了 is no past tense in an order: 把房租交了, 别迟到了.
         let is_completed = self.after.split_once('了').is_some_and(|(verb, rest)| {
-            !mentions(verb, "把|别|不")
-                && !ends_with(verb, "为|除|好|完")
-                && !rest.starts_with('解')
-                && !(rest.is_empty() && frame.clock.is_some())
+            let is_order = mentions(verb, "把|别|不") || (rest.is_empty() && frame.clock.is_some());
+            let is_other_word = ends_with(verb, "为|除|好|完") || rest.starts_with('解');
+            !is_order && !is_other_word
         });
         let is_remark = self.sets_the_scene()
             && (mentions(self.after, PAST_ENGLISH)
@@ -186,10 +185,8 @@ impl<'a> Surroundings<'a> {
             || frame.every.is_some();
         let is_next = frame.weeks_ahead > Some(0) || matches!(frame.month, Some(Count::Ahead(1..)));
         let is_due_this_week = frame.weeks_ahead == Some(0) && self.is_deadline();
-        !names_a_day
-            && frame.has_date()
-            && !(is_next && !starts_with(self.after, "的|'s"))
-            && !is_due_this_week
+        let is_planned_for_next = is_next && !starts_with(self.after, "的|'s");
+        frame.has_date() && !names_a_day && !is_planned_for_next && !is_due_this_week
     }
 
     fn is_only_mentioned(&self, frame: &Frame) -> bool {
