@@ -67,6 +67,11 @@ function CheckResult({ check }: { check: Check }): ReactNode {
   );
 }
 
+/** The result appears under a button that is often at the edge of the view. */
+function reveal(results: HTMLElement | null): void {
+  results?.scrollIntoView({ block: "nearest" });
+}
+
 /** Tries the service, and names the route taken and the cause of a failure. */
 export function TestField({ service, hint }: { service: Service; hint?: string }): ReactNode {
   const test = useMutation({ mutationFn: () => config.check(service) });
@@ -83,7 +88,7 @@ export function TestField({ service, hint }: { service: Service; hint?: string }
         </Button>
       </Row>
       {test.data && !unset && (
-        <ul aria-live="polite" className="divide-y">
+        <ul ref={reveal} aria-live="polite" className="divide-y">
           {test.data.map((check) => (
             <CheckResult key={check.target} check={check} />
           ))}
