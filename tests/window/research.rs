@@ -55,16 +55,20 @@ fn is_writing(request: &Request) -> bool {
 #[test]
 fn a_goal_becomes_a_cited_report_whose_follow_up_can_be_compared_after_a_restart() {
     let Scene { mut app, model: _model, _web } = open(&SODIUM, |request| SODIUM.reply(request));
+    app.sees("No research yet");
     app.inspect("research-new");
     start(&app, &format!("{} #energy", SODIUM.goal));
     assert!(text_of(&app, "[data-report]").contains("should trial it now"));
     assert!(text_of(&app, "[data-claim]").contains("$45 per kWh"), "the wrong figure is marked");
     app.inspect("research-report");
 
-    app.click_in("[data-report] li:first-child button", "Citation");
+    app.click_in("[data-report] li:first-child a", "Citation");
     assert!(text_of(&app, "mark").starts_with("The sodium-ion batteries kept 90%"));
     app.sees("Field trial of sodium-ion grid storage");
     app.inspect("research-source");
+    app.click("Export");
+    app.click("Copy as Markdown");
+    app.sees("Copied");
 
     app.type_in("Follow up", &format!("Correct the forecast{ENTER}"));
     app.sees("Follow-up to v1: Correct the forecast");
@@ -145,7 +149,7 @@ fn a_deep_report_in_chinese_is_checked_asked_edited_and_filed() {
     app.inspect("research-zh-progress");
     app.click("提问");
     app.type_in("你的问题", &format!("低温下还剩多少容量？{ENTER}"));
-    text_of(&app, "[aria-label=侧栏] .markdown button");
+    text_of(&app, "[aria-label=侧栏] .markdown a");
     app.inspect("research-zh-ask");
     app.click("关闭");
 
@@ -161,11 +165,11 @@ fn a_deep_report_in_chinese_is_checked_asked_edited_and_filed() {
     app.click("v2");
 
     app.click("更多");
-    app.click("删除这项研究");
-    app.sees("还没有研究");
+    app.click("删除这项调研");
+    app.sees("还没有调研");
     app.inspect("research-zh-new");
     app.click("撤销");
-    app.click("返回研究库");
+    app.click("返回调研库");
     app.type_in("搜索报告", "高寒");
     app.click_in("li", SODIUM_IN_CHINESE.goal);
     app.sees("基于 v1 手动编辑");
@@ -194,6 +198,35 @@ fn hostile_looking_text_stays_text_in_the_window_and_the_export() {
     app.call("research_export", json!({ "id": 1, "version": 1, "format": "html", "file": file }));
     let html = std::fs::read_to_string(file).unwrap();
     assert!(html.contains("&lt;script&gt;") && !html.contains("<script") && !html.contains("<img"), "{html}");
+}
+
+#[test]
+fn with_nothing_set_up_an_offered_goal_and_a_file_give_a_digest() {
+    let mut app = App::start(&[]);
+    let file = app.desktop.data_dir().join("notes.md");
+    std::fs::write(&file, SODIUM.pages[0].1).unwrap();
+    let route = json!({ "screen": "research", "item": format!("new:{}", SODIUM.goal) });
+    app.call("app_remember_route", json!({ "route": route }));
+    app.script("setTimeout(() => location.reload())", json!([]));
+    app.type_in("Paste a URL or a path", &format!("{}{ENTER}", file.display()));
+    app.inspect("research-set-up");
+    eventually("the kept draft", || {
+        app.call("app_draft", json!({ "key": "research.new" })).as_str()?.contains("notes.md").then_some(())
+    });
+
+    app.restart();
+    app.click("Research");
+    app.sees("notes.md");
+    app.click("More options");
+    app.inspect("research-options");
+    app.click("Start research");
+    assert!(text_of(&app, "[data-report]").contains("$59 per kWh"));
+    app.sees("A digest, not a written report");
+    app.inspect("research-digest");
+    app.click("Settings");
+    app.click("Research");
+    app.sees("Model for each phase");
+    app.inspect("research-settings");
 }
 
 /// Times each frame that draws streamed text: parsing, React, and the layout that scrolling forces.

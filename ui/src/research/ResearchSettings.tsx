@@ -24,7 +24,7 @@ export default function ResearchSettings(): ReactNode {
           <TextField
             key={phase}
             name={`research.${phase}_model`}
-            label={t(`run.phase.${phase}`)}
+            label={t(`research.phase.${phase}`)}
             placeholder={t("form.models.placeholder")}
           />
         ))}

@@ -22,6 +22,7 @@ import type { Task } from "../backend/types/research/Task";
 import { Button, IconButton } from "../components/Button";
 import { Menu } from "../components/Menu";
 import { PaneHeader } from "../components/panes";
+import { RemindMe } from "../components/RemindMe";
 import { attempt, toast } from "../components/toast";
 import { t } from "../locales";
 import { type Action, useActions } from "../shell/actions";
@@ -40,7 +41,9 @@ function exportActions({ id, goal }: Task, version: number): Action[] {
     toast(t("data.exported", { path }));
   };
   const copy = async (): Promise<void> => {
-    await navigator.clipboard.writeText(await research.markdown(id, version));
+    // WebKit allows a write only during the click, so the text is handed over as a promise.
+    const text = research.markdown(id, version).then((markdown) => new Blob([markdown], { type: "text/plain" }));
+    await navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]);
     toast(t("common.copied"));
   };
   return [
@@ -157,6 +160,7 @@ export function TaskHeader({
           onClick={() => onPanel(panel === "ask" ? null : "ask")}
         />
       )}
+      <RemindMe link={{ to: "report", id: task.id }} title={task.goal} />
       {done && <Menu trigger={<IconButton icon={Download} label={t("report.export")} />} actions={exports} />}
       <Menu trigger={<IconButton icon={Ellipsis} label={t("common.more")} />} actions={more} />
       <IconButton

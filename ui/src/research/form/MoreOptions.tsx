@@ -87,7 +87,7 @@ export function MoreOptions({ request, readiness, badDay, onChange }: MoreOption
       <Group title={t("form.models")}>
         {PHASES.map((phase) =>
           text(
-            t(`run.phase.${phase}`),
+            t(`research.phase.${phase}`),
             defaults[`${phase}_model`] || t("form.models.placeholder"),
             request.models[phase],
             (name) => ({ models: { ...request.models, [phase]: name.trim() } }),

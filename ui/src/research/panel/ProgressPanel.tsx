@@ -79,7 +79,7 @@ function PhaseRow({ phase }: { phase: PhaseProgress }): ReactNode {
       <div className="flex items-center gap-2">
         <StateIcon state={state} />
         <span className={`shrink-0 ${state === "pending" ? "text-muted" : "font-medium"}`}>
-          {t(`run.phase.${phase.phase}`)}
+          {t(`research.phase.${phase.phase}`)}
         </span>
         <span className="min-w-0 flex-1 truncate text-xs text-muted">
           {branches.length > 0

@@ -37,19 +37,19 @@ test("only the failed sentence is marked, after emoji and inside bold", () => {
   const { container } = draw("😀 销量1.2万[1]。**售价：**99元[1]。", ["😀 销量1.2万[1]。", "售价：**99元[1]。"]);
   expect([...container.querySelectorAll("[data-claim]")].map((span) => span.textContent).join("")).toBe("售价：99元。");
   expect(container.querySelector("strong")?.textContent).toBe("售价：");
-  expect(container.textContent).toBe("😀 销量1.2万1。售价：99元1。");
+  expect(container.textContent).toBe("😀 销量1.2万[1]。售价：99元[1]。");
 });
 
 test("a marker shows its quote and both opinions, and opens its evidence", () => {
   const { onOpen } = draw("Sold 12,000 [1]. Costs 99 [2].", ["Sold 12,000 [1].", "Costs 99 [2]."]);
-  const marker = screen.getByRole("button", { name: "Citation 1" });
+  const marker = screen.getByRole("link", { name: "Citation 1" });
   fireEvent.mouseEnter(marker);
   for (const shown of ["12,000 sold", "a.example", "Quote found", "Model’s judgement", "Same figure."]) {
     expect(screen.getByRole("tooltip").textContent).toContain(shown);
   }
   fireEvent.click(marker);
   expect(onOpen).toHaveBeenCalledWith(1);
-  expect(screen.queryByRole("button", { name: "Citation 2" })).toBeNull();
+  expect(screen.queryByRole("link", { name: "Citation 2" })).toBeNull();
 });
 
 test("tables, code and addresses survive being claims", () => {
@@ -57,6 +57,6 @@ test("tables, code and addresses survive being claims", () => {
   const { container } = draw(markdown, ["`a[1]` at https://a.example/x", "x | 99 [1]"]);
   expect(container.querySelector("code")?.textContent).toBe("a[1]");
   expect(container.querySelector("a")?.getAttribute("href")).toBe("https://a.example/x");
-  expect([...container.querySelectorAll("td")].map((cell) => cell.textContent)).toEqual(["x", "991"]);
+  expect([...container.querySelectorAll("td")].map((cell) => cell.textContent)).toEqual(["x", "99[1]"]);
   expect(container.querySelector("td [data-flag]")).not.toBeNull();
 });

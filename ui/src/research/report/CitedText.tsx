@@ -1,6 +1,6 @@
 /** Markdown whose markers open their evidence, and whose doubted sentences are marked. */
 import { TriangleAlert } from "lucide-react";
-import { createContext, type ReactNode, type SyntheticEvent, useContext, useMemo, useState } from "react";
+import { createContext, type ReactNode, type SyntheticEvent, useContext, useEffect, useMemo, useState } from "react";
 import type { ExtraProps } from "react-markdown";
 import type { Report } from "../../backend/types/research/Report";
 import { type Extension, Markdown } from "../../components/markdown/Markdown";
@@ -34,27 +34,37 @@ function pointing(
   return { onMouseEnter: enter, onFocus: enter, onMouseLeave: leave, onBlur: leave };
 }
 
-const MARKER =
-  "relative -top-[0.15em] ml-0.5 inline-block min-w-4 rounded px-1 text-center text-[11px] leading-4 font-medium tabular-nums";
+// Inline, so that the full stop after a marker never starts a line.
+const MARKER = "relative -top-[0.2em] ml-0.5 rounded px-[5px] py-px text-[11px] font-medium tabular-nums";
 
 function Marker(props: ExtraProps): ReactNode {
   const citations = useContext(CitationContext);
   const evidence = numberOf(props, "evidence") ?? 0;
-  if (!citations) return <span className={`${MARKER} bg-raised text-muted`}>{evidence}</span>;
-  if (!citations.known.has(evidence)) return <s className={`${MARKER} bg-raised text-danger`}>{evidence}</s>;
+  // The unseen brackets keep copied text from reading "$52" and marker 1 as "$521".
+  const label = (
+    <>
+      <span className="text-[0px]">[</span>
+      {evidence}
+      <span className="text-[0px]">]</span>
+    </>
+  );
+  if (!citations) return <span className={`${MARKER} bg-raised text-muted`}>{label}</span>;
+  if (!citations.known.has(evidence)) return <s className={`${MARKER} bg-raised text-danger`}>{label}</s>;
   return (
-    <button
-      type="button"
+    <a
+      href={`#evidence-${evidence}`}
+      draggable={false}
       aria-label={t("report.citation", { number: evidence })}
-      className={`${MARKER} cursor-pointer bg-selected text-accent hover:bg-accent hover:text-on-accent`}
+      className={`${MARKER} bg-selected text-accent outline-offset-1 hover:bg-accent hover:text-on-accent`}
       {...pointing(citations, numberOf(props, "claim"), evidence)}
-      onClick={() => {
+      onClick={(event) => {
+        event.preventDefault();
         citations.point(null);
         citations.open(evidence);
       }}
     >
-      {evidence}
-    </button>
+      {label}
+    </a>
   );
 }
 
@@ -101,6 +111,12 @@ interface CitedTextProps {
 
 export function CitedText({ markdown, checked, report, onOpen, className }: CitedTextProps): ReactNode {
   const [pointed, point] = useState<Pointed | null>(null);
+  useEffect(() => {
+    if (!pointed) return;
+    const dismiss = (): void => point(null);
+    addEventListener("wheel", dismiss, { passive: true });
+    return () => removeEventListener("wheel", dismiss);
+  }, [pointed]);
   const text = useMemo(() => fenceClaims(markdown, checked.claims), [markdown, checked.claims]);
   const citations = useMemo(() => {
     const known = new Set(report.evidence.map(({ number }) => number));

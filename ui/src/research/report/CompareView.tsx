@@ -1,12 +1,14 @@
 import { useQuery } from "@tanstack/react-query";
-import { ArrowRight, Equal } from "lucide-react";
+import { ArrowRight, Equal, UnfoldVertical } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { research } from "../../backend/research";
 import type { ClaimChangeKind } from "../../backend/types/research/ClaimChangeKind";
 import type { Comparison } from "../../backend/types/research/Comparison";
 import type { DiffSpan } from "../../backend/types/research/DiffSpan";
+import type { LineChange } from "../../backend/types/research/LineChange";
 import type { LineKind } from "../../backend/types/research/LineKind";
 import type { VersionSummary } from "../../backend/types/research/VersionSummary";
+import { Button } from "../../components/Button";
 import { Segmented, Select } from "../../components/inputs";
 import { Empty, Loaded } from "../../components/states";
 import { t } from "../../locales";
@@ -98,14 +100,33 @@ function Line({ kind, spans }: { kind: LineKind; spans: DiffSpan[] }): ReactNode
   );
 }
 
-function Lines({ comparison }: { comparison: Comparison }): ReactNode {
-  return (
-    <div>
-      {comparison.lines.map((line, index) => (
-        <Line key={index} {...line} />
-      ))}
-    </div>
-  );
+/** Unchanged lines shown on each side of a change. */
+const CONTEXT = 1;
+
+function Lines({ comparison: { lines } }: { comparison: Comparison }): ReactNode {
+  const [unfolded, setUnfolded] = useState(false);
+  const near = (index: number): boolean =>
+    lines.slice(Math.max(0, index - CONTEXT), index + CONTEXT + 1).some(({ kind }) => kind !== "same");
+  const shown = lines.map((_, index) => unfolded || near(index));
+  const row = (line: LineChange, index: number): ReactNode => {
+    if (shown[index]) return <Line key={index} {...line} />;
+    if (shown[index - 1] === false) return null;
+    const end = shown.indexOf(true, index);
+    const count = (end < 0 ? lines.length : end) - index;
+    if (count === 1) return <Line key={index} {...line} />;
+    return (
+      <Button
+        key={index}
+        variant="quiet"
+        icon={UnfoldVertical}
+        className="my-1 w-full bg-raised text-xs"
+        onClick={() => setUnfolded(true)}
+      >
+        {t("compare.folded", { count })}
+      </Button>
+    );
+  };
+  return <div>{lines.map(row)}</div>;
 }
 
 const KINDS: ClaimChangeKind[] = ["figure_changed", "added", "dropped", "reworded"];

@@ -5,7 +5,7 @@ import { research } from "../../backend/research";
 import type { Plan } from "../../backend/types/research/Plan";
 import type { Report } from "../../backend/types/research/Report";
 import { Button, IconButton } from "../../components/Button";
-import { Input } from "../../components/inputs";
+import { Input, TextArea } from "../../components/inputs";
 import { ErrorNote, Note } from "../../components/states";
 import { useDraft } from "../../components/useDraft";
 import { t } from "../../locales";
@@ -73,13 +73,13 @@ function Lines({
       <h3 className="font-medium">{t(`plan.${name}`)}</h3>
       {lines.map((line, index) => (
         <div key={index} className="flex gap-1">
-          <Input
+          <TextArea
+            rows={name === "questions" ? 2 : 1}
             autoFocus={line === ""}
             aria-label={t(`plan.${name}.label`, { number: index + 1 })}
-            title={line}
             className="flex-1"
             value={line}
-            onChange={(event) => onChange(lines.with(index, event.target.value))}
+            onChange={(event) => onChange(lines.with(index, event.target.value.replaceAll("\n", "")))}
           />
           <IconButton
             icon={X}

@@ -26,7 +26,7 @@ export function RunView({ task, report }: { task: Task; report: Report }): React
     return <PlanEditor report={report} plan={progress.plan} />;
   return (
     <>
-      <div className="flex max-h-3/5 shrink-0 flex-col gap-2 overflow-y-auto px-5 pt-4 empty:hidden">
+      <div className="flex max-h-3/5 shrink-0 flex-col gap-2 overflow-y-auto border-b p-3 empty:hidden">
         <ErrorNote error={error} />
         {!running && (
           <Halted report={report} resumable={report.version === task.version} budget={progress?.token_budget} />

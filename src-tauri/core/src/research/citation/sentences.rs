@@ -142,10 +142,10 @@ impl Block {
 fn sentence_ends(text: &str) -> Vec<usize> {
     let markers = find_markers(text);
     let quotations = quotations(text);
-    let mut ends: Vec<usize> = Vec::new();
+    let (mut ends, mut closed) = (Vec::<usize>::new(), 0);
     for (at, c) in text.char_indices() {
         let start = ends.last().copied().unwrap_or(0);
-        if at < start || !matches!(c, '.' | '!' | '?' | '。' | '！' | '？' | '\n') {
+        if at < start.max(closed) || !matches!(c, '.' | '!' | '?' | '。' | '！' | '？' | '\n') {
             continue;
         }
         if c == '\n' {
@@ -154,7 +154,7 @@ fn sentence_ends(text: &str) -> Vec<usize> {
             ends.extend((cited && !text[at + 1..].starts_with(char::is_lowercase)).then_some(at));
             continue;
         }
-        let closed = text.len() - text[at..].trim_start_matches(is_closing).len();
+        closed = text.len() - text[at..].trim_start_matches(is_closing).len();
         let end = after_markers(text, closed, &markers);
         let quotation = quotations.get(quotations.partition_point(|quotation| quotation.end <= at));
         let quoting = quotation.is_some_and(|quotation| quotation.start < at && quotation.end > closed);
