@@ -9,6 +9,7 @@ use std::{
 
 use hermes_fakes::{
     eventually,
+    hermes::{self, FakeHermes, Script},
     model::{Ending, FakeModel, Quirks, Reply, Request},
     web::FakeWeb,
 };
@@ -224,9 +225,23 @@ fn with_nothing_set_up_an_offered_goal_and_a_file_give_a_digest() {
     app.sees("A digest, not a written report");
     app.inspect("research-digest");
     app.click("Settings");
+    app.sees("General");
     app.click("Research");
     app.sees("Model for each phase");
     app.inspect("research-settings");
+}
+
+#[test]
+fn a_command_of_the_gateway_waits_for_the_user() {
+    let gateway = FakeHermes::start(|_| Script::answer("Nothing was found.").command("ls notes"));
+    let app = App::start(&[("HERMES_BASE_URL", &gateway.url), ("HERMES_API_KEY", hermes::KEY)]);
+    app.click("Research");
+    app.click("Quick");
+    start(&app, SODIUM.goal);
+    assert_eq!(text_of(&app, "main pre"), "ls notes");
+    app.inspect("research-approval");
+    app.click("Deny");
+    assert_eq!(eventually("the answer", || gateway.approvals().first().cloned()), "deny");
 }
 
 /// Times each frame that draws streamed text: parsing, React, and the layout that scrolling forces.
@@ -247,7 +262,7 @@ fn time_per_update_of_a_long_report() {
             const start = performance.now();
             draw(time);
             const took = performance.now() - start, text = document.querySelector('[aria-busy=true]');
-            if (text) frames_ms.push([text.childElementCount, took]);
+            if (text) frames_ms.push([text.firstElementChild?.childElementCount ?? 0, took]);
         });";
     app.script(time_frames, json!([]));
     start(&app, SODIUM.goal);

@@ -9,7 +9,16 @@ interface SettledProps {
 }
 
 const Settled = memo(function Settled({ settled, extension }: SettledProps): ReactNode {
-  return settled.map((text, index) => <Blocks key={index} text={text} extension={extension} />);
+  // One box of their own lets style and layout pass over them all while only the tail changes.
+  return (
+    settled.length > 0 && (
+      <div className="settled">
+        {settled.map((text, index) => (
+          <Blocks key={index} text={text} extension={extension} />
+        ))}
+      </div>
+    )
+  );
 });
 
 interface StreamingProps extends SettledProps {

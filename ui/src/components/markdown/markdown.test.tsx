@@ -68,6 +68,8 @@ test("text streamed a character at a time ends as it would have been drawn whole
   const stream = new BlockStream();
   for (const character of SECTION.repeat(2)) stream.append(character);
   const streamed = render(<StreamingMarkdown settled={stream.settled} tail={stream.tail} cursor={false} />).container;
+  const settled = streamed.querySelector(".settled");
+  settled?.replaceWith(...settled.childNodes);
   const markup = (element: Element) => element.firstElementChild?.innerHTML.replaceAll(">\n<", "><");
   expect(markup(streamed)).toBe(markup(finished(SECTION.repeat(2))));
 });

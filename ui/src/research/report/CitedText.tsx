@@ -35,7 +35,7 @@ function pointing(
 }
 
 // Inline, so that the full stop after a marker never starts a line.
-const MARKER = "relative -top-[0.2em] ml-0.5 rounded px-[5px] py-px text-[11px] font-medium tabular-nums";
+const MARKER = "ml-0.5 rounded px-[5px] py-px align-[0.2em] text-[11px] leading-none font-medium tabular-nums";
 
 function Marker(props: ExtraProps): ReactNode {
   const citations = useContext(CitationContext);

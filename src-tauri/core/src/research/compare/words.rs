@@ -1,7 +1,7 @@
 //! The words of a line, in a script with spaces or without, and which of them changed.
 
 use std::{
-    collections::HashSet,
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     sync::LazyLock,
     time::{Duration, Instant},
 };
@@ -64,21 +64,27 @@ fn extend(spans: &mut Vec<Span>, text: String, changed: bool) {
     }
 }
 
-/// The distinct words of a text, without its numbers and markers.
-pub(super) struct Vocabulary(HashSet<String>);
+/// The distinct words of a text, without its numbers and markers, as sorted hashes.
+pub(super) struct Vocabulary(Vec<u64>);
 
 impl Vocabulary {
     pub(super) fn of(text: &str) -> Self {
         let words = units(text).into_iter().filter(|unit| unit.starts_with(char::is_alphabetic));
         // Five letters are enough of a stem to make "produces" meet "production".
-        Self(words.map(|word| word.to_lowercase().chars().take(5).collect()).collect())
+        let stems = words.map(|word| word.to_lowercase().chars().take(5).collect::<String>());
+        let hasher = BuildHasherDefault::<DefaultHasher>::default();
+        let mut hashes: Vec<u64> = stems.map(|stem| hasher.hash_one(stem)).collect();
+        hashes.sort_unstable();
+        hashes.dedup();
+        Self(hashes)
     }
 
     /// From 0 for no word in common to 1 for the same words.
     pub(super) fn likeness(&self, other: &Self) -> f32 {
+        let shared = self.0.iter().filter(|word| other.0.binary_search(word).is_ok()).count();
         match self.0.len() + other.0.len() {
             0 => 1.0,
-            total => 2.0 * self.0.intersection(&other.0).count() as f32 / total as f32,
+            total => 2.0 * shared as f32 / total as f32,
         }
     }
 }
