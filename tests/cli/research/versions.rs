@@ -59,6 +59,9 @@ fn a_hand_edit_is_a_new_version_with_its_citations_checked_again() {
     let edited = edit(&body.replacen("2019", "2091", 1)).exits(0).json();
     assert_eq!((&edited["version"], &edited["claims"][0]["check"]), (&json!(2), &json!("mismatch")));
     assert_eq!(stage.hdesk.json(&["research", "diff", "1", "1", "2"])["claims"][0]["kind"], "figure_changed");
+    // What `show` adds to the text (a mark on the wrong figure, sources, the summary) is no edit.
+    assert!(text(&edited["markdown"]).contains('⚠'));
+    edit(text(&edited["markdown"])).exits(2);
 
     stage.hdesk.json(&["research", "discard", "1", "2"]);
     assert_eq!(stage.hdesk.json(&["research", "show", "1"])["version"], 1);

@@ -96,7 +96,7 @@ pub enum Command {
     Edit {
         #[command(flatten)]
         version: Version,
-        /// A changed copy of the `body` that `show --json` gives; - is stdin
+        /// A changed copy of what `show` prints; - is stdin
         file: PathBuf,
     },
     /// Hide a version

@@ -4,7 +4,6 @@ use rusqlite::{Connection, params};
 
 use super::{
     Comparison, ExportFormat, Happening, Report, Research, Source, Status, StoredPage, TaskId, VersionKind,
-    citation::without_source_list,
     compare, export,
     fault::{ResearchFault, required},
     knowledge,
@@ -78,7 +77,7 @@ impl Research {
         let markdown = required(markdown, LONGEST_EDIT)?.replace("\r\n", "\n");
         let (lease, now) = (self.claim(id).await?, self.context.clock.now());
         let save = move |tx: &Tx| {
-            let (parent, body) = (versions::finished(tx, id, Some(from))?, without_source_list(&markdown));
+            let (parent, body) = (versions::finished(tx, id, Some(from))?, export::body_of(&markdown));
             if required(&body, LONGEST_EDIT)? == parent.finished_body()? {
                 return Err(ResearchFault::Unchanged.into());
             }

@@ -5,6 +5,7 @@ mod document;
 mod docx;
 mod html;
 mod markdown;
+mod reverse;
 
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use self::document::Document;
+pub(super) use self::reverse::body_of;
 use super::Report;
 use crate::{Language, Result};
 

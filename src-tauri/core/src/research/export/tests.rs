@@ -105,6 +105,15 @@ fn every_format_marks_failures_gives_the_shares_and_lists_cited_sources() {
 }
 
 #[test]
+fn an_export_gives_its_body_back_in_both_languages() {
+    let body = format!("{BODY}\n## 引用核对\n\n我自己的一节（见上）[1]。");
+    for language in ["zh", "en"] {
+        let report = Report { language: language.into(), ..report(&body, "行业报告", "12,000 units") };
+        assert_eq!(body_of(&to_markdown(&report)), body);
+    }
+}
+
+#[test]
 fn html_links_each_citation_to_its_quote_and_bolds_chinese() {
     let html = text_of(&report(BODY, "行业报告", "12,000 units"), ExportFormat::Html);
     for expected in
