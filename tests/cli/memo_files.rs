@@ -100,7 +100,9 @@ fn exports_markdown_that_reads_back_and_a_calendar() {
 }
 
 fn with_model(model: &FakeModel) -> Hdesk {
-    Hdesk::new().env("LLM_BASE_URL", &model.url).env("LLM_MODEL", hermes_fakes::model::NAME)
+    let hdesk = Hdesk::new().env("LLM_BASE_URL", &model.url).env("LLM_MODEL", hermes_fakes::model::NAME);
+    hdesk.run(&["config", "set", "memo.use_model", "true"]).exits(0);
+    hdesk
 }
 
 /// Adds a memo, and gives it once the model has had its turn, however slow the machine.
@@ -135,7 +137,7 @@ fn the_model_refines_visibly_and_never_overrides_the_user() {
     assert_eq!((&chosen["category"], &chosen["remind_at"]), (&json!("idea"), &Value::Null));
 
     let calls = model.requests().len();
-    hdesk.run(&["config", "set", "memo.use_model", "false"]).exits(0);
+    hdesk.run(&["config", "unset", "memo.use_model"]).exits(0);
     assert_eq!(refined(&hdesk, &["a private thought"])["model"], Value::Null);
     assert_eq!(model.requests().len(), calls);
 }

@@ -234,6 +234,7 @@ fn the_models_change_is_shown_and_its_persona_answers_a_capture() {
         None => Reply::text("Very good, sir."),
     });
     let app = App::start(&[("LLM_BASE_URL", &model.url), ("LLM_MODEL", hermes_fakes::model::NAME)]);
+    app.set("memo.use_model", true);
     app.set("memo.persona", "a butler");
     app.close_to_tray();
     add(&app, "buy milk");

@@ -46,7 +46,7 @@ impl Default for MemoSettings {
             date_order: DateOrder::System,
             china_workdays: true,
             holidays: String::new(),
-            use_model: true,
+            use_model: false,
             persona: String::new(),
             repeat_until_done_minutes: 0,
             snooze_minutes: 10,
