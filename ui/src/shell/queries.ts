@@ -3,7 +3,7 @@
  * again whenever any process writes to that topic. `[topic, 12, …]` is spared when only another item changed.
  * A query that spans the jobs starts with "overview".
  */
-import { QueryClient } from "@tanstack/react-query";
+import { type Query, QueryClient } from "@tanstack/react-query";
 import type { Change } from "../backend/types/Change";
 
 export const queries = new QueryClient({
@@ -14,6 +14,8 @@ export const queries = new QueryClient({
   },
 });
 
+const outdated = new WeakSet<Query>();
+
 export function isAffected([topic, item]: readonly unknown[], change: Change): boolean {
   if (topic === "overview" || change.topic === "settings") return true;
   if (change.topic === "delivery") return topic === "delivery" || topic === "memo";
@@ -21,7 +23,18 @@ export function isAffected([topic, item]: readonly unknown[], change: Change): b
 }
 
 export function refetchAffected(changes: Change[]): void {
-  void queries.invalidateQueries({
-    predicate: ({ queryKey }) => changes.some((change) => isAffected(queryKey, change)),
-  });
+  const predicate = ({ queryKey }: Query): boolean => changes.some((change) => isAffected(queryKey, change));
+  // Invalidating does not restart a first fetch, though it may have read the store before these changes.
+  for (const query of queries.getQueryCache().findAll({ predicate, fetchStatus: "fetching" })) {
+    if (query.state.data !== undefined || outdated.has(query)) continue;
+    outdated.add(query);
+    const again = (): void => {
+      outdated.delete(query);
+      void queries.invalidateQueries({ queryKey: query.queryKey, exact: true });
+    };
+    // The timer lets the query store its answer first.
+    const soon = (): unknown => setTimeout(again);
+    void query.promise?.then(soon, soon);
+  }
+  void queries.invalidateQueries({ predicate });
 }
