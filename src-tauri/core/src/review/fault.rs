@@ -17,6 +17,7 @@ pub(super) enum ReviewFault {
     UnknownBase { base: String },
     Git { cause: String },
     ChangeTooLarge { limit_mb: usize },
+    FileTooLarge { path: String, limit_mb: usize },
     TextTooLong { limit: usize },
     HeadKeepsMoving { pull: String },
     FilesUnlisted { listed: usize, changed: u32 },
@@ -44,6 +45,7 @@ impl Fault for ReviewFault {
             | Self::NotACheckout { .. }
             | Self::UnknownBase { .. }
             | Self::ChangeTooLarge { .. }
+            | Self::FileTooLarge { .. }
             | Self::TextTooLong { .. }
             | Self::NotAPull
             | Self::NotPostable

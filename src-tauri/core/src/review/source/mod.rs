@@ -135,7 +135,8 @@ pub fn read_text(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
     reader.take(diff::MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     if bytes.len() > diff::MAX_BYTES {
-        return Err(ReviewFault::ChangeTooLarge { limit_mb: diff::MAX_BYTES >> 20 }.into());
+        let path = path.display().to_string();
+        return Err(ReviewFault::FileTooLarge { path, limit_mb: diff::MAX_BYTES >> 20 }.into());
     }
     Ok(encoding::decode(&bytes, None))
 }
