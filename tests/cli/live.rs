@@ -1,5 +1,5 @@
 //! Checks against real servers, which the environment names as it does for `hdesk`. They run on request:
-//! `cargo test -p hdesk --test cli live -- --ignored --test-threads 1`. A tiny model will do, since they ask
+//! `cargo test --workspace --test cli live -- --ignored --test-threads 1`. A tiny model will do, since they ask
 //! only that the work finishes.
 
 use std::path::Path;

@@ -2,8 +2,11 @@
 
 #![cfg(target_os = "linux")]
 
+mod data;
 mod harness;
 mod memos;
+mod month;
+mod overview;
 mod research;
 mod review;
 mod services;

@@ -1,6 +1,6 @@
 //! The research journeys.
 
-mod script;
+pub mod script;
 
 use std::{
     sync::atomic::{AtomicBool, Ordering},

@@ -1,6 +1,10 @@
 //! The app around the three jobs: windows, tray, shortcut and settings.
 
-use hermes_fakes::eventually;
+use hermes_fakes::{
+    Server, eventually,
+    model::{Ending, FakeModel, Reply},
+};
+use serde_json::json;
 
 use crate::harness::{App, ENTER, binary};
 
@@ -54,4 +58,54 @@ fn settings_are_checked_kept_and_applied() {
     app.click("数据与备份");
     app.sees("导出全部数据");
     app.inspect("settings-data-zh-dark");
+}
+
+#[test]
+fn a_key_never_comes_back_to_the_webview() {
+    let server = Server::quoting_refusals();
+    let app = App::start(&[("LLM_BASE_URL", &server.url), ("GITHUB_TOKEN", "planted-in-the-environment")]);
+    app.set("github.api_url", server.url.as_str());
+    app.set("model.api_key", "planted-in-the-window");
+    app.set("model.name", "any");
+    let payloads = [
+        app.call("app_status", json!({})),
+        app.call("settings_check", json!({ "service": "model" })),
+        app.call("settings_check", json!({ "service": "github" })),
+    ];
+    assert_eq!(
+        payloads[0]["view"]["secrets"],
+        json!({ "github.token": "environment", "model.api_key": "file" })
+    );
+    assert!(payloads[1].to_string().contains("[hidden]"), "the server did quote the key: {}", payloads[1]);
+    assert!(!json!(payloads).to_string().contains("planted"));
+}
+
+#[test]
+fn the_webview_is_fenced_in() {
+    let server = Server::quoting_refusals();
+    let app = App::start(&[]);
+    let violated = "const seen = new Promise((done) => addEventListener('securitypolicyviolation', done));
+        new Image().src = arguments[0];
+        return (await seen).effectiveDirective";
+    assert_eq!(app.script(violated, json!([server.url])), "img-src");
+    assert_eq!(app.call("app_open_link", json!({ "url": "file:///etc/hostname" })), false);
+
+    let refused =
+        "return await window.__TAURI_INTERNALS__.invoke(arguments[0], {}).then(() => false, () => true)";
+    assert_eq!(app.script(refused, json!(["plugin:notification|is_permission_granted"])), true);
+    assert_eq!(app.script(refused, json!(["overview_today"])), false);
+    app.switch_to("capture");
+    assert_eq!(app.script(refused, json!(["overview_today"])), true);
+}
+
+#[test]
+fn quitting_during_work_says_that_it_will_resume() {
+    let model = FakeModel::start(|_| Reply::text("It begins").ending(Ending::Hang));
+    let app = App::start(&[("LLM_BASE_URL", &model.url), ("LLM_MODEL", "any")]);
+    let diff = "--- a/a.py\n+++ b/a.py\n@@ -0,0 +1 @@\n+total = price * count\n";
+    app.call("review_start", json!({ "target": { "kind": "diff", "text": diff, "folder": null } }));
+    eventually("the model call", || model.requests().pop());
+    app.choose_in_tray("Quit");
+    eventually("the question", || app.desktop.window("Quit Hermes Desk?"));
+    assert!(app.running_pid().is_some());
 }

@@ -31,7 +31,8 @@ function reportReady(): void {
   const painted = document.querySelector("main") !== null && queries.isFetching() === 0;
   // A window that is covered or minimised gets no animation frames, but it does get timers.
   if (!painted) return void setTimeout(reportReady, 10);
-  requestAnimationFrame(() => void attempt(async () => (await app.ready()) && toast(t("data.restored"))));
+  const report = (): void => void attempt(async () => (await app.ready()) && toast(t("data.restored")));
+  requestAnimationFrame(() => requestAnimationFrame(report));
 }
 
 addEventListener("keydown", runActionFor);

@@ -2,6 +2,7 @@
 
 mod memo;
 mod output;
+mod overview;
 mod research;
 mod review;
 mod upkeep;
@@ -27,6 +28,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Show due reminders, recent research and the pull requests that need you
+    Today,
+    /// Search memos, reports and pull requests
+    Search(overview::Search),
     /// Save, find and finish memos
     #[command(subcommand)]
     Memo(memo::Command),
@@ -61,6 +66,8 @@ fn main() -> ExitCode {
 async fn run(cli: Cli, out: &mut Output) -> Result<Exit> {
     let options = Options::from_environment(cli.data_dir);
     match cli.command {
+        Command::Today => overview::today(&open(options, out).await?, out).await,
+        Command::Search(search) => overview::search(search, &open(options, out).await?, out).await,
         Command::Memo(command) => memo::run(command, &open(options, out).await?, out).await,
         Command::Remind(command) => memo::remind(command, &open(options, out).await?, out).await,
         Command::Research(command) => research::run(command, &open(options, out).await?, out).await,

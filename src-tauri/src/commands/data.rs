@@ -10,7 +10,7 @@ use tokio::task::spawn_blocking;
 use crate::state::Shell;
 
 pub const HANDLER: fn(Invoke) -> bool =
-    tauri::generate_handler![data_backups, data_back_up, data_restore, data_show_folder];
+    tauri::generate_handler![data_backups, data_back_up, data_export, data_restore, data_show_folder];
 
 #[tauri::command]
 async fn data_backups(shell: State<'_, Shell>) -> Result<Vec<Backup>> {
@@ -21,6 +21,11 @@ async fn data_backups(shell: State<'_, Shell>) -> Result<Vec<Backup>> {
 #[tauri::command]
 async fn data_back_up(desk: State<'_, Desk>, file: PathBuf) -> Result<()> {
     desk.back_up(file).await
+}
+
+#[tauri::command]
+async fn data_export(desk: State<'_, Desk>, folder: PathBuf) -> Result<PathBuf> {
+    desk.export_all(&folder).await
 }
 
 /// Checks the file, then restarts the app, which restores it before it opens the database.

@@ -1,6 +1,6 @@
 //! With scripted delays, how near a run comes to its critical path, and how little a follow-up fetches.
 //!
-//! `cargo test -p hdesk --test cli research::benchmark -- --ignored --nocapture`
+//! `cargo test --workspace --test cli research::benchmark -- --ignored --nocapture`
 
 use std::time::{Duration, Instant};
 

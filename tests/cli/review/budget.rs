@@ -42,7 +42,7 @@ fn it_takes_one_call_and_at_most_12000_characters() {
     assert!(prompt_chars(&model) <= 12_000, "{}", prompt_chars(&model));
 }
 
-/// `HDESK_TEST_BINARY=$PWD/target/release/hdesk cargo test -p hdesk --test cli review::budget -- --ignored --nocapture`
+/// `HDESK_TEST_BINARY=$PWD/target/release/hdesk cargo test --workspace --test cli review::budget -- --ignored --nocapture`
 #[test]
 #[ignore = "a measurement, which needs a release build and GNU time"]
 fn measure_time_and_memory() {

@@ -1,6 +1,7 @@
 //! Stateful stand-ins for the outside services, on loopback. Each refuses what the real service refuses and
 //! has a switch for each fault.
 
+mod desktop;
 pub mod feishu;
 pub mod github;
 pub mod hermes;
@@ -8,4 +9,5 @@ pub mod model;
 mod server;
 pub mod web;
 
+pub use desktop::Desktop;
 pub use server::{Server, eventually};

@@ -6,7 +6,11 @@ use std::{
     time::{Duration, Instant},
 };
 
-use axum::Router;
+use axum::{
+    Json, Router,
+    http::{HeaderMap, StatusCode, Uri},
+};
+use serde_json::json;
 use tokio::sync::oneshot;
 
 /// Stops when dropped.
@@ -35,6 +39,16 @@ impl Server {
             });
         });
         Self { url, _stop: stop }
+    }
+
+    /// Refuses every request and quotes its path and key back, as careless services do.
+    pub fn quoting_refusals() -> Self {
+        Self::start(Router::new().fallback(async |uri: Uri, headers: HeaderMap| {
+            let key = headers.get("authorization").and_then(|key| key.to_str().ok()).unwrap_or_default();
+            let text = format!("{key} may not use {uri}");
+            let body = json!({ "error": { "message": text }, "message": text, "code": 19001, "msg": text });
+            (StatusCode::UNAUTHORIZED, Json(body))
+        }))
     }
 }
 

@@ -1,6 +1,5 @@
 //! Starts the app on a private desktop, under WebKit's WebDriver.
 
-mod desktop;
 mod page;
 mod tray;
 
@@ -11,7 +10,7 @@ use std::{
     time::Duration,
 };
 
-pub use desktop::Desktop;
+pub use hermes_fakes::Desktop;
 use hermes_fakes::eventually;
 pub use page::{ENTER, ESCAPE};
 use serde_json::{Value, json};

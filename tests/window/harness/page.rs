@@ -116,6 +116,19 @@ impl App {
         eventually("the new size", || (self.script("return innerWidth", json!([])) == width).then_some(()));
     }
 
+    /// Opens a route as a click on a notification would, and waits until it has stopped changing.
+    pub fn go(&self, screen: &str, item: Option<&str>) {
+        self.call("app_remember_route", json!({ "route": { "screen": screen, "item": item } }));
+        self.script("window.left = true; setTimeout(() => location.reload())", json!([]));
+        let mut last = String::new();
+        eventually(screen, || {
+            let drawn = "await new Promise((done) => setTimeout(done, 100));
+                return !window.left && document.querySelector('main section') && document.body.innerText";
+            let text = self.try_script(drawn, json!([])).ok()?.as_str()?.to_owned();
+            (std::mem::replace(&mut last, text.clone()) == text).then_some(())
+        });
+    }
+
     /// Switches the language (`zh`, `en`) and the theme (`dark`, `light`).
     pub fn look(&self, language: &str, theme: &str) {
         self.set("general.language", language);

@@ -58,6 +58,7 @@ interface SidebarItemProps {
   label: string;
   active?: boolean;
   /** Zero is not shown. */
+  /** Shown up to 999, since the core stops counting some lists at 1,000. */
   count?: number;
   title?: string;
   onClick: () => void;
@@ -74,7 +75,9 @@ export function SidebarItem({ icon: Icon, label, active, count, title, onClick }
     >
       <Icon className={active ? "text-accent" : "text-muted"} />
       <span className="min-w-0 flex-1 truncate">{label}</span>
-      {count ? <span className="text-xs font-normal text-muted tabular-nums">{count}</span> : null}
+      {count ? (
+        <span className="text-xs font-normal text-muted tabular-nums">{count > 999 ? "999+" : count}</span>
+      ) : null}
     </button>
   );
 }

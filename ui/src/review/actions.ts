@@ -7,7 +7,7 @@ import { navigate } from "../shell/route";
 export function reviewActions(): Action[] {
   const go = (item: string) => () => navigate("review", item);
   return [
-    { id: "review.open", title: t("tray.review"), icon: GitPullRequest, keys: "mod+shift+r", run: go("open") },
+    { id: "review.open", title: t("tray.review"), icon: GitPullRequest, keys: "mod+shift+p", run: go("open") },
     { id: "review.new", title: t("pr.new.action"), icon: FileDiff, run: go("new") },
     { id: "review.repositories", title: t("pr.picker.action"), icon: BookMarked, run: go("repositories") },
     { id: "review.figures", title: t("pr.figures.action"), icon: ChartLine, run: go("figures") },

@@ -25,6 +25,8 @@ pub enum Command {
     Backup { file: PathBuf },
     /// Replace the database with a backup, keeping the replaced one
     Restore { file: PathBuf },
+    /// Write everything as JSON, Markdown and iCalendar into a new folder inside FOLDER
+    Export { folder: PathBuf },
     /// Print the completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -48,6 +50,10 @@ pub async fn run(command: Command, options: Options, out: &mut Output) -> Result
                 let kept = replaced.as_ref().map(|path| out.text("data.replaced_kept", &[("path", path)]));
                 format!("{}\n{}", out.text("data.restored", &[]), kept.unwrap_or_default())
             });
+        }
+        Command::Export { folder } => {
+            let folder = shown(&open(options, out).await?.export_all(&folder).await?);
+            out.result(&json!({ "folder": folder }), || out.text("data.exported", &[("path", &folder)]));
         }
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -104,6 +104,12 @@ impl Memos {
     pub async fn today(&self) -> Result<Vec<Memo>> {
         self.query(|db, scene| {
             let mut records = due(db, PAGE)?;
+            // Their time has come, but nothing that delivers has run since.
+            records.extend(Record::select(
+                db,
+                "WHERE wake_at <= ?1 LIMIT ?2",
+                (scene.moment(), PAGE as i64),
+            )?);
             records.extend(MemoView::Today.filter(scene)?.find(db, None, PAGE)?.into_iter().map(|row| row.0));
             records.sort_by_key(|record| (record.reminder.as_ref().map(|it| it.listed_at()), record.id));
             records.dedup_by_key(|record| record.id);

@@ -97,7 +97,8 @@ pub(super) fn opening(markdown: &str) -> String {
             break;
         }
     }
-    clip(&one_line(&without_markers(&text)), LONGEST_OPENING)
+    // CommonMark leaves the stars of `**结论：**正文` as text.
+    clip(&one_line(&without_markers(&text.replace("**", ""))), LONGEST_OPENING)
 }
 
 fn headings(markdown: &str) -> impl Iterator<Item = (HeadingLevel, Range<usize>)> {

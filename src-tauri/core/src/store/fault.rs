@@ -45,6 +45,10 @@ impl From<rusqlite::Error> for Error {
             }
             Some(ErrorCode::ReadOnly | ErrorCode::PermissionDenied) => StoreFault::ReadOnly,
             Some(ErrorCode::DiskFull) => StoreFault::DiskFull,
+            // How a full disk shows while the database is being opened.
+            _ if cause.sqlite_extended_error_code() == Some(rusqlite::ffi::SQLITE_IOERR_SHMSIZE) => {
+                StoreFault::DiskFull
+            }
             Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => StoreFault::Busy,
             _ => StoreFault::Other { cause: cause.to_string() },
         }

@@ -33,8 +33,9 @@ pub(crate) struct Store(Arc<Shared>);
 
 struct Shared {
     folder: PathBuf,
-    writer: Mutex<Connection>,
     readers: Mutex<Vec<Connection>>,
+    /// Closed after the readers: only a writer that closes last folds the log back into the file.
+    writer: Mutex<Connection>,
     announce: watch::Sender<()>,
     leases: Leases,
     /// Declared last, so that it outlives the connections.

@@ -62,7 +62,8 @@ fn quotes_are_found_despite_their_form_but_never_with_other_words() {
 
 #[test]
 fn sentences_keep_their_markers_wherever_those_stand() {
-    let cases: &[(&str, &[(&str, &[u32])])] = &[
+    type Sentence<'a> = (&'a str, &'a [u32]);
+    let cases: &[(&str, &[Sentence])] = &[
         (
             "Up [1]. Down.[2] Flat. [1][2]",
             &[("Up [1].", &[1]), ("Down.[2]", &[2]), ("Flat. [1][2]", &[1, 2])],

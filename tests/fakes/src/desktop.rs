@@ -7,8 +7,9 @@ use std::{
     process::{Child, Command, Stdio},
 };
 
-use hermes_fakes::eventually;
 use serde_json::Value;
+
+use crate::eventually;
 
 /// No service folders, so the bus starts nothing that is installed on this machine.
 const BUS: &str = r#"<busconfig><type>session</type><listen>unix:tmpdir=/tmp</listen><policy context="default">

@@ -1,0 +1,125 @@
+//! Fills a data folder through the product's own paths: import, the research pipeline and the reviewer.
+
+use std::{fs, path::Path, time::Instant};
+
+use hermes_core::{
+    Clock, Desk, Options,
+    research::{Depth, TaskOptions},
+    review::{ModelUse, RunOptions, Target},
+};
+use hermes_fakes::{
+    github::{self, FakeGithub, Pull},
+    model::{self, FakeModel, Reply},
+};
+use jiff::{ToSpan, ZonedDateTime};
+use serde_json::json;
+
+const WORDS: &str = "电池 成本 会议 周报 客户 合同 快递 牛奶 体检 论文 模型 推理 缓存 索引 发布 预算 招聘 设计 咖啡 旅行 \
+    battery storage meeting report invoice release latency index cache kernel compiler budget dentist groceries \
+    C++ Rust SQLite GPT-5 benchmark migration";
+const OPEN_PULLS: u32 = 60;
+
+/// Some words, the same for the same seed. The vocabulary is small, so every search has many matches.
+pub fn words(seed: u32, count: u32) -> String {
+    let all: Vec<&str> = WORDS.split(' ').collect();
+    let mut state = u64::from(seed);
+    let mut next = || {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        all[(state >> 33) as usize % all.len()]
+    };
+    (0..count).map(|_| next()).collect::<Vec<_>>().join(" ")
+}
+
+pub async fn open(folder: &Path, clock: Clock, variables: &[(&str, &str)]) -> Desk {
+    let mut options = Options::default();
+    options.data_dir = Some(folder.to_owned());
+    options.clock = clock;
+    options.environment =
+        variables.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
+    Desk::open(options).await.unwrap()
+}
+
+/// `tenths` tenths of 100,000 memos, 2,000 reports and 5,000 reviews.
+pub async fn build(folder: &Path, tenths: u32) {
+    let finished = folder.join("built");
+    if finished.exists() {
+        return;
+    }
+    let _ = fs::remove_dir_all(folder);
+    let github = FakeGithub::start();
+    let writer = FakeModel::start(|request| {
+        let paragraph =
+            |line| format!("{}, {} [1].\n\n", words(request.index as u32 * 50 + line, 14), words(line, 6));
+        Reply::text(format!(
+            "# {}\n\n{}",
+            words(request.index as u32, 4),
+            (0..40).map(paragraph).collect::<String>()
+        ))
+    });
+    let variables = [
+        ("LLM_BASE_URL", writer.url.as_str()),
+        ("LLM_MODEL", model::NAME),
+        ("GITHUB_API_URL", github.url.as_str()),
+        ("GITHUB_TOKEN", github::TOKEN),
+    ];
+    let desk = open(folder, Clock::default(), &variables).await;
+    let started = Instant::now();
+    memos(&desk, folder, 10_000 * tenths).await;
+    eprintln!("imported {} memos in {:.1?}", 10_000 * tenths, started.elapsed());
+    reports(&desk, folder, 200 * tenths).await;
+    reviews(&desk, &github, 500 * tenths).await;
+    eprintln!("built {} in {:.0?}", folder.display(), started.elapsed());
+    fs::write(finished, "").unwrap();
+}
+
+/// Six in ten are done. One in ten is pending with a reminder in the coming year.
+async fn memos(desk: &Desk, folder: &Path, count: u32) {
+    let now = ZonedDateTime::now().datetime();
+    let memo = |n: u32| {
+        let time = (n % 10 == 9).then(|| now + (i64::from(n) * 525_600 / i64::from(count) + 30).minutes());
+        let category = ["工作待办", "生活日常", "想法灵感", "学习笔记", "收藏"][n as usize / 10 % 5];
+        json!({
+            "content": format!("{} #{n}", words(n, 6)),
+            "category": category,
+            "needs_reminder": time.is_some(),
+            "remind_at": time.map(|time| time.strftime("%Y-%m-%d %H:%M").to_string()),
+            "status": if n % 10 < 6 { "已完成" } else { "待处理" },
+        })
+    };
+    let file = folder.join("memos.json");
+    fs::write(&file, serde_json::to_vec(&(0..count).map(memo).collect::<Vec<_>>()).unwrap()).unwrap();
+    desk.memos().import(&file).await.unwrap();
+}
+
+async fn reports(desk: &Desk, folder: &Path, count: u32) {
+    let file = folder.join("source.md");
+    for n in 0..count {
+        fs::write(
+            &file,
+            (0..40).map(|line| format!("{}.\n\n", words(n * 40 + line, 20))).collect::<String>(),
+        )
+        .unwrap();
+        let docs = vec![file.display().to_string()];
+        let options = TaskOptions { depth: Some(Depth::Quick), docs, docs_only: true, ..Default::default() };
+        desk.research().start(&words(n, 5), options).await.unwrap().finish().await.unwrap();
+    }
+}
+
+/// Each is of its own pull request, with 60 changed lines and a finding. The latest few stay open.
+async fn reviews(desk: &Desk, github: &FakeGithub, count: u32) {
+    for n in 1..=count {
+        let lines: String =
+            (0..60).map(|line| format!("label_{line} = \"{}\"\n", words(n + line, 3))).collect();
+        let code = format!("{lines}logger.info(\"order %s of %s\", order_{n})\n");
+        let mut pull =
+            Pull::new(&format!("me/project-{}", n % 12), n, &words(n, 5)).file("app.py", "", &code);
+        pull.closed = n <= count - OPEN_PULLS;
+        let target = Target::Pull { pull: format!("{}#{n}", pull.repo) };
+        github.open(pull);
+        desk.reviews()
+            .run(target, &RunOptions { model: ModelUse::Never, ..Default::default() })
+            .await
+            .unwrap();
+    }
+    desk.reviews().refresh().await.unwrap();
+}

@@ -1,0 +1,100 @@
+//! What the window does when the database or the disk fails it.
+
+use std::fs;
+
+use hermes_core::{Desk, Options};
+use hermes_fakes::eventually;
+use serde_json::json;
+
+use crate::harness::{App, Desktop, ENTER};
+
+/// A data folder with one memo, and a daily backup of it.
+fn with_a_backup(desktop: &Desktop) {
+    tokio::runtime::Runtime::new().unwrap().block_on(async {
+        let mut options = Options::default();
+        options.data_dir = Some(desktop.data_dir());
+        let desk = Desk::open(options).await.unwrap();
+        desk.keep_draft("proof".into(), "from the backup".into()).await.unwrap();
+        desk.back_up(desktop.data_dir().join("backups/daily-2026-01-01.db")).await.unwrap();
+    });
+}
+
+#[test]
+fn a_damaged_database_is_explained_and_restored_from_the_window() {
+    let mut app = App::start_on(true, |desktop| {
+        with_a_backup(desktop);
+        fs::write(desktop.data_dir().join("hermes.db"), "not a database").unwrap();
+    });
+    app.sees("The database is damaged");
+    app.inspect("recovery-en-light");
+    let (first, folder) = (app.running_pid(), app.desktop.data_dir());
+    assert_eq!(fs::read(folder.join("hermes.db")).unwrap(), b"not a database");
+
+    app.click("Restore");
+    app.inspect("restore-en-light");
+    app.script(
+        "setTimeout(() => [...document.querySelectorAll('dialog button')].pop().click(), 50)",
+        json!([]),
+    );
+    eventually("the restarted app", || app.running_pid().filter(|pid| Some(*pid) != first));
+    app.restart();
+    assert_eq!(app.call("app_draft", json!({ "key": "proof" })), "from the backup");
+    let kept = app.call("data_backups", json!({}));
+    let replaced = kept.as_array().unwrap().iter().find(|backup| backup["kind"] == "replaced").unwrap();
+    assert_eq!(fs::read(replaced["path"].as_str().unwrap()).unwrap(), b"not a database");
+}
+
+#[test]
+fn a_too_new_or_read_only_database_is_explained_and_left_alone() {
+    for cause in ["newer Hermes Desk", "read-only"] {
+        let mut before = Vec::new();
+        let app = App::start_on(true, |desktop| {
+            with_a_backup(desktop);
+            let file = desktop.data_dir().join("hermes.db");
+            match cause {
+                "read-only" => drop(desktop.run("chmod", &["a-w", file.to_str().unwrap()])),
+                _ => rusqlite::Connection::open(&file)
+                    .unwrap()
+                    .pragma_update(None, "user_version", 999)
+                    .unwrap(),
+            }
+            before = fs::read(file).unwrap();
+        });
+        app.sees(cause);
+        assert!(fs::read(app.desktop.data_dir().join("hermes.db")).unwrap() == before);
+    }
+}
+
+/// A small file system at a path, until dropped.
+struct SmallDisk(std::path::PathBuf);
+
+impl Drop for SmallDisk {
+    fn drop(&mut self) {
+        let _ = std::process::Command::new("umount").arg("--lazy").arg(&self.0).status();
+    }
+}
+
+#[test]
+fn a_full_disk_is_named_and_what_was_typed_stays() {
+    let mut disk = None;
+    let mut app = App::start_on(true, |desktop| {
+        let folder = desktop.data_dir();
+        fs::create_dir(&folder).unwrap();
+        let mounted =
+            desktop.try_run("mount", &["-t", "tmpfs", "-o", "size=8m", "tmpfs", folder.to_str().unwrap()]);
+        disk = mounted.map(|_| SmallDisk(folder));
+    });
+    // Dropped before the app, whose folder cannot be removed with a disk mounted in it.
+    let Some(disk) = disk else { return eprintln!("skipped: only root may mount a small disk") };
+    let filler = disk.0.join("filler");
+    assert!(fs::write(&filler, vec![0; 9 << 20]).is_err());
+    app.type_in("Write a memo", &format!("water the plants{ENTER}"));
+    app.sees("The disk is full");
+
+    fs::remove_file(&filler).unwrap();
+    app.type_in("Write a memo", ENTER);
+    let found = |app: &App| app.call("overview_search", json!({ "words": "plants" }))["memos"][0].take();
+    eventually("the memo", || found(&app).as_object().cloned());
+    app.restart();
+    assert_eq!(found(&app)["content"], "water the plants");
+}
