@@ -94,8 +94,8 @@ fn check_call(tokens: &Tokens, strings: &Strings, library: Library, open: usize)
             ["String", "format"] => {
                 tokens.list[open].inside.is_some_and(|outer| is_logger(&tokens.callee(outer)))
             }
-            // The `debug` package gives a function, not an object.
-            ["debug"] => tokens.syntax.is_script(),
+            // The `debug` package and Node's `debuglog` give a function, not an object.
+            ["debug" | "log"] => tokens.syntax.is_script(),
             _ => is_logger(receivers) || *method == "printf",
         },
         message: literal::flatten(&built.pieces, "\0"),
@@ -208,8 +208,9 @@ fn script(call: &Call) -> Option<Counts> {
     let expected = if given == 0 { call.plain_percents() } else { all };
 
     let is_details = |span: &Span| {
-        call.tokens.text(span.start) == "{"
-            || has_word(call.tokens.code(span), "e err error meta context ctx data")
+        let code = call.tokens.code(span);
+        code.starts_with('{')
+            || (has_word(code, "e err error meta context ctx data") && !code.ends_with(".message"))
     };
     let drops_extras = !call.on_console
         && (expected > 0 || call.library == Library::Pino)

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{among, name_words, secret_formats::is_random};
+use super::{among, has_word, name_words, secret_formats::is_random};
 
 const PASSWORD_NAMES: &str = "password passwd pwd pass passphrase pw secret secretkey requirepass";
 const KEY_NAMES: &str = "token apikey accesskey privatekey appkey credential credentials authorization auth";
@@ -12,7 +12,7 @@ const KEY_KINDS: &str = "api access secret private signing sign encryption encry
 /// Calls that take a password or a signing key after their first argument.
 const SIGN_INS: &str = "login authenticate getconnection setbasicauth basicauth basic_auth httpbasicauth auth= \
                         passwordauthentication usernamepasswordcredentials basicawscredentials credentials::new \
-                        jwt.sign jwt.verify jwt.encode jwt.decode createhmac plainauth simple_bind_s";
+                        set_credentials setcredentials username_pw_set jwt.sign jwt.verify jwt.encode jwt.decode createhmac plainauth simple_bind_s";
 /// Words that may follow without changing what the name is of.
 const QUALIFIERS: &str = "prod production live dev staging value base str string bytes hex b default v";
 const NOT_CREDENTIALS: &str = "public pub publishable page next continuation csrf xsrf hashed example sample fake \
@@ -118,17 +118,12 @@ fn test_for(name: &str) -> Option<fn(&str) -> bool> {
 /// second of a pair, as a fallback, or as the content of an XML element.
 fn value_after(line: &str, from: usize, allow_bare: bool) -> Option<Range<usize>> {
     const QUOTES: [char; 3] = ['"', '\'', '`'];
-    const TYPES: [&str; 7] =
-        [": string", ": String", ": str", ": &'static str", ": &str", " string", ": bytes"];
     const WRAPPERS: [&str; 4] = ["[]byte(", "String::from(", "Buffer.from(", "SecretStr("];
     let after_name = &line[from..line.floor_char_boundary(from + 2000)];
     let closed = after_name.trim_start_matches(QUOTES).trim_start_matches([']', ')']);
     // The first of a pair is a quoted name or a constant.
     let is_key = after_name.starts_with(QUOTES) || line[..from].ends_with(|c: char| c.is_ascii_uppercase());
-    let rest = TYPES
-        .iter()
-        .find_map(|name| closed.strip_prefix(name).filter(|rest| rest.starts_with(" =")))
-        .unwrap_or(closed);
+    let rest = after_type(closed).unwrap_or(closed);
     let signs = [":=", "===", "==", "=>", "=", ":", "||", "??", "or ", "value=", "(", ",", ">"];
     let fallbacks = [".unwrap_or_else(|_|", ".unwrap_or(", ".orElse("];
     let sign = signs.into_iter().chain(fallbacks).find(|sign| rest.trim_start().starts_with(sign))?;
@@ -145,6 +140,8 @@ fn value_after(line: &str, from: usize, allow_bare: bool) -> Option<Range<usize>
     let value = WRAPPERS.iter().find_map(|wrapper| value.strip_prefix(wrapper)).unwrap_or(value);
     let value = value.strip_prefix(['b', 'r', 'u']).filter(|rest| rest.starts_with(QUOTES)).unwrap_or(value);
     let (value, length) = match value.chars().next()? {
+        // Quoted inside a string.
+        '\\' if value.starts_with("\\\"") => (&value[2..], value[2..].find("\\\"")?),
         quote if QUOTES.contains(&quote) => {
             let inner =
                 ["Basic ", "Token ", "token "].iter().find_map(|scheme| value[1..].strip_prefix(scheme));
@@ -160,6 +157,16 @@ fn value_after(line: &str, from: usize, allow_bare: bool) -> Option<Range<usize>
     };
     let start = from + after_name.len() - value.len();
     Some(start..start + length)
+}
+
+/// What follows a declaration's type, such as `: Final[str]`, `: &[u8; 32]` or Go's ` string`, from ` =` on.
+fn after_type(text: &str) -> Option<&str> {
+    let (annotation, rest) = text.split_at(text.find(" =")?);
+    let is_in_type = |c: char| c.is_ascii_alphanumeric() || " &'[];<>|_.".contains(c);
+    let is_type = annotation
+        .strip_prefix(": ")
+        .is_some_and(|name| name.chars().all(is_in_type) && has_word(name, "str string bytes u"));
+    (is_type || annotation == " string").then_some(rest)
 }
 
 pub(super) fn is_placeholder(value: &str) -> bool {

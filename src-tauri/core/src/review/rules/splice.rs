@@ -205,6 +205,11 @@ impl<'t, 'a> Strings<'t, 'a> {
                 receiver.extend(tokens.arguments(open)?.iter().flat_map(|span| self.argument(span, depth)));
                 Some(receiver)
             }
+            [.., "replace" | "replaceAll"] if has_text(&receiver) => {
+                let [mark, replacement] = &tokens.arguments(open)?[..] else { return None };
+                let mark = literal::flatten(&self.argument(mark, depth), "\0");
+                replaced(receiver, &mark, &self.argument(replacement, depth))
+            }
             [.., name] if among(KEEPERS, name) => Some(receiver),
             _ => None,
         }
@@ -257,6 +262,24 @@ impl<'t, 'a> Strings<'t, 'a> {
         }
         filled
     }
+}
+
+fn replaced(template: Vec<Piece>, mark: &str, replacement: &[Piece]) -> Option<Vec<Piece>> {
+    let mut pieces = Vec::new();
+    for piece in template {
+        let Piece::Text { text, line } = &piece else {
+            pieces.push(piece);
+            continue;
+        };
+        for (index, part) in text.split(mark).enumerate() {
+            pieces.extend(replacement.iter().filter(|_| index > 0).cloned());
+            pieces.push(Piece::Text { text: part.to_owned(), line: *line });
+            if pieces.len() > MAX_PIECES {
+                return None;
+            }
+        }
+    }
+    Some(pieces)
 }
 
 fn has_text(pieces: &[Piece]) -> bool {

@@ -24,20 +24,10 @@ const SAFE_NAMES: &str = "placeholder placeholders qmarks binds bindvars ph esca
 const SQL_PART_NAMES: &str = "sql subquery subselect clause clauses expr expression lhs rhs column columns col cols \
                               field fields table alias conditions conds assignments sets setters updates marks";
 const NUMBER_CALLS: &str = "int float len Number parseInt parseFloat Itoa FormatInt parseLong";
-const REQUEST_READS: [&str; 12] = [
-    "request.args",
-    "request.form",
-    "request.GET",
-    "request.POST",
-    "request.json",
-    "req.query",
-    "req.body",
-    "req.params",
-    "getParameter(",
-    "FormValue(",
-    "URL.Query()",
-    "query_params",
-];
+const REQUESTS: &str = "req request ctx";
+const REQUEST_PARTS: &str = "args form GET POST json query body params header headers cookies values";
+const REQUEST_READERS: &str = "getParameter getHeader FormValue PostFormValue PostForm PathValue URLParam QueryParam \
+                               queryParam formParam pathParam query_params searchParams";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Risk {
@@ -65,7 +55,8 @@ pub(super) fn check(tokens: &Tokens, strings: &Strings, in_test: bool) -> Vec<Hi
         let words = sql_words(&text);
         let names = surrounding_names(tokens, at);
         let named_as_query = has_word(&names, QUERY_NAMES);
-        if !(is_statement(&words, named_as_query) || is_clause(&words, named_as_query))
+        let extends_sql = tokens.before(at, 1) == "+=" && has_word(tokens.before(at, 2), "sql");
+        if !(is_statement(&words, named_as_query) || is_clause(&words, named_as_query) || extends_sql)
             || is_shown(tokens, at)
         {
             continue;
@@ -188,7 +179,8 @@ fn is_clause(words: &[&str], named_as_query: bool) -> bool {
     let [first, rest @ ..] = &words[start..] else { return false };
     let compares = || rest.iter().take(10).any(|word| is(word, COMPARISONS) || is(word, "in"));
     let shaped = match first.to_lowercase().as_str() {
-        "where" | "and" | "or" | "having" | "set" => compares(),
+        "where" | "and" | "or" | "having" => compares(),
+        "set" => compares() || (is_upper(first) && rest.get(1).is_some_and(|word| is(word, "to"))),
         "order" | "group" => rest.first().is_some_and(|word| is(word, "by")),
         "from" | "join" | "left" | "inner" => {
             rest.iter().any(|word| is(word, "where on")) && rest.contains(&"=")
@@ -197,8 +189,11 @@ fn is_clause(words: &[&str], named_as_query: bool) -> bool {
         "limit" | "offset" => named_as_query && rest.first() == Some(&VALUE),
         // A bare condition, as given to an ORM's `where`.
         _ => {
-            let compares_to_text = |pair: &[&str]| is(pair[0], COMPARISONS) && pair[1] == "'";
-            return named_as_query && rest.windows(2).take(6).any(compares_to_text);
+            let compares_to_text = |at: usize| match rest[at..] {
+                [sign, "'", ..] | [sign, _, "(", "'", ..] => is(sign, COMPARISONS),
+                _ => false,
+            };
+            return named_as_query && (0..rest.len().min(6)).any(compares_to_text);
         }
     };
     shaped && (named_as_query || (is_upper(first) && !is(first, "set")))
@@ -210,6 +205,8 @@ fn risk(value: &Value, origin: &str, before: &[&str]) -> Option<Risk> {
     let last_name = code.rsplit(['.', ':']).next().unwrap_or(code);
     let is_constant = is_upper(last_name) && last_name.chars().all(|c| c.is_alphanumeric() || c == '_');
     let makes_placeholders = |code: &str| {
+        // In `'${x}'` the dollar starts an interpolation, and numbers no parameter.
+        let code = code.replace("'${", "").replace("\"${", "");
         ["?\"", "?'", "?,", "%s\"", "%s'", "\"$", "`$$", "'$"].iter().any(|mark| code.contains(mark))
     };
     let is_made_safe = |code: &str| {
@@ -231,7 +228,7 @@ fn risk(value: &Value, origin: &str, before: &[&str]) -> Option<Risk> {
             .is_some_and(|(call, _)| among(NUMBER_CALLS, call.rsplit('.').next().unwrap_or(call)))
     };
     let numeric = value.numeric || is_number(code) || is_number(origin);
-    let from_request = REQUEST_READS.iter().any(|read| code.contains(read) || origin.starts_with(read));
+    let from_request = reads_request(code) || reads_request(origin);
     let is_sql_part = name_words(code.split('(').next().unwrap_or(code))
         .last()
         .is_some_and(|word| among(SQL_PART_NAMES, word));
@@ -243,6 +240,17 @@ fn risk(value: &Value, origin: &str, before: &[&str]) -> Option<Risk> {
         is(previous, "from into update join table by") || (is(previous, "where") && !is_sql_part);
     (names_something && !numeric && !code.starts_with("self.") && !code.starts_with("this."))
         .then_some(Risk::Name)
+}
+
+/// Only by the path that the code starts with: `COLUMNS[req.query.sort]` picks from the program's own names.
+fn reads_request(code: &str) -> bool {
+    let end =
+        code.find(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '.' | '?')).unwrap_or(code.len());
+    let path: Vec<&str> = code[..end].split(['.', '?']).filter(|name| !name.is_empty()).collect();
+    let is_part = |pair: &[&str]| {
+        (among(REQUESTS, pair[0]) && among(REQUEST_PARTS, pair[1])) || pair == ["URL", "Query"]
+    };
+    path.windows(2).any(is_part) || path.iter().any(|name| among(REQUEST_READERS, name))
 }
 
 fn takes_a_value(before: &[&str]) -> bool {

@@ -109,6 +109,8 @@ fn defined_name(line: &str) -> Option<&str> {
     // A Go method names its receiver first.
     let line =
         line.strip_prefix("func (").and_then(|rest| rest.split_once(") ")).map_or(line, |(_, rest)| rest);
+    let line =
+        line.strip_prefix("pub(").and_then(|rest| rest.split_once(") ")).map_or(line, |(_, rest)| rest);
     let (head, _) = line.split_once('(')?;
     if let Some((target, value)) = head.split_once('=') {
         let value = value.trim().trim_start_matches("async").trim_start();

@@ -2,8 +2,11 @@
 
 use super::*;
 
-/// Written by a model that had not seen the rules. `§` breaks up the made-up credentials.
-const PLANTED: &str = include_str!("../../../../../../tests/fixtures/planted-faults.jsonl");
+/// Each written by a model that had not seen the rules. `§` breaks up the made-up credentials.
+const PLANTED: [&str; 2] = [
+    include_str!("../../../../../../tests/fixtures/planted-faults.jsonl"),
+    include_str!("../../../../../../tests/fixtures/planted-faults-2.jsonl"),
+];
 
 #[derive(serde::Deserialize)]
 struct Planted {
@@ -35,7 +38,7 @@ impl Planted {
 #[test]
 fn nine_in_ten_planted_faults_are_caught_for_each_rule_and_language() {
     let mut scores: BTreeMap<(String, String), (usize, usize)> = BTreeMap::new();
-    for line in PLANTED.lines() {
+    for line in PLANTED.iter().flat_map(|set| set.lines()) {
         let planted: Planted = serde_json::from_str(&line.replace('§', "")).unwrap();
         let is_caught = planted.is_caught();
         if !is_caught {

@@ -29,6 +29,7 @@ fn a_spliced_name_or_number_is_a_warning() {
     let cases = [
         ("py", r#"cur.execute(f"SELECT * FROM {table} WHERE id = ?", (key,))"#),
         ("go", r#"db.Query(fmt.Sprintf("SELECT a FROM t WHERE id = %d", id))"#),
+        ("js", "const by = COLUMNS[req.query.sort];\ndb.query(`SELECT * FROM t ORDER BY ${by}`)"),
         ("tests/test_shop.py", r#"cur.execute(f"SELECT * FROM t WHERE id = {key}")"#),
     ];
     expect(Rule::SqlInjection, Some(Level::Warning), &cases);
@@ -47,6 +48,11 @@ fn parameters_constants_and_prose_pass() {
         ("py", r#"label = f"Select a file from {folder}""#),
         ("py", r#"logger.debug(f"SELECT * FROM t WHERE id = {key}")"#),
         ("py", r#"cur.execute(sql.SQL("SELECT * FROM {}").format(sql.Identifier(t)))"#),
+        ("py", r#"cur.execute("SELECT * FROM t WHERE id = ?".replace("?", "%s"), (key,))"#),
+        (
+            "js",
+            "const list = ids.map((_, n) => `$${n + 1}`);\ndb.query(`SELECT * FROM t WHERE id IN (${list})`)",
+        ),
         ("js", "await sql`SELECT * FROM t WHERE id = ${id}`"),
         ("ts", "await prisma.$queryRaw<User[]>`SELECT * FROM t WHERE id = ${id}`"),
         ("js", "query += ` AND a = $${values.length}`"),
