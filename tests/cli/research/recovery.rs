@@ -141,6 +141,26 @@ fn a_blocked_search_is_an_error_and_not_nothing_found() {
 }
 
 #[test]
+fn a_provider_that_fails_beside_one_that_answers_is_named_in_the_report() {
+    let stage = Stage::new(author);
+    let blocked = hermes_fakes::web::FakeWeb::start();
+    blocked.fail_searches(Some(SearchFault::Captcha));
+    let hdesk = crate::hdesk::Hdesk::new().env("LLM_BASE_URL", &stage.model.url);
+    for (key, value) in [
+        ("search.searxng_url", stage.web.url.as_str()),
+        ("search.providers", "arxiv"),
+        ("search.arxiv_url", &blocked.url),
+    ] {
+        hdesk.run(&["config", "set", key, value]).exits(0);
+    }
+    let report = hdesk.json(&["research", "run", GOAL, "--depth", "quick", "--allow-private-hosts"]);
+    assert_eq!(
+        (&report["status"], &report["warnings"][0]["code"]),
+        (&json!("done"), &json!("search.not_results"))
+    );
+}
+
+#[test]
 fn another_process_can_stop_a_run_and_resume_it() {
     let (stage, switch) = faulty(|request| is(Call::Draft, request), hanging());
     let child = run_until(&stage, Call::Draft);

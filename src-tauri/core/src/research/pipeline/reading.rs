@@ -42,9 +42,10 @@ pub(super) async fn search(run: &Run, spot: Spot, text: &str) -> Result<Vec<Lead
             include_domains: filters.include_domains.clone(),
             exclude_domains: filters.exclude_domains.clone(),
         };
-        let hits = run.services.search.find(&query).await.inspect_err(|error| {
+        let (hits, failures) = run.services.search.find(&query).await.inspect_err(|error| {
             run.tell(spot, Happening::SearchFailed { query: text.to_owned(), error: error.clone() });
         })?;
+        failures.into_iter().for_each(|error| run.tell(spot, Happening::Warning { error }));
         let leads = hits.into_iter().map(|hit| Lead {
             url: hit.url,
             title: hit.title,

@@ -23,7 +23,7 @@ use super::{
     http::{self, HttpFault},
     refusal::Refusal,
 };
-use crate::{Result, context::Context};
+use crate::{Error, Result, context::Context};
 
 const MOST_HITS: usize = 20;
 const LARGEST_ANSWER: usize = 16 << 20;
@@ -68,17 +68,15 @@ impl Search {
         Ok(!provider::chosen(&self.context.settings().await?.search).is_empty())
     }
 
-    /// The hits of every provider, best first. It is empty only if all of them answered and none had any.
-    pub(crate) async fn find(&self, query: &Query) -> Result<Vec<Hit>> {
+    /// The hits of every provider, best first, and why any provider failed. There are no hits only if all
+    /// of them answered and none had any.
+    pub(crate) async fn find(&self, query: &Query) -> Result<(Vec<Hit>, Vec<Error>)> {
         let providers = Provider::all(&self.context).await?;
-        let (mut lists, mut failure) = (Vec::new(), None);
+        let (mut lists, mut failures) = (Vec::new(), Vec::new());
         for answer in join_all(providers.iter().map(|provider| self.cached(provider, query))).await {
             match answer {
                 Ok(hits) => lists.push(hits),
-                Err(error) => {
-                    tracing::warn!(code = error.code, "a search provider failed");
-                    failure = failure.or(Some(error));
-                }
+                Err(error) => failures.push(error),
             }
         }
         let mut seen = HashSet::new();
@@ -88,7 +86,10 @@ impl Search {
             .take(MOST_HITS)
             .cloned()
             .collect();
-        failure.filter(|_| hits.is_empty()).map_or(Ok(hits), Err)
+        if hits.is_empty() && !failures.is_empty() {
+            return Err(failures.remove(0));
+        }
+        Ok((hits, failures))
     }
 
     pub(crate) async fn check(&self) -> Result<Vec<Check>> {

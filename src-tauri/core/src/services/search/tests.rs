@@ -36,7 +36,7 @@ async fn nothing_is_searched_by_default() {
 async fn every_provider_gives_plain_hits() {
     for provider in ["searxng", "tavily", "bocha", "zhipu", "wikipedia", "arxiv"] {
         let (_folder, web, search) = set_up(provider).await;
-        let hits = search.find(&query("tides")).await.unwrap();
+        let (hits, _) = search.find(&query("tides")).await.unwrap();
         let path = if provider == "wikipedia" { "/wiki/Tides_&_currents" } else { "/pdf/1" };
         let found: Vec<_> =
             hits.iter().map(|hit| (hit.url.clone(), hit.title.as_str(), hit.snippet.as_str())).collect();
@@ -48,7 +48,7 @@ async fn every_provider_gives_plain_hits() {
 async fn hits_are_merged_and_kept_for_some_hours() {
     let (_folder, web, search) = set_up("searxng,bocha").await;
     for _ in 0..2 {
-        assert_eq!(search.find(&query("tides")).await.unwrap().len(), 1);
+        assert_eq!(search.find(&query("tides")).await.unwrap().0.len(), 1);
     }
     assert_eq!(web.searches().len(), 2);
     let clock = &search.context.clock;
