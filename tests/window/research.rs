@@ -232,6 +232,33 @@ fn with_nothing_set_up_an_offered_goal_and_a_file_give_a_digest() {
 }
 
 #[test]
+fn a_finished_report_notifies_only_when_the_window_is_away_and_clicks_through() {
+    static HELD: AtomicBool = AtomicBool::new(false);
+    let Scene { app, model: _model, _web } = open(&SODIUM, |request| {
+        while HELD.load(Ordering::Relaxed) {
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        SODIUM.reply(request)
+    });
+    app.press("Escape");
+    start(&app, SODIUM.goal);
+    app.sees("should trial it now");
+    std::thread::sleep(Duration::from_secs(2));
+    assert_eq!(app.desktop.notifications(), []);
+
+    HELD.store(true, Ordering::Relaxed);
+    app.type_in("Follow up", &format!("Correct the forecast{ENTER}"));
+    app.sees("Stop");
+    app.click("Today");
+    app.close_to_tray();
+    HELD.store(false, Ordering::Relaxed);
+    app.desktop.click_notification();
+    app.switch_to("main");
+    app.sees("Follow-up to v1: Correct the forecast");
+    assert_eq!(app.desktop.notifications().len(), 1);
+}
+
+#[test]
 fn a_command_of_the_gateway_waits_for_the_user() {
     let gateway = FakeHermes::start(|_| Script::answer("Nothing was found.").command("ls notes"));
     let app = App::start(&[("HERMES_BASE_URL", &gateway.url), ("HERMES_API_KEY", hermes::KEY)]);

@@ -101,3 +101,26 @@ impl Probe {
 fn size(value: &Value) -> Option<usize> {
     value.as_u64().filter(|size| (1..100_000_000).contains(size)).map(|size| size as usize)
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn ollama_and_lm_studio_give_the_loaded_window_and_a_small_one_until_then() {
+        let ollama = json!({ "models": [{ "name": "qwen3:latest", "context_length": 16384 }] });
+        let studio = json!({ "data": [
+            { "id": "qwen3", "state": "loaded", "max_context_length": 131072, "loaded_context_length": 16384 },
+            { "id": "other", "state": "not-loaded", "max_context_length": 131072 },
+        ] });
+        for (name, window, provisional) in [("qwen3", 16384, false), ("other", WINDOW_ON_DEMAND, true)] {
+            let expected = Some(Probe { window: Some(window), provisional, ..Probe::default() });
+            assert_eq!(Probe::from_ollama(&ollama, name), expected);
+            assert_eq!(Probe::from_studio(&studio, name), expected);
+        }
+        let neither = json!({ "error": "Unexpected endpoint" });
+        assert_eq!(Probe::from_ollama(&neither, "qwen3").or(Probe::from_studio(&neither, "qwen3")), None);
+    }
+}
