@@ -89,12 +89,12 @@ pub fn start(app: &AppHandle, launch: &Launch, restored: Result<bool>) -> tauri:
     };
     app.manage(desk.clone());
 
-    // The window comes first where it can, so that its web process starts beside the rest.
-    if !launch.hidden {
-        launch.show(app);
+    let is_plain = !launch.hidden && !launch.capture;
+    if is_plain {
+        windows::create_main_now(app)?;
     }
     tray::create(app);
-    if launch.hidden {
+    if !is_plain {
         launch.show(app);
     }
     shortcut::start(app);

@@ -30,6 +30,11 @@ pub fn open_capture(app: &AppHandle) {
     });
 }
 
+/// For start-up, when the event loop is not yet there to do it: the web process then starts beside the rest.
+pub fn create_main_now(app: &AppHandle) -> tauri::Result<()> {
+    raise(&create(app, MAIN)?)
+}
+
 /// Loads the capture window ahead of its first use, so that it takes typing at once.
 pub fn prepare_capture(app: &AppHandle) {
     with_window(app, CAPTURE, |_| Ok(()));

@@ -2,6 +2,7 @@
 import { QueryClientProvider } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { deferred } from "./components/deferred";
+import { flushSync } from "react-dom";
 import { createRoot } from "react-dom/client";
 import { app } from "./backend/app";
 import { isTextField } from "./components/keyboard";
@@ -13,6 +14,7 @@ import { navigate } from "./shell/route";
 import { followStatus, useStatus } from "./shell/status";
 import { Toaster } from "./shell/Toaster";
 import { Workspace } from "./shell/Workspace";
+import { todayQuery } from "./today/TodayScreen";
 
 const Recovery = deferred(() => import("./shell/Recovery"));
 
@@ -28,7 +30,7 @@ function Root(): ReactNode {
 
 /** Tells the shell once the first screen is painted with its data. */
 function reportReady(): void {
-  const painted = document.querySelector("main") !== null && queries.isFetching() === 0;
+  const painted = document.querySelector("main") !== null && document.querySelector("[data-loading]") === null;
   // A window that is covered or minimised gets no animation frames, but it does get timers.
   if (!painted) return void setTimeout(reportReady, 10);
   const report = (): void => void attempt(async () => (await app.ready()) && toast(t("data.restored")));
@@ -42,8 +44,16 @@ addEventListener("contextmenu", (event) => {
 });
 void app.onChanges(refetchAffected);
 void app.onNavigate(({ screen, item }) => navigate(screen, item));
-void followStatus().then(({ route }) => {
+// All that the first screen needs is asked for at once, so that it is laid out and painted a single time.
+void Promise.all([
+  followStatus(),
+  queries.prefetchQuery(todayQuery),
+  document.fonts.load('1em "Inter Variable"').catch(() => []),
+]).then(([{ route }]) => {
   navigate(route.screen, route.item);
-  createRoot(document.getElementById("root") as HTMLElement).render(<Root />);
+  const root = createRoot(document.getElementById("root") as HTMLElement);
+  flushSync(() => root.render(<Root />));
   reportReady();
 });
+// The first date format loads the locale data, which can happen while those answers are on their way.
+setTimeout(() => new Intl.DateTimeFormat().format());

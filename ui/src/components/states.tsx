@@ -34,7 +34,7 @@ export function Loading(): ReactNode {
     return () => clearTimeout(timer);
   }, []);
   return (
-    <div role="status" aria-label={t("common.loading")} className="m-auto p-6 text-muted">
+    <div role="status" data-loading aria-label={t("common.loading")} className="m-auto p-6 text-muted">
       {slow && <Spinner />}
     </div>
   );

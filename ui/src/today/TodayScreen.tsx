@@ -1,4 +1,4 @@
-import { useQuery } from "@tanstack/react-query";
+import { queryOptions, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { overview } from "../backend/overview";
 import type { Today } from "../backend/types/overview/Today";
@@ -17,6 +17,13 @@ import { navigate } from "../shell/route";
 const MEMOS_SHOWN = 12;
 /** Midnight passes with no write to announce it. */
 const REFRESH_MS = 60_000;
+
+export const todayQuery = queryOptions({
+  queryKey: ["overview", "today"],
+  queryFn: overview.today,
+  refetchInterval: REFRESH_MS,
+  staleTime: 1000,
+});
 
 interface Entry {
   /** The route item that it opens. */
@@ -104,7 +111,7 @@ function Sections({ memos, research, pulls }: Today): ReactNode {
 const takeFocus = (field: HTMLTextAreaElement | null): void => field?.focus();
 
 export default function TodayScreen(): ReactNode {
-  const today = useQuery({ queryKey: ["overview", "today"], queryFn: overview.today, refetchInterval: REFRESH_MS });
+  const today = useQuery(todayQuery);
   const date =
     today.dataUpdatedAt > 0 && formatDate(today.dataUpdatedAt, { month: "long", day: "numeric", weekday: "long" });
   return (
