@@ -41,7 +41,12 @@ async fn pages(desk: &Desk) -> Vec<(&'static str, f64)> {
     for _ in 0..20 {
         deep = memos.page(MemoView::Done, deep).await.unwrap().next;
     }
-    let filtered = |search: &str, status| TaskFilter { search: search.into(), status, ..Default::default() };
+    let filtered = |search: &str, status| TaskFilter {
+        search: search.into(),
+        status,
+        limit: Some(60),
+        ..Default::default()
+    };
     vec![
         ("Today", time(async |_| desk.today().await).await),
         ("Palette search", time(async |run| desk.search(words(run), 6).await).await),
@@ -100,9 +105,10 @@ pub async fn measure(tenth: &Path, full: &Path) {
 }
 
 /// A tick for each minute, and each quarter of an hour the due reminders are finished and the screens read.
+/// Three more weeks follow, to tell a cache that fills from a leak.
 async fn week(desk: &Desk, clock: &Clock) {
     let mut resident = Vec::new();
-    for minute in 1..=7 * 24 * 60 {
+    for minute in 1..=4 * 7 * 24 * 60 {
         clock.set(&clock.zoned() + 1.minute());
         desk.remind_once().await.unwrap();
         if minute % 15 == 0 {
@@ -121,8 +127,6 @@ async fn week(desk: &Desk, clock: &Clock) {
         }
     }
     let growth = resident[6] - resident[0];
-    println!(
-        "Simulated week, resident MiB at the end of each day: {resident:.1?} ({})\n",
-        verdict(growth < 2.0)
-    );
+    println!("Simulated days, resident MiB at the end of each: {resident:.1?}");
+    println!("Growth in the first week: {growth:.1} MiB ({})\n", verdict(growth < 2.0));
 }

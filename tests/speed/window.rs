@@ -15,7 +15,7 @@ use crate::{memory_of, percentile, verdict};
 pub const MAIN_READY: &str = "the main window is ready";
 const LAUNCHES: usize = 9;
 const SETTLE: Duration = Duration::from_secs(4);
-const IDLE: Duration = Duration::from_secs(30);
+const IDLE: Duration = Duration::from_secs(60);
 /// The app turns this renderer off where there is no graphics device, so the blank window is run both ways.
 const DMABUF_OFF: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
 
@@ -133,6 +133,9 @@ pub fn measure(data: &Path) {
     let open = app.settled_memory();
     // Past the day's backup, which starts within the first minute.
     sleep(Duration::from_secs(65));
+    let caret_cpu = app.idle_cpu();
+    // Leaves the memo field, whose caret WebKit never stops blinking.
+    desktop.key("Escape");
     let open_cpu = app.idle_cpu();
     desktop.run("wmctrl", &["-c", "Hermes Desk"]);
     let tray = app.settled_memory();
@@ -148,11 +151,11 @@ pub fn measure(data: &Path) {
             |base: f64| format!("{base:.0} ({:.2}×, {})", value / base, verdict(value <= base * most));
         println!("| {name} | {value:.0} | {} | {} | {most}× |", beside(blank), beside(lean));
     }
-    println!(
-        "\nIdle, % of a core: {tray_cpu:.2} in the tray ({}), {open_cpu:.2} with the window open ({})",
-        verdict(tray_cpu < 0.5),
-        verdict(open_cpu < 0.5)
-    );
+    println!();
+    for (state, cpu) in [("in the tray", tray_cpu), ("window open", open_cpu), ("caret blinking", caret_cpu)]
+    {
+        println!("Idle, {state}: {cpu:.2}% of a core ({})", verdict(cpu < 0.5));
+    }
     for delay_ms in [100, 50, 25] {
         println!(
             "Typing {delay_ms} ms after the shortcut: {} of 10 memos arrive whole",
