@@ -293,8 +293,7 @@ fn time_per_update_of_a_long_report() {
         });";
     app.script(time_frames, json!([]));
     start(&app, SODIUM.goal);
-    let ended =
-        "return document.querySelector('[aria-busy=true]')?.lastElementChild?.textContent === 'THE END'";
+    let ended = "return document.querySelector('[aria-busy=true]')?.lastElementChild?.textContent.endsWith('THE END')";
     let finished = (0..180).any(|_| {
         std::thread::sleep(Duration::from_secs(1));
         app.script(ended, json!([])) == true

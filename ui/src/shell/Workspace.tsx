@@ -64,7 +64,7 @@ export function Workspace(): ReactNode {
   ]);
   return (
     <div className="flex h-full">
-      <nav aria-label={t("common.sidebar")} className="flex w-46 shrink-0 flex-col border-r wide:w-55">
+      <nav aria-label={t("common.sidebar")} className="flex w-48 shrink-0 flex-col border-r wide:w-55">
         <div className="flex h-12 shrink-0 items-center border-b px-2">
           <button
             type="button"

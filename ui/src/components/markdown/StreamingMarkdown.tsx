@@ -32,7 +32,10 @@ export function StreamingMarkdown({ settled, tail, extension, cursor, className 
   return (
     <div aria-busy={cursor} className={`markdown ${className}`}>
       <Settled settled={settled} extension={extension} />
-      <Blocks text={closeOpenMarks(tail)} extension={extension} />
+      {/* Always there: were the settled box ever the last child, WebKit would restyle all that is in it. */}
+      <div className="tail">
+        <Blocks text={closeOpenMarks(tail)} extension={extension} />
+      </div>
     </div>
   );
 }

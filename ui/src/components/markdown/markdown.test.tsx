@@ -68,8 +68,7 @@ test("text streamed a character at a time ends as it would have been drawn whole
   const stream = new BlockStream();
   for (const character of SECTION.repeat(2)) stream.append(character);
   const streamed = render(<StreamingMarkdown settled={stream.settled} tail={stream.tail} cursor={false} />).container;
-  const settled = streamed.querySelector(".settled");
-  settled?.replaceWith(...settled.childNodes);
+  for (const box of streamed.querySelectorAll(".settled, .tail")) box.replaceWith(...box.childNodes);
   const markup = (element: Element) => element.firstElementChild?.innerHTML.replaceAll(">\n<", "><");
   expect(markup(streamed)).toBe(markup(finished(SECTION.repeat(2))));
 });
