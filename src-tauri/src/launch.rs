@@ -19,6 +19,8 @@ const USAGE: &str = "Usage: hermes-desk [--capture | --hidden] [--data-dir DIR]
 
 /// A burst of writes becomes one refresh of the window.
 const CHANGE_PAUSE: Duration = Duration::from_millis(40);
+/// Making the tray holds up the page, so it waits for the first paint, which a covered window never has.
+const TRAY_AT_LATEST: Duration = Duration::from_millis(1500);
 
 #[derive(Default)]
 pub struct Launch {
@@ -89,13 +91,16 @@ pub fn start(app: &AppHandle, launch: &Launch, restored: Result<bool>) -> tauri:
     };
     app.manage(desk.clone());
 
-    let is_plain = !launch.hidden && !launch.capture;
-    if is_plain {
-        windows::create_main_now(app)?;
-    }
-    tray::create(app);
-    if !is_plain {
+    if launch.hidden || launch.capture {
+        tray::create(app);
         launch.show(app);
+    } else {
+        windows::create_main_now(app)?;
+        let app = app.clone();
+        async_runtime::spawn(async move {
+            tokio::time::sleep(TRAY_AT_LATEST).await;
+            tray::create_soon(&app);
+        });
     }
     shortcut::start(app);
     platform::stay_punctual();

@@ -2,7 +2,10 @@
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::{Mutex, PoisonError},
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 use hermes_core::{
@@ -10,7 +13,7 @@ use hermes_core::{
     memo::{Memo, MemoId},
 };
 use tauri::{
-    AppHandle, Wry,
+    AppHandle, Manager, Wry, async_runtime,
     menu::{Menu, MenuBuilder, SubmenuBuilder},
     tray::TrayIconBuilder,
 };
@@ -24,7 +27,21 @@ const LONGEST_LABEL: usize = 32;
 /// A due reminder and its label.
 type Due = (MemoId, String);
 
+/// Like `create`, from any thread, and with the reminders that are due.
+pub fn create_soon(app: &AppHandle) {
+    let handle = app.clone();
+    let _quitting = app.run_on_main_thread(move || {
+        create(&handle);
+        async_runtime::spawn(async move { refresh(&handle, &handle.state::<Desk>()).await });
+    });
+}
+
+/// Does nothing after the first call.
 pub fn create(app: &AppHandle) {
+    static TRIED: AtomicBool = AtomicBool::new(false);
+    if TRIED.swap(true, Ordering::Relaxed) {
+        return;
+    }
     let build = || {
         TrayIconBuilder::with_id(ID)
             .icon(tauri::include_image!("icons/128x128.png"))

@@ -9,7 +9,7 @@ use tauri_plugin_dialog::DialogExt;
 use tauri_plugin_opener::OpenerExt;
 use tokio::task::spawn_blocking;
 
-use crate::{shortcut::ShortcutProblem, state::Shell, windows};
+use crate::{shortcut::ShortcutProblem, state::Shell, tray, windows};
 
 pub const HANDLER: fn(Invoke) -> bool = tauri::generate_handler![
     app_status,
@@ -67,6 +67,7 @@ async fn app_ready(window: WebviewWindow, shell: State<'_, Shell>) -> Result<boo
         return Ok(false);
     }
     if shell.failure.is_none() {
+        tray::create_soon(window.app_handle());
         windows::prepare_capture(window.app_handle());
     }
     let told = std::mem::replace(&mut shell.lock().restore_told, true);
