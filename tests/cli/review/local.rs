@@ -143,6 +143,20 @@ fn a_dismissal_sticks_offers_a_setting_and_reaches_the_model_and_the_report() {
 }
 
 #[test]
+fn a_dismissal_follows_a_renamed_file_and_no_other() {
+    let (hdesk, rest) = (Hdesk::new(), (0..40).map(|n| format!("LIMIT_{n} = {n}\n")).collect::<String>());
+    checkout(&hdesk, &[("orders.py", &format!("{rest}{BEFORE}")), ("refunds.py", BEFORE)]);
+    write(hdesk.home(), "orders.py", format!("{rest}{AFTER}"));
+    let error = review(&hdesk, &["local"], 1)["findings"][0]["id"].to_string();
+    review(&hdesk, &["dismiss", &error, "--reason", "missing-context"], 0);
+
+    git(hdesk.home(), &["mv", "orders.py", "sales.py"]);
+    assert_eq!(review(&hdesk, &["local"], 0)["dismissed"][0]["path"], "sales.py");
+    write(hdesk.home(), "refunds.py", AFTER);
+    assert_eq!(review(&hdesk, &["local"], 1)["findings"][0]["path"], "refunds.py");
+}
+
+#[test]
 fn a_file_shows_its_five_worst_and_a_dismissal_makes_room_for_the_next() {
     let hdesk = Hdesk::new();
     let errors = (0..6).map(|n| format!("+cursor.execute(f\"DELETE FROM t{n} WHERE id = {{key}}\")\n"));

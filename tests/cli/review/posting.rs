@@ -82,6 +82,25 @@ fn a_problem_is_posted_once_across_reruns_pushes_and_rebases_with_no_database() 
 }
 
 #[test]
+fn a_problem_is_not_posted_again_when_its_file_is_renamed_but_a_copy_of_it_is() {
+    let github = github_with(Pull::new("me/shop", 1, "Add orders").file("orders.py", "", AFTER));
+    let model = claiming(vec![claim(QUOTE, "warning")]);
+    review(&using(job(&github), &model), &POST, 1);
+    let (_, comments) = tally(&github);
+    assert!(comments >= 3);
+
+    github.edit(PULL, |pull| pull.files.clear());
+    github.push(PULL, "shop/orders.py", AFTER);
+    review(&using(job(&github), &model), &POST, 1);
+    assert_eq!(tally(&github), (2, comments));
+
+    github.push(PULL, "shop/refunds.py", AFTER);
+    review(&job(&github), &POST, 1);
+    let later = &github.pull(PULL).comments[comments..];
+    assert!(later.len() >= 2 && later.iter().all(|it| it["path"] == "shop/refunds.py"), "{later:?}");
+}
+
+#[test]
 fn a_marker_from_somebody_else_silences_nothing() {
     let github = github_with(faulty_pull());
     review(&signed_in(&github).env("GITHUB_TOKEN", "token-of-mallory"), &POST, 1);

@@ -112,6 +112,11 @@ impl History {
         self.reviews.iter().any(|review| review.head == head && review.grade >= grade)
     }
 
+    /// The files that have had a line comment.
+    pub fn paths(&self) -> impl Iterator<Item = String> {
+        self.threads.iter().filter_map(|thread| thread.comment.path.clone())
+    }
+
     /// Whether a model has reviewed an earlier push.
     pub fn precedes(&self, head: &str) -> bool {
         self.reviews.iter().any(|review| review.head != head && review.grade == Grade::Full)

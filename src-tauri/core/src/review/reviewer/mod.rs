@@ -56,6 +56,11 @@ impl Reviews {
             })
             .await?;
         precedent.known.extend(change.history.reported.iter().cloned());
+        precedent.gone.extend(change.history.paths());
+        for diff in change.files.iter().map(|file| &file.diff) {
+            precedent.gone.remove(&diff.path);
+            precedent.renamed.extend(diff.old_path.clone().map(|old| (diff.path.clone(), old)));
+        }
         precedent.is_follow_up |= heading.head.as_ref().is_some_and(|head| change.history.precedes(head));
         let wrong_files = lessons.extract_if(.., |lesson| lesson.reason == Some(DismissReason::WrongFile));
         let unwanted: HashSet<String> = wrong_files.map(|lesson| lesson.path).collect();
@@ -120,16 +125,20 @@ impl Reviews {
 }
 
 fn precedent(db: &Connection, heading: &Heading) -> Result<Precedent> {
-    let fingerprints = |sql: &str, key: &str| -> Result<HashSet<String>> {
+    let texts = |sql: &str, key: &str| -> Result<HashSet<String>> {
         Ok(db.prepare_cached(sql)?.query_map([key], |row| row.get(0))?.collect::<Result<_, _>>()?)
     };
     let dismissed = "SELECT fingerprint FROM review_verdicts WHERE scope = ?1 AND state = 'dismissed'";
-    let dismissed = fingerprints(dismissed, &heading.scope)?;
+    let dismissed = texts(dismissed, &heading.scope)?;
     let found = "SELECT f.fingerprint FROM reviews r JOIN review_findings f ON f.review_id = r.id WHERE r.subject = ?1";
-    let mut known = fingerprints(found, &heading.subject)?;
+    let mut known = texts(found, &heading.subject)?;
     known.extend(dismissed.iter().cloned());
+    // The reviews of a checkout have no head, and are of unrelated changes.
+    let paths = "SELECT f.path FROM reviews r JOIN review_findings f ON f.review_id = r.id
+        WHERE r.subject = ?1 AND r.head IS NOT NULL";
+    let gone = texts(paths, &heading.subject)?.into_iter().collect();
     let earlier_push = "SELECT EXISTS (SELECT 1 FROM reviews
         WHERE subject = ?1 AND head != ?2 AND state = 'complete' AND model IS NOT NULL)";
     let is_follow_up = db.query_row(earlier_push, (&heading.subject, &heading.head), |row| row.get(0))?;
-    Ok(Precedent { known, dismissed, is_follow_up })
+    Ok(Precedent { known, dismissed, gone, is_follow_up, ..Precedent::default() })
 }

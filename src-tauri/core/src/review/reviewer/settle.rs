@@ -1,6 +1,6 @@
-//! The last step: one finding for each problem, under a name that outlasts pushes and rebases, worst first.
+//! The last step: one finding for each problem, under a name that outlasts pushes and renames, worst first.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::locate::squeeze;
 use crate::review::{FoundBy, Problem, config::Level, finding::digest, rules::Rule};
@@ -14,6 +14,10 @@ pub(super) struct Precedent {
     /// The fingerprints of what was found, posted or dismissed before.
     pub known: HashSet<String>,
     pub dismissed: HashSet<String>,
+    /// The old path of each renamed file.
+    pub renamed: HashMap<String, String>,
+    /// Files with findings that have left the pull request. One that it adds and then renames shows no old path.
+    pub gone: BTreeSet<String>,
     /// Whether an earlier push has been reviewed, so that the time for small remarks is over.
     pub is_follow_up: bool,
 }
@@ -27,6 +31,7 @@ pub(super) fn settle(mut problems: Vec<Problem>, precedent: &Precedent) -> Vec<P
         ))
     });
     let mut settled = Vec::new();
+    let mut uses: HashMap<String, usize> = HashMap::new();
     for in_file in problems.chunk_by(|one, other| one.path == other.path) {
         let mut distinct: Vec<Problem> = Vec::new();
         for problem in in_file {
@@ -35,9 +40,8 @@ pub(super) fn settle(mut problems: Vec<Problem>, precedent: &Precedent) -> Vec<P
             }
         }
         distinct.sort_by_key(|problem| problem.line);
-        let mut uses: HashMap<String, usize> = HashMap::new();
         for problem in &mut distinct {
-            let name = name_of(problem, &precedent.known);
+            let name = name_of(problem, precedent);
             let earlier = *uses.entry(name.clone()).and_modify(|count| *count += 1).or_default();
             problem.fingerprint = if earlier == 0 { name } else { digest(&[&name, &earlier.to_string()]) };
         }
@@ -66,17 +70,24 @@ fn repeats(problem: &Problem, kept: &Problem) -> bool {
             || (is_vague && kept.level <= problem.level))
 }
 
+/// The name that the problem already has, under any path that its file may have had; or else a new one.
+fn name_of(problem: &Problem, precedent: &Precedent) -> String {
+    let paths =
+        std::iter::once(&problem.path).chain(precedent.renamed.get(&problem.path)).chain(&precedent.gone);
+    let known = paths.flat_map(|path| names(problem, path)).find(|name| precedent.known.contains(name));
+    known.or_else(|| names(problem, &problem.path).into_iter().next()).unwrap_or_default()
+}
+
 /// From the file and the code, since line numbers move. The model's choice of rule, words and length of quote
-/// differs from run to run, so any quoted line that is known already names the problem.
-fn name_of(problem: &Problem, known: &HashSet<String>) -> String {
+/// differs from run to run, so any quoted line may name the problem.
+fn names(problem: &Problem, path: &str) -> Vec<String> {
     match problem.found_by {
-        FoundBy::Rule if problem.rule == Rule::TestMissing.id() => digest(&[&problem.path, &problem.rule]),
-        FoundBy::Rule => digest(&[&problem.path, &problem.rule, &squeeze(&problem.code)]),
+        FoundBy::Rule if problem.rule == Rule::TestMissing.id() => vec![digest(&[path, &problem.rule])],
+        FoundBy::Rule => vec![digest(&[path, &problem.rule, &squeeze(&problem.code)])],
         FoundBy::Model => {
             let mut lines: Vec<String> = problem.code.lines().map(squeeze).collect();
             lines.sort_by_key(|line| std::cmp::Reverse(line.len()));
-            let names: Vec<String> = lines.iter().map(|line| digest(&[&problem.path, line])).collect();
-            names.iter().find(|name| known.contains(*name)).or(names.first()).cloned().unwrap_or_default()
+            lines.iter().map(|line| digest(&[path, line])).collect()
         }
     }
 }
