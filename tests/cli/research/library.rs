@@ -16,7 +16,7 @@ fn digest(hdesk: &Hdesk, goal: &str, notes: &str) {
 fn tasks_are_found_by_words_tags_status_and_pins_and_a_deletion_can_be_undone() {
     let hdesk = Hdesk::new();
     digest(&hdesk, "新能源汽车 #能源 #work", "新能源汽车电池成本下降了两成。");
-    digest(&hdesk, "Templates in issue #12", "Templates came to C++ in 1991.");
+    digest(&hdesk, "Templates in ticket #12", "Templates came to C++ in 1991.");
     digest(&hdesk, "Volcanoes", "Plain C has none.");
     let ids = |args: &[&str]| -> Vec<i64> {
         let list = hdesk.json(&[&["research", "list"], args].concat());

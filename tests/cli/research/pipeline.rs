@@ -1,6 +1,13 @@
 //! Each depth from goal to report, and the options that shape a run.
 
-use std::{fs, time::Duration};
+use std::{
+    fs,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
 
 use hermes_fakes::model::{Ending, Quirks, Reply};
 use serde_json::{Value, json};
@@ -180,6 +187,29 @@ fn the_budget_holds_across_branches_and_can_be_raised() {
         "research.budget_spent"
     );
     assert_eq!(stage.calls(), []);
+    assert_eq!(stage.hdesk.json(&["research", "resume", "1", "--token-budget", "0"])["status"], "done");
+}
+
+#[test]
+fn continuing_a_long_answer_stops_at_the_budget_and_goes_on_when_it_is_raised() {
+    const BUDGET: u64 = 12_000;
+    let is_brief = Arc::new(AtomicBool::new(false));
+    let brief = is_brief.clone();
+    let stage = Stage::new(move |request| match Call::of(request) {
+        Call::Draft if !brief.load(Ordering::Relaxed) => {
+            let words = (0..request.body["max_tokens"].as_u64().unwrap() / 2)
+                .map(|n| n + request.index as u64 * 10_000);
+            Reply::text(words.map(|n| format!("w{n:06} ")).collect::<String>()).ending(Ending::Length)
+        }
+        _ => author(request),
+    });
+    let failed = stage.run(&["--token-budget", &BUDGET.to_string()]).exits(3).json();
+    assert_eq!(failed["error"]["code"], "research.budget_spent");
+    let drafts = stage.model.requests().into_iter().filter(|request| Call::of(request) == Call::Draft);
+    let most: u64 = drafts.map(|it| it.tokens() as u64 + it.body["max_tokens"].as_u64().unwrap()).sum();
+    assert!(most <= BUDGET, "{most}");
+
+    is_brief.store(true, Ordering::Relaxed);
     assert_eq!(stage.hdesk.json(&["research", "resume", "1", "--token-budget", "0"])["status"], "done");
 }
 

@@ -1,13 +1,20 @@
 //! The token budget. A call reserves its prompt and its longest answer first, so parallel calls cannot overspend.
+//! A continuation, a repair or reasoning gets only what no other call has reserved.
+
+use std::{
+    ops::RangeInclusive,
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+};
 
 use tokio::sync::watch;
 
 use crate::{
     Error, Result,
     research::{Depth, Phase, brief::Brief, fault::ResearchFault, rows::timeline::Spot},
-    services::Usage,
+    services::{Usage, openai::Allowance},
 };
 
+#[derive(Clone)]
 pub(super) struct Budget {
     limit: Option<u32>,
     depth: Depth,
@@ -20,9 +27,12 @@ struct Ledger {
 }
 
 /// Given back when dropped.
-pub(super) struct Reservation<'a> {
-    budget: &'a Budget,
-    tokens: usize,
+pub(super) struct Reservation {
+    budget: Budget,
+    ceiling: usize,
+    tokens: AtomicUsize,
+    /// The tokens of all prompts that have been sent under it.
+    sent: AtomicUsize,
 }
 
 pub(in crate::research) fn is_over_budget(error: &Error) -> bool {
@@ -59,7 +69,7 @@ impl Budget {
     }
 
     /// Waits while calls in flight may yet leave enough; fails once they cannot.
-    pub async fn reserve(&self, spot: Spot, tokens: usize) -> Result<Reservation<'_>> {
+    pub async fn reserve(&self, spot: Spot, tokens: usize) -> Result<Reservation> {
         let (ceiling, mut changes) = (self.ceiling(spot), self.ledger.subscribe());
         let take = |ledger: &mut Ledger| {
             let fits = ledger.spent + ledger.reserved + tokens <= ceiling;
@@ -72,18 +82,38 @@ impl Budget {
             }
             changes.changed().await.map_err(Error::internal)?;
         }
-        Ok(Reservation { budget: self, tokens })
+        Ok(Reservation { budget: self.clone(), ceiling, tokens: tokens.into(), sent: 0.into() })
     }
 }
 
-impl Reservation<'_> {
+impl Reservation {
+    pub fn sent(&self) -> usize {
+        self.sent.load(Relaxed)
+    }
+
     pub fn settle(&self, usage: &Usage) {
         self.budget.ledger.send_modify(|ledger| ledger.spent += tokens(usage));
     }
 }
 
-impl Drop for Reservation<'_> {
+impl Allowance for Reservation {
+    fn grant(&self, spent: &Usage, prompt: usize, answer: RangeInclusive<usize>) -> Result<usize> {
+        let before = tokens(spent) + prompt;
+        self.budget.ledger.send_modify(|ledger| {
+            let lacking = (before + answer.end()).saturating_sub(self.tokens.load(Relaxed));
+            let more = lacking.min(self.ceiling.saturating_sub(ledger.spent + ledger.reserved));
+            ledger.reserved += more;
+            self.tokens.fetch_add(more, Relaxed);
+        });
+        let granted = self.tokens.load(Relaxed).saturating_sub(before).min(*answer.end());
+        let is_enough = answer.contains(&granted);
+        self.sent.store(spent.input_tokens as usize + if is_enough { prompt } else { 0 }, Relaxed);
+        if is_enough { Ok(granted) } else { Err(self.budget.exhausted()) }
+    }
+}
+
+impl Drop for Reservation {
     fn drop(&mut self) {
-        self.budget.ledger.send_modify(|ledger| ledger.reserved -= self.tokens);
+        self.budget.ledger.send_modify(|ledger| ledger.reserved -= self.tokens.load(Relaxed));
     }
 }

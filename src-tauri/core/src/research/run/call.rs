@@ -1,11 +1,14 @@
 //! The one place where a run asks its engine for text or JSON.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{
+    Arc,
+    atomic::{AtomicUsize, Ordering},
+};
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
-use super::{Run, gateway};
+use super::{Run, budget::Reservation, gateway};
 use crate::{
     Error, Result,
     research::{
@@ -73,7 +76,9 @@ impl Run {
             return self.gateway_text(spot, prompt, shown).await;
         }
         let (model, watcher) = (self.model(spot).await?, Watcher::new(self, spot, shown));
-        watcher.paying(prompt, model.text(prompt, &|progress| watcher.see(progress))).await
+        let bill = watcher.reserve(prompt).await?;
+        let model = model.within(bill.reservation.clone());
+        bill.pay(model.text(prompt, &|progress| watcher.see(progress))).await
     }
 
     pub async fn json<T: DeserializeOwned + JsonSchema>(&self, spot: Spot, prompt: &Prompt) -> Result<T> {
@@ -81,13 +86,16 @@ impl Run {
             return self.gateway_json(spot, prompt).await;
         }
         let (model, watcher) = (self.model(spot).await?, Watcher::new(self, spot, Shown::No));
-        watcher.paying(prompt, model.json(prompt, &|progress| watcher.see(progress), |_: &T| Ok(()))).await
+        let bill = watcher.reserve(prompt).await?;
+        let model = model.within(bill.reservation.clone());
+        bill.pay(model.json(prompt, &|progress| watcher.see(progress), |_: &T| Ok(()))).await
     }
 
     /// One run on the gateway, with whatever tools it has.
     pub async fn delegate(&self, spot: Spot, prompt: &Prompt, shown: Shown) -> Result<Outcome> {
         let watcher = Watcher::new(self, spot, shown);
-        watcher.paying(prompt, self.run_on_gateway(spot, prompt, &|progress| watcher.see(progress))).await
+        let bill = watcher.reserve(prompt).await?;
+        bill.pay(self.run_on_gateway(spot, prompt, &|progress| watcher.see(progress))).await
     }
 
     pub(super) async fn model(&self, spot: Spot) -> Result<Model> {
@@ -136,31 +144,37 @@ impl<'a> Watcher<'a> {
         }
     }
 
-    async fn paying<T>(&self, prompt: &Prompt, call: impl Future<Output = Result<Answer<T>>>) -> Result<T> {
+    async fn reserve(&self, prompt: &Prompt) -> Result<Bill<'_>> {
         let Self { run, spot, .. } = *self;
         let asked = estimate_tokens(&prompt.system) + estimate_tokens(&prompt.user);
         let most = (asked + prompt.max_tokens as usize + OVERHEAD) * copies(spot);
-        let reservation = run.budget.reserve(spot, most).await?;
-        let mut bill = Bill { watcher: self, reservation, asked, reported: None };
+        let reservation = Arc::new(run.budget.reserve(spot, most).await?);
         run.doing(spot, Activity::Thinking);
-        let answer = Box::pin(call).await?;
-        bill.reported = Some(answer.usage);
-        Ok(answer.value)
+        Ok(Bill { watcher: self, reservation, asked, reported: None })
     }
 }
 
 /// Settled when dropped, since an answer that breaks off or is stopped has been paid for too.
 struct Bill<'a> {
     watcher: &'a Watcher<'a>,
-    reservation: super::budget::Reservation<'a>,
+    reservation: Arc<Reservation>,
     asked: usize,
     reported: Option<Usage>,
+}
+
+impl Bill<'_> {
+    async fn pay<T>(mut self, call: impl Future<Output = Result<Answer<T>>>) -> Result<T> {
+        let answer = Box::pin(call).await?;
+        self.reported = Some(answer.usage);
+        Ok(answer.value)
+    }
 }
 
 impl Drop for Bill<'_> {
     fn drop(&mut self) {
         let Watcher { run, spot, ref received, .. } = *self.watcher;
-        let (input_tokens, output_tokens) = (self.asked as u64, received.load(Ordering::Relaxed) as u64);
+        let input_tokens = self.asked.max(self.reservation.sent()) as u64;
+        let output_tokens = received.load(Ordering::Relaxed) as u64;
         let estimate = Usage { input_tokens, output_tokens, calls: 1, estimated: true, cost: None };
         let Some(usage) = self.reported.or((output_tokens > 0).then_some(estimate)) else { return };
         self.reservation.settle(&usage);

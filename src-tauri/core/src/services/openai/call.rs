@@ -118,7 +118,10 @@ impl Model {
             let mut dialect = adapted.unwrap_or_else(|| *lock(&self.knowledge.dialect));
             let wanted = request.max_tokens + if dialect.reasons { ROOM_TO_REASON } else { 0 };
             let room = self.window().await.saturating_sub(estimate).max(SMALLEST_CAP);
-            let cap = wanted.min(room).min(dialect.largest_cap.unwrap_or(usize::MAX));
+            let mut cap = wanted.min(room).min(dialect.largest_cap.unwrap_or(usize::MAX));
+            if let Some(allowance) = &self.allowance {
+                cap = allowance.grant(usage, estimate, cap.min(SMALLEST_CAP)..=cap)?;
+            }
 
             let mut body = dialect.body(self.name(), request, cap);
             // llama.cpp alone has no penalty by default, and small models then repeat a sentence up to the cap.

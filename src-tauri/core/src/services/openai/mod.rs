@@ -17,6 +17,7 @@ mod usage;
 
 use std::{
     collections::HashMap,
+    ops::RangeInclusive,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::Duration,
 };
@@ -63,6 +64,12 @@ pub(crate) enum Progress {
 }
 
 pub(crate) type OnProgress<'a> = &'a (dyn Fn(Progress) + Send + Sync + 'a);
+
+/// What one answer may cost, with its continuations, repairs and reasoning.
+pub(crate) trait Allowance: Send + Sync {
+    /// Asked before each request: how long its answer may be, after `spent` and a prompt of `prompt` tokens.
+    fn grant(&self, spent: &Usage, prompt: usize, answer: RangeInclusive<usize>) -> Result<usize>;
+}
 
 #[derive(Clone)]
 pub(crate) struct Models {

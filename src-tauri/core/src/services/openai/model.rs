@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
 use super::{
-    Answer, ModelFault, OnProgress, Progress, Prompt, Usage,
+    Allowance, Answer, ModelFault, OnProgress, Progress, Prompt, Usage,
     call::{Dialect, Request},
     clip_to_tokens,
     connection::Connection,
@@ -35,6 +35,7 @@ const CONTINUE: &str = include_str!("../../../prompts/continue.md");
 pub(crate) struct Model {
     pub(super) connection: Arc<Connection>,
     pub(super) knowledge: Arc<Knowledge>,
+    pub(super) allowance: Option<Arc<dyn Allowance>>,
     name: String,
     settings: Arc<ModelSettings>,
 }
@@ -66,7 +67,17 @@ impl Model {
         settings: ModelSettings,
         knowledge: Arc<Knowledge>,
     ) -> Self {
-        Self { connection: Arc::new(connection), knowledge, name, settings: Arc::new(settings) }
+        Self {
+            connection: Arc::new(connection),
+            knowledge,
+            allowance: None,
+            name,
+            settings: Arc::new(settings),
+        }
+    }
+
+    pub(crate) fn within(self, allowance: Arc<dyn Allowance>) -> Self {
+        Self { allowance: Some(allowance), ..self }
     }
 
     pub(crate) fn name(&self) -> &str {
