@@ -1,12 +1,14 @@
 //! The tick: hands reminders whose time has come to the outbox, and keeps repeats on their local hour.
 
 use jiff::{SignedDuration, tz::TimeZone};
+use rusqlite::Connection;
 
 use super::{Memo, Memos, Scene, record::Record};
 use crate::{
     Language, Moment, Result, Route, Screen,
+    context::Context,
     outbox::{self, Channel, Message},
-    store::{Tx, text::is_ideograph},
+    store::{Tx, latest_change, text::is_ideograph},
 };
 
 /// Small enough that a save never waits long for the writer.
@@ -14,16 +16,35 @@ const BATCH: i64 = 200;
 const LONGEST_TITLE: usize = 60;
 
 /// What the firing times of repeats depend on: the zone, whether 调休 applies, and the user's table.
-pub(super) type Alignment = (TimeZone, bool, String);
+type Alignment = (TimeZone, bool, String);
+
+/// What this process saw at its last whole tick.
+#[derive(Default)]
+pub(super) struct LastTick {
+    alignment: Option<Alignment>,
+    /// The zone and the latest change. While both stand, so does the alignment.
+    stamp: Option<(TimeZone, i64)>,
+}
 
 impl Memos {
-    /// Runs every second, before the outbox delivers. It writes nothing while nothing is due.
+    /// Runs every second, before the outbox delivers. While nothing is due or changed, it is one small read.
     pub(crate) async fn tick(&self) -> Result<()> {
+        let Context { store, clock, .. } = &self.context;
+        let mut last = self.last_tick.lock().await;
+        let now = clock.now();
+        let look = move |db: &Connection| {
+            let refining = db.prepare_cached("SELECT 1 FROM memos WHERE awaits_model")?.exists([])?;
+            Ok((latest_change(db)?, refining || is_any_due(db, now)?))
+        };
+        let (change, has_work) = store.read(look).await?;
+        if !has_work && last.stamp == Some((clock.zone(), change)) {
+            return Ok(());
+        }
         let scene = self.scene().await?;
-        self.realign(&scene).await?;
-        let (store, now) = (&self.context.store, scene.moment());
-        let waking = "SELECT 1 FROM memos WHERE wake_at <= ?1";
-        while store.read(move |db| Ok(db.prepare_cached(waking)?.exists([now])?)).await? {
+        self.realign(&scene, &mut last.alignment).await?;
+        last.stamp = Some((scene.now.time_zone().clone(), change));
+        let now = scene.moment();
+        while store.read(move |db| is_any_due(db, now)).await? {
             let scene = scene.clone();
             store.write(move |tx| fire_batch(tx, &scene)).await?;
         }
@@ -51,10 +72,9 @@ impl Memos {
     }
 
     /// Acts on the first tick and when this process sees a change, so that two in different zones do not fight.
-    async fn realign(&self, scene: &Scene) -> Result<()> {
+    async fn realign(&self, scene: &Scene, aligned: &mut Option<Alignment>) -> Result<()> {
         let memo = &scene.settings.memo;
         let alignment = Some((scene.now.time_zone().clone(), memo.china_workdays, memo.holidays.clone()));
-        let mut aligned = self.aligned.lock().await;
         if *aligned == alignment {
             return Ok(());
         }
@@ -85,6 +105,10 @@ impl Memos {
         *aligned = alignment;
         Ok(())
     }
+}
+
+fn is_any_due(db: &Connection, now: Moment) -> Result<bool> {
+    Ok(db.prepare_cached("SELECT 1 FROM memos WHERE wake_at <= ?1")?.exists([now])?)
 }
 
 /// One transaction moves a reminder on and enqueues it, so that no crash or second process can double or lose it.

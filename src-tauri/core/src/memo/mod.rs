@@ -43,7 +43,7 @@ pub struct Memos {
     services: Services,
     /// What the corrections teach, with a stamp of the corrections that it was worked out from.
     lessons: Arc<Mutex<(i64, Arc<Learned>)>>,
-    aligned: Arc<tokio::sync::Mutex<Option<firing::Alignment>>>,
+    last_tick: Arc<tokio::sync::Mutex<firing::LastTick>>,
     /// Held while memos are being refined in the background.
     refining: Arc<tokio::sync::Mutex<()>>,
 }
@@ -58,7 +58,13 @@ struct Scene {
 
 impl Memos {
     pub(crate) fn new(context: Context, services: Services) -> Self {
-        Self { context, services, lessons: Arc::default(), aligned: Arc::default(), refining: Arc::default() }
+        Self {
+            context,
+            services,
+            lessons: Arc::default(),
+            last_tick: Arc::default(),
+            refining: Arc::default(),
+        }
     }
 
     async fn scene(&self) -> Result<Scene> {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 use ts_rs::TS;
@@ -45,6 +46,11 @@ impl Tx<'_> {
     }
 }
 
+/// Grows whenever any process reports a change.
+pub(crate) fn latest_change(db: &Connection) -> Result<i64> {
+    Ok(db.prepare_cached("SELECT coalesce(max(id), 0) FROM changes")?.query_row([], |row| row.get(0))?)
+}
+
 pub struct ChangeFeed {
     store: Store,
     announced: watch::Receiver<()>,
@@ -55,8 +61,7 @@ impl Store {
     /// A feed of everything committed from now on.
     pub(crate) async fn follow(&self) -> Result<ChangeFeed> {
         let announced = self.0.announce.subscribe();
-        let latest = "SELECT coalesce(max(id), 0) FROM changes";
-        let seen = self.read(move |db| Ok(db.query_row(latest, [], |row| row.get(0))?)).await?;
+        let seen = self.read(latest_change).await?;
         Ok(ChangeFeed { store: self.clone(), announced, seen })
     }
 }

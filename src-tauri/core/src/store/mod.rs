@@ -17,6 +17,7 @@ use std::{
 };
 
 pub use backup::{Backup, BackupKind};
+pub(crate) use changes::latest_change;
 pub use changes::{Change, ChangeFeed, Topic};
 pub(crate) use fault::StoreFault;
 pub(crate) use lease::{Lease, Leases};
