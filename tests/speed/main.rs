@@ -6,21 +6,29 @@ mod data;
 mod engine;
 mod window;
 
-use std::{path::PathBuf, time::Duration};
+use std::{path::PathBuf, process::Command, time::Duration};
 
 fn main() {
-    let argument = std::env::args().skip(1).find(|argument| argument != "--bench");
+    let mut arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
+    let argument = arguments.next();
     if argument.as_deref() == Some("--blank") {
         return blank::run();
     }
+    let is_builder = argument.as_deref() == Some("--build");
+    let folder = if is_builder { arguments.next() } else { argument };
     let scratch = tempfile::tempdir().unwrap();
-    let root = argument.map_or_else(|| scratch.path().to_owned(), PathBuf::from);
+    let root = folder.map_or_else(|| scratch.path().to_owned(), PathBuf::from);
     let (tenth, full) = (root.join("tenth"), root.join("full"));
-    tokio::runtime::Runtime::new().unwrap().block_on(async {
-        data::build(&tenth, 1).await;
-        data::build(&full, 10).await;
-        engine::measure(&tenth, &full).await;
-    });
+    let runtime = tokio::runtime::Runtime::new().unwrap();
+    if is_builder {
+        runtime.block_on(data::build(&tenth, 1));
+        return runtime.block_on(data::build(&full, 10));
+    }
+    // In a process of its own: the memory that building frees would hide any later growth.
+    let built = Command::new(std::env::current_exe().unwrap()).arg("--build").arg(&root).status().unwrap();
+    assert!(built.success(), "could not build the data");
+    runtime.block_on(engine::measure(&tenth, &full));
+    drop(runtime);
     window::measure(&full);
 }
 
