@@ -25,6 +25,7 @@ enum Library {
     Pino,
     Slog,
     Slf4j,
+    Flogger,
 }
 
 impl Library {
@@ -35,6 +36,7 @@ impl Library {
                 Self::PythonLogging
             }
             Syntax::Go if source.contains("slog.") => Self::Slog,
+            Syntax::Java if source.contains("fluentlogger") => Self::Flogger,
             Syntax::Java if source.contains("slf4j") => Self::Slf4j,
             syntax if syntax.is_script() && (source.contains("pino") || source.contains("fastify")) => {
                 Self::Pino
@@ -74,6 +76,7 @@ fn check_call(tokens: &Tokens, strings: &Strings, library: Library, open: usize)
     let judge: fn(&Call) -> Option<Counts> = match tokens.syntax {
         Syntax::Go if among(GO_FORMATTERS, method) || among(GO_PRINTERS, method) => go,
         Syntax::Java if formats_by_percent(method, receivers) => java_printf,
+        Syntax::Java if library == Library::Flogger && *method == "log" => java_printf,
         _ if !among(LEVELS, method) => return None,
         Syntax::Python => python,
         Syntax::Java => java,
@@ -259,8 +262,11 @@ fn java(call: &Call) -> Option<Counts> {
     if expected == 0 && percents > 0 && call.library != Library::Slf4j {
         return (percents > given).then_some((percents, given));
     }
-    let ends_in_exception =
-        given > expected && arguments.last().is_some_and(|span| is_throwable(tokens, span));
+    // SLF4J never fills a placeholder with that exception, while Log4j does.
+    let ends_in_exception = arguments.last().is_some_and(|span| {
+        (given > expected && is_throwable(tokens, span))
+            || (call.library == Library::Slf4j && is_declared_as(tokens, tokens.code(span), "Exception"))
+    });
     (call.method != "log" || expected > 0).then_some((expected, given - usize::from(ends_in_exception)))
 }
 
@@ -272,14 +278,15 @@ fn passes_array(call: &Call) -> bool {
 
 fn is_throwable(tokens: &Tokens, argument: &Span) -> bool {
     let code = tokens.code(argument);
-    let is_declared_so = || {
-        ["Exception", "Throwable", "Error"]
-            .iter()
-            .any(|kind| tokens.source.contains(&format!("{kind} {code})")))
-    };
     let name = code.split('(').next().filter(|_| code.starts_with("new ")).unwrap_or(code);
     let is_initials = code.len() <= 3 && (code.ends_with('e') || code.ends_with("ex")) && code != "age";
-    name_words(name).last().is_some_and(|word| among(THROWABLES, word)) || is_initials || is_declared_so()
+    name_words(name).last().is_some_and(|word| among(THROWABLES, word))
+        || is_initials
+        || is_declared_as(tokens, code, "Exception Throwable Error")
+}
+
+fn is_declared_as(tokens: &Tokens, name: &str, kinds: &str) -> bool {
+    kinds.split(' ').any(|kind| tokens.source.contains(&format!("{kind} {name})")))
 }
 
 fn rust(call: &Call) -> Option<Counts> {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::secret_names::{is_password, is_placeholder};
 
 /// A provider, the prefixes of its keys, and the least length of the rest.
-const FORMATS: [(&str, &str, usize); 23] = [
+const FORMATS: [(&str, &str, usize); 25] = [
     ("AWS", "AKIA ASIA", 16),
     ("GitHub", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", 30),
     ("GitLab", "glpat- gldt- glrt-", 20),
@@ -25,6 +25,8 @@ const FORMATS: [(&str, &str, usize); 23] = [
     ("Shopify", "shpat_ shpss_ shpca_", 30),
     ("Tavily", "tvly-", 24),
     ("Groq", "gsk_", 40),
+    ("Grafana", "glsa_ glc_", 32),
+    ("Resend", "re_", 32),
     ("Docker", "dckr_pat_", 24),
     ("Vault", "hvs.", 24),
     ("age", "AGE-SECRET-KEY-1", 50),
@@ -79,6 +81,7 @@ fn provider(word: &str) -> Option<(&'static str, usize)> {
             }
             "GitHub" => rest.len() >= least && rest.split('_').any(|part| part.len() >= 20),
             "JWT" => rest.len() >= least && rest.contains(".eyJ") && rest.matches('.').count() == 2,
+            "Resend" => rest.find('_') == Some(8) && is_random(rest, least),
             "Alibaba Cloud" | "Tencent Cloud" => rest.len() <= 36 && is_random(rest, least),
             _ => {
                 is_random(rest, least)

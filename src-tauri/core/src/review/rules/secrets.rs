@@ -9,6 +9,8 @@ use crate::review::diff::FileDiff;
 
 const OTHER_CODE: &str = "c cc cpp h hpp cs kt kts scala swift rb php dart lua vue svelte groovy pyi";
 const PRIVATE_KEY: &str = "PRIVATE KEY";
+/// How many arguments may stand above a password in a wrapped call.
+const WRAPPED_ARGUMENTS: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -96,7 +98,8 @@ pub(super) fn find(path: &str, lines: &[&str]) -> Vec<Secret> {
         let addresses = secret_formats::address_passwords(line).into_iter();
         found.extend(addresses.map(|(at, local)| (at, if local { Kind::Local } else { Kind::Named })));
         let named = named_values(index.checked_sub(1).map_or("", |above| lines[above]), line, is_code);
-        found.extend(named.into_iter().chain(secret_names::arguments(line)).map(|at| (at, Kind::Named)));
+        let passed = passed_values(&lines[..index], line);
+        found.extend(named.into_iter().chain(passed).map(|at| (at, Kind::Named)));
 
         found.sort_by_key(|(at, _)| at.start);
         found.dedup_by(|(later, kind), (earlier, earlier_kind)| {
@@ -119,8 +122,24 @@ fn named_values(above: &str, line: &str, is_code: bool) -> Vec<Range<usize>> {
     if !(is_wrapped || line.trim_start().starts_with('.')) {
         return secret_names::values(line, is_code);
     }
-    let values = secret_names::values(&[above, line].concat(), is_code).into_iter();
-    values.filter_map(|at| Some(at.start.checked_sub(above.len())?..at.end - above.len())).collect()
+    after(above, secret_names::values(&[above, line].concat(), is_code))
+}
+
+/// A formatter puts each argument of a long call on a line of its own.
+fn passed_values(above: &[&str], line: &str) -> Vec<Range<usize>> {
+    let arguments = above.iter().rev().take(WRAPPED_ARGUMENTS).take_while(|it| it.trim_end().ends_with(','));
+    let opening = above.len().checked_sub(arguments.count() + 1);
+    let Some(opening) = opening.filter(|at| above[*at].trim_end().ends_with('(')) else {
+        return secret_names::arguments(line);
+    };
+    let start = above[opening..].concat();
+    let wrapped = after(&start, secret_names::arguments(&[&start, line].concat()));
+    [wrapped, secret_names::arguments(line)].concat()
+}
+
+/// The places that lie after `start`, counted from its end.
+fn after(start: &str, places: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    places.iter().filter_map(|at| Some(at.start.checked_sub(start.len())?..at.end - start.len())).collect()
 }
 
 /// The base64 in a line of a PEM block. Only its last line may be short.

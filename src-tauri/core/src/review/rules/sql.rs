@@ -183,7 +183,7 @@ fn is_clause(words: &[&str], named_as_query: bool) -> bool {
         "set" => compares() || (is_upper(first) && rest.get(1).is_some_and(|word| is(word, "to"))),
         "order" | "group" => rest.first().is_some_and(|word| is(word, "by")),
         "from" | "join" | "left" | "inner" => {
-            rest.iter().any(|word| is(word, "where on")) && rest.contains(&"=")
+            rest.iter().any(|word| is(word, "where on")) && rest.iter().any(|word| is(word, "= like"))
         }
         "values" => rest.first() == Some(&"("),
         "limit" | "offset" => named_as_query && rest.first() == Some(&VALUE),
@@ -216,9 +216,13 @@ fn risk(value: &Value, origin: &str, before: &[&str]) -> Option<Risk> {
     let previous = before.last().copied().unwrap_or_default();
     let quoted = before.iter().filter(|word| **word == "'").count() % 2 == 1;
     let numbers_a_parameter = matches!(previous, "$" | "?" | ":" | "@") && !quoted;
+    // Putting quotes around a value escapes nothing, whatever the result is called.
+    let is_only_quoted = ["'{", "'${", "\"'\" +"].iter().any(|mark| origin.contains(mark))
+        && !has_word(origin, SAFE_CALLS)
+        && !has_word(origin, "replace");
     if is_constant
         || numbers_a_parameter
-        || is_made_safe(code)
+        || is_made_safe(code) && !is_only_quoted
         || is_made_safe(origin) && !origin.contains("SELECT")
     {
         return None;

@@ -75,10 +75,14 @@ fn new_function(file: &FileDiff, moved: &HashSet<&str>) -> Option<Hit> {
     lines.iter().enumerate().find_map(|(at, head)| {
         let name = defined_name(&head.text)
             .filter(|name| !moved.contains(name) && !among("main __init__ constructor", name))?;
-        let in_body =
-            |line: &&&Line| indent(line) > indent(head) || line.text.trim_start().starts_with([')', '{']);
+        let in_body = |line: &&&Line| {
+            let text = line.text.trim();
+            indent(line) > indent(head) || text.starts_with([')', '{']) || text == "where"
+        };
         let body: Vec<&&Line> = lines[at + 1..].iter().take_while(in_body).take(LEAST_BODY_LINES).collect();
-        let has_logic = body.len() == LEAST_BODY_LINES || body.iter().any(|line| is_branch(line));
+        let has_logic = body.len() == LEAST_BODY_LINES
+            || body.iter().any(|line| is_branch(line))
+            || (body.len() > 1 && body.iter().any(|line| branches_inside(&line.text)));
         has_logic.then_some(hit(head.new?, "test_missing_function", name))
     })
 }
@@ -98,6 +102,14 @@ fn is_branch(line: &Line) -> bool {
     let text = line.text.trim().trim_start_matches(['}', ' ']).trim_start_matches("else ");
     let keyword = text.split([' ', '(', ':']).next().unwrap_or_default();
     among(BRANCHES, keyword) && (text.ends_with([':', '{', ';', '(']) || text.contains(" ("))
+}
+
+/// A conditional expression or a comprehension.
+fn branches_inside(text: &str) -> bool {
+    [(" if ", " else "), (" for ", " in ")].iter().any(|(first, then)| {
+        text.split_once(first)
+            .is_some_and(|(before, rest)| !before.contains(['"', '\'']) && rest.contains(then))
+    })
 }
 
 /// The function that a line starts to define. Judged from the line alone, since a method in a

@@ -20,6 +20,8 @@ fn counts_that_differ_are_a_warning() {
         ("java", r#"LOGGER.warn("Order {}", id, name);"#),
         ("java", r#"log.error("{} {} " + "{}", id, e);"#),
         ("java", r#"log.info(String.format("%s %s", id));"#),
+        ("java", r#"@Slf4j class A { void f(IOException e) { log.error("{}: {}", id, e); } }"#),
+        ("java", r#"FluentLogger logger; logger.atInfo().log("%d", id, name);"#),
         ("rs", r#"log::info!("{} of {:?} {name}", a);"#),
     ];
     expect(Rule::LogPlaceholderMismatch, Some(Level::Warning), &cases);
@@ -49,6 +51,9 @@ fn sound_calls_pass() {
         ("java", r#"log.info("{} {}", new Object[] {a, b});"#),
         ("java", r#"log.info("{}", new HashMap<A, B>());"#),
         ("java", r#"logger.log(Level.INFO, "Order {0}", id);"#),
+        ("java", r#"@Log4j2 class A { void f(IOException e) { log.error("{}: {}", id, e); } }"#),
+        ("java", r#"@Slf4j class A { void f(String error) { log.error("{}: {}", id, error); } }"#),
+        ("java", r#"FluentLogger logger; logger.atInfo().log("%d %s", id, name);"#),
         ("rs", r#"info!(user = %id, "{} {{}} {name}", a);"#),
         ("rs", r#"warn!("{} {{}} {name}", a);"#),
     ];

@@ -95,6 +95,8 @@ fn new_logic_without_a_test_is_noted_once() {
         ("A.java", "\n  public List<A> refund(Order o) {\n    for (A a : o) {\n    }\n  }"),
         ("a.ts", "\nexport const refund = async (o: Order) => {\n  if (o.paid) return;\n};"),
         ("a.js", "\n  async refund(o) {\n    a();\n    b();\n    c();\n  }"),
+        ("a.rs", "\nfn refund<T>(o: T)\nwhere\n    T: Paid,\n{\n    o.undo();\n}"),
+        ("a.py", "\ndef due(orders):\n    paid = [o for o in orders]\n    return sum(paid)"),
         ("a.rs", "\npub fn refund<T>(o: T) {\n    match o {\n    }\n}"),
     ] {
         assert_eq!(noted(&[source, ("b.py", python.1)]), Some((Level::Info, 2)), "{source:?}");

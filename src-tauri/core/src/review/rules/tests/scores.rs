@@ -3,9 +3,10 @@
 use super::*;
 
 /// Each written by a model that had not seen the rules. `§` breaks up the made-up credentials.
-const PLANTED: [&str; 2] = [
+const PLANTED: [&str; 3] = [
     include_str!("../../../../../../tests/fixtures/planted-faults.jsonl"),
     include_str!("../../../../../../tests/fixtures/planted-faults-2.jsonl"),
+    include_str!("../../../../../../tests/fixtures/planted-faults-3.jsonl"),
 ];
 
 #[derive(serde::Deserialize)]

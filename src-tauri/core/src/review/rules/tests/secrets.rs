@@ -3,7 +3,7 @@ use super::*;
 /// `§` is taken out on loading.
 const PEM: &str = "-----BEGIN RSA PRI§VATE KEY-----\nMIIEow§IBAAKCAQEA7Zr2Lk9Vb4Nw8Xc3Hs6Jd1Fg5Tm0PyQq7Zr2Lk9Vb4Nw8Xc3Hs\nTm0PyQ==\n-----END RSA PRI§VATE KEY-----";
 
-const LEAKS: [(&str, &str); 18] = [
+const LEAKS: [(&str, &str); 20] = [
     ("py", "client = Client('AK§IAQ7ZR2LK9VB4NW8XC')"),
     ("tests/test_a.py", "# gh§p_q7Zr2Lk9Vb4Nw8Xc3Hs6Jd1Fg5Tm0PyQab12"),
     ("js", "const ai = new OpenAI({ apiKey: 's§k-proj-q7Zr2Lk9Vb4Nw8Xc3Hs6Jd1Fg5' });"),
@@ -22,6 +22,8 @@ const LEAKS: [(&str, &str); 18] = [
     ("deploy.pem", PEM),
     ("py", "requests.get(url, auth=('shop', 'Tr0ub§4dor&3'))"),
     ("ts", "const serviceApi§Key =\n  'q7Zr2Lk9§Vb4Nw8Xc3Hs6';"),
+    ("py", "smtp.login(\n    user,\n    'Tr0ub§4dor&3',\n)"),
+    ("js", "new Resend('r§e_q7Zr2Lk9_Vb4Nw8Xc3Hs6Jd1Fg5Tm0PyQ')"),
 ];
 
 #[test]
@@ -34,6 +36,7 @@ fn references_stand_ins_and_labels_pass() {
     let cases = [
         ("py", "password = os.environ['DB_PASSWORD']"),
         ("py", "password = hashed_pw2"),
+        ("py", "smtp.login(\n    user,\n    password,\n)\nshow(\n    user,\n    'Order#12345',\n)"),
         ("py", "API_KEY = 'your-api-key-here'"),
         ("py", "key = 'AK§IAIOSFODNN7EXAMPLE'"),
         ("py", "PASSWORD_FIELD = 'Passw0rd_1'\nfields = ('password', 'password2')"),

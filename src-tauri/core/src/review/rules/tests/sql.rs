@@ -19,6 +19,11 @@ fn a_spliced_value_is_an_error() {
         ("java", r#"stmt.executeQuery("SELECT * FROM t WHERE id = " + user.getId());"#),
         ("java", r#"sb.append(" AND city = '").append(city).append("'");"#),
         ("java", r#"String s = String.format("DELETE FROM t WHERE a = '%s'", a);"#),
+        ("java", r#"em.createQuery("from Order o where o.note like '" + note + "%'");"#),
+        (
+            "js",
+            "const quoted = ids.map((id) => `'${id}'`);\ndb.query(`SELECT * FROM t WHERE id IN (${quoted})`)",
+        ),
         ("rs", r#"conn.execute(&format!("DELETE FROM t WHERE a = '{name}'"), [])?;"#),
     ];
     expect(Rule::SqlInjection, Some(Level::Error), &cases);
@@ -53,6 +58,7 @@ fn parameters_constants_and_prose_pass() {
             "js",
             "const list = ids.map((_, n) => `$${n + 1}`);\ndb.query(`SELECT * FROM t WHERE id IN (${list})`)",
         ),
+        ("js", "const quoted = `'${escape(id)}'`;\ndb.query(`SELECT * FROM t WHERE id = ${quoted}`)"),
         ("js", "await sql`SELECT * FROM t WHERE id = ${id}`"),
         ("ts", "await prisma.$queryRaw<User[]>`SELECT * FROM t WHERE id = ${id}`"),
         ("js", "query += ` AND a = $${values.length}`"),
