@@ -75,8 +75,7 @@ fn check_call(tokens: &Tokens, strings: &Strings, library: Library, open: usize)
     let (method, receivers) = callee.split_last()?;
     let judge: fn(&Call) -> Option<Counts> = match tokens.syntax {
         Syntax::Go if among(GO_FORMATTERS, method) || among(GO_PRINTERS, method) => go,
-        Syntax::Java if formats_by_percent(method, receivers) => java_printf,
-        Syntax::Java if library == Library::Flogger && *method == "log" => java_printf,
+        Syntax::Java if formats_by_percent(library, method, receivers) => java_printf,
         _ if !among(LEVELS, method) => return None,
         Syntax::Python => python,
         Syntax::Java => java,
@@ -137,10 +136,13 @@ fn is_logger(path: &[&str]) -> bool {
 }
 
 /// `printf`, JBoss's `infof`, Flogger's `atInfo().log` and Android's Timber.
-fn formats_by_percent(method: &str, receivers: &[&str]) -> bool {
+fn formats_by_percent(library: Library, method: &str, receivers: &[&str]) -> bool {
+    // SLF4J has an `atInfo` too; the other names tell Flogger in a hunk that shows no import.
+    let is_flogger =
+        library == Library::Flogger || receivers.iter().any(|name| among("atFine atWarning atSevere", name));
     among("printf format", method)
         || method.strip_suffix('f').is_some_and(|level| level != "log" && among(LEVELS, level))
-        || (method == "log" && receivers.iter().any(|name| among("atFine atWarning atSevere", name)))
+        || (method == "log" && is_flogger)
         || receivers == ["Timber"]
 }
 
