@@ -109,3 +109,23 @@ fn quitting_during_work_says_that_it_will_resume() {
     eventually("the question", || app.desktop.window("Quit Hermes Desk?"));
     assert!(app.running_pid().is_some());
 }
+
+#[test]
+fn start_at_login_is_switched_on_and_off() {
+    let app = App::start(&[]);
+    let folder = app.desktop.data_dir().with_file_name(".config/autostart");
+    let entry = || std::fs::read_to_string(folder.read_dir().ok()?.next()?.ok()?.path()).ok();
+    app.click("Settings");
+    app.click("Start at login");
+    let written = eventually("the autostart entry", entry);
+    assert!(written.contains(&binary()) && written.contains("--hidden"), "{written}");
+    app.click_in("[role=switch][aria-checked=true]", "Start at login");
+    eventually("the entry to go", || entry().is_none().then_some(()));
+}
+
+#[test]
+fn a_wayland_session_is_pointed_to_the_capture_flag() {
+    let app = App::start(&[("WAYLAND_DISPLAY", "wayland-0"), ("GDK_BACKEND", "x11")]);
+    app.click("Settings");
+    app.sees("bind a key to “hermes-desk --capture”");
+}
