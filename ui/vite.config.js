@@ -11,5 +11,7 @@ export default defineConfig({
     reportCompressedSize: false,
     rolldownOptions: { input: ["index.html", "capture.html"] },
   },
+  // The locale files are beside this folder.
+  server: { fs: { allow: [".", "../locales"] } },
   test: { environment: "happy-dom" },
 });

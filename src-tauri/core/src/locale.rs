@@ -17,12 +17,12 @@ type Dictionary = HashMap<String, String>;
 
 macro_rules! dictionary {
     ($language:literal) => {
-        dictionary!($language: "app", "services", "memos", "memo-reading", "research", "research-screen",
-            "review", "review-rules", "review-screen")
+        dictionary!($language: "app", "base", "data", "github", "memo-reading", "memos", "research",
+            "research-screen", "review", "review-rules", "review-screen", "services")
     };
     ($language:literal: $($file:literal),+) => {
         LazyLock::new(|| {
-            merge(&[$(include_str!(concat!("../../../ui/src/locales/", $language, "/", $file, ".json"))),+])
+            merge(&[$(include_str!(concat!("../../../locales/", $language, "/", $file, ".json"))),+])
         })
     };
 }

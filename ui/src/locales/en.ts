@@ -1,0 +1,27 @@
+import app from "../../../locales/en/app.json";
+import base from "../../../locales/en/base.json";
+import data from "../../../locales/en/data.json";
+import github from "../../../locales/en/github.json";
+import memoReading from "../../../locales/en/memo-reading.json";
+import memos from "../../../locales/en/memos.json";
+import research from "../../../locales/en/research.json";
+import researchScreen from "../../../locales/en/research-screen.json";
+import review from "../../../locales/en/review.json";
+import reviewRules from "../../../locales/en/review-rules.json";
+import reviewScreen from "../../../locales/en/review-screen.json";
+import services from "../../../locales/en/services.json";
+
+export default {
+  ...app,
+  ...base,
+  ...data,
+  ...github,
+  ...memoReading,
+  ...memos,
+  ...research,
+  ...researchScreen,
+  ...review,
+  ...reviewRules,
+  ...reviewScreen,
+  ...services,
+};

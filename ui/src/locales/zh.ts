@@ -1,0 +1,27 @@
+import app from "../../../locales/zh/app.json";
+import base from "../../../locales/zh/base.json";
+import data from "../../../locales/zh/data.json";
+import github from "../../../locales/zh/github.json";
+import memoReading from "../../../locales/zh/memo-reading.json";
+import memos from "../../../locales/zh/memos.json";
+import research from "../../../locales/zh/research.json";
+import researchScreen from "../../../locales/zh/research-screen.json";
+import review from "../../../locales/zh/review.json";
+import reviewRules from "../../../locales/zh/review-rules.json";
+import reviewScreen from "../../../locales/zh/review-screen.json";
+import services from "../../../locales/zh/services.json";
+
+export default {
+  ...app,
+  ...base,
+  ...data,
+  ...github,
+  ...memoReading,
+  ...memos,
+  ...research,
+  ...researchScreen,
+  ...review,
+  ...reviewRules,
+  ...reviewScreen,
+  ...services,
+};
