@@ -5,7 +5,7 @@ import type { Memo } from "../backend/types/memos/Memo";
 import type { ReadReminder } from "../backend/types/memos/ReadReminder";
 import type { Timing } from "../backend/types/memos/Timing";
 import { Badge, Kbd } from "../components/Badge";
-import { isComposing, isSubmit } from "../components/keyboard";
+import { isComposing, isSubmit } from "../state/keyboard";
 import { useDraft } from "../components/useDraft";
 import { errorText, t } from "../locales";
 import { CATEGORY_ICONS } from "./categories";

@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useRef } from "react";
 import { createRoot } from "react-dom/client";
 import { app } from "../backend/app";
 import { capture } from "../backend/memos";
-import { followStatus, useStatus } from "../shell/status";
+import { followStatus, useStatus } from "../state/status";
 import { Composer } from "./Composer";
 
 function Root(): ReactNode {

@@ -1,6 +1,6 @@
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import { keyLabel } from "./keyboard";
+import { keyLabel } from "../state/keyboard";
 
 const TONES = {
   muted: "text-muted",

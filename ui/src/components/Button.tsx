@@ -1,6 +1,6 @@
 import { LoaderCircle, type LucideIcon } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
-import { keyLabel } from "./keyboard";
+import { keyLabel } from "../state/keyboard";
 
 const VARIANTS = {
   primary: "bg-accent font-medium text-on-accent hover:brightness-90",

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { app } from "../backend/app";
-import { attempt } from "./toast";
+import { attempt } from "../state/toast";
 
 interface ExternalLinkProps {
   href: string;

@@ -1,8 +1,8 @@
 import { Menu as Base } from "@base-ui/react/menu";
 import type { ReactElement, ReactNode } from "react";
-import type { Action } from "../shell/actions";
+import type { Action } from "../state/actions";
 import { Kbd } from "./Badge";
-import { attempt } from "./toast";
+import { attempt } from "../state/toast";
 
 /** A drop-down of actions. `trigger` is a `Button` or an `IconButton`. */
 export function Menu({

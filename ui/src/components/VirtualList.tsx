@@ -1,6 +1,6 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type ReactNode, useCallback, useEffect, useRef } from "react";
-import { useActions } from "../shell/actions";
+import { useActions } from "../state/actions";
 
 interface VirtualListProps<T> {
   label: string;

@@ -1,5 +1,5 @@
 import { type ComponentType, type ReactNode, useEffect } from "react";
-import { createStore } from "./createStore";
+import { createStore } from "../state/createStore";
 import { Failed } from "./states";
 
 /** Like `lazy`, without Suspense, which holds a component back for 300 ms even when its code loads in 5. */

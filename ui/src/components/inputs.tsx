@@ -1,7 +1,7 @@
 /** Form controls. Each needs a label: wrap it in one, or pass `aria-label`. */
 import { ChevronDown, Search } from "lucide-react";
 import type { ComponentProps, KeyboardEvent, ReactNode } from "react";
-import { isSubmit } from "./keyboard";
+import { isSubmit } from "../state/keyboard";
 
 const BOX = "min-w-0 rounded-md border bg-surface px-2 disabled:text-muted";
 

@@ -2,7 +2,7 @@
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { createPortal } from "react-dom";
-import { createStore } from "./createStore";
+import { createStore } from "../state/createStore";
 
 interface PaneProps {
   label: string;

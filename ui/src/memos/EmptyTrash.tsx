@@ -2,7 +2,7 @@ import { type ReactNode, useState } from "react";
 import { memos } from "../backend/memos";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
-import { attempt, toast } from "../components/toast";
+import { attempt, toast } from "../state/toast";
 import { t } from "../locales";
 
 /** The one change to memos that cannot be undone, so the one that asks first. */

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Note } from "../components/states";
 import { t } from "../locales";
 import { ProxyField, TestField } from "../settings/connection";
-import { Group, SecretField, TextField } from "../settings/fields";
+import { Group, SecretField, TextField } from "../components/fields";
 import { StartAtLoginField } from "../settings/StartAtLoginField";
 
 const HOSTS = ["https://open.feishu.cn", "https://open.larksuite.com"];

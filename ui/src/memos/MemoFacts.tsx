@@ -12,10 +12,10 @@ import { Badge } from "../components/Badge";
 import { Button } from "../components/Button";
 import { Select } from "../components/inputs";
 import { Note } from "../components/states";
-import { attempt } from "../components/toast";
+import { attempt } from "../state/toast";
 import { errorText, t } from "../locales";
 import { formatDayAndTime, formatTime } from "../locales/format";
-import { navigate } from "../shell/route";
+import { navigate } from "../state/route";
 import { changeMemo, isPending } from "./change";
 
 function Fact({ name, children }: { name: string; children: ReactNode }): ReactNode {

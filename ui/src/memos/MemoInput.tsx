@@ -3,7 +3,7 @@ import { memos } from "../backend/memos";
 import type { Memo } from "../backend/types/memos/Memo";
 import { Composer } from "../capture/Composer";
 import { formatFiring } from "../capture/ReadingBadges";
-import { toast } from "../components/toast";
+import { toast } from "../state/toast";
 import { t } from "../locales";
 
 interface MemoInputProps {

@@ -2,7 +2,7 @@ import { AlarmClock, Bell, BellRing, Check, CircleAlert, Repeat, RotateCw, Spark
 import type { ReactNode } from "react";
 import type { Memo } from "../backend/types/memos/Memo";
 import { CATEGORY_ICONS } from "../capture/categories";
-import { attempt } from "../components/toast";
+import { attempt } from "../state/toast";
 import { t } from "../locales";
 import { formatAgo, formatDayAndTime } from "../locales/format";
 import { changeMemo, isOverdue } from "./change";

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { t } from "../locales";
-import { Group, SelectField, SwitchField, TextField } from "../settings/fields";
+import { Group, SelectField, SwitchField, TextField } from "../components/fields";
 import { StartAtLoginField } from "../settings/StartAtLoginField";
-import { useSettings } from "../shell/status";
+import { useSettings } from "../state/status";
 
 const HOURS = Array.from({ length: 24 }, (_, hour) => ({
   value: String(hour),

@@ -6,10 +6,10 @@ import { memos } from "../backend/memos";
 import type { Category } from "../backend/types/memos/Category";
 import type { MemoView } from "../backend/types/memos/MemoView";
 import { CATEGORIES, CATEGORY_ICONS } from "../capture/categories";
-import { createStore } from "../components/createStore";
+import { createStore } from "../state/createStore";
 import { SidebarItem, SidebarSection } from "../components/panes";
 import { t } from "../locales";
-import { useActions } from "../shell/actions";
+import { useActions } from "../state/actions";
 
 const ICONS = {
   all: Inbox,

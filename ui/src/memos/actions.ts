@@ -2,10 +2,10 @@ import { Download, MessageCircleQuestion, Plus, Upload } from "lucide-react";
 import { app } from "../backend/app";
 import { memos } from "../backend/memos";
 import type { MemoExportFormat } from "../backend/types/memos/MemoExportFormat";
-import { toast } from "../components/toast";
+import { toast } from "../state/toast";
 import { t } from "../locales";
-import type { Action } from "../shell/actions";
-import { navigate } from "../shell/route";
+import type { Action } from "../state/actions";
+import { navigate } from "../state/route";
 
 const EXTENSIONS: Record<MemoExportFormat, string> = { json: "json", markdown: "md", icalendar: "ics" };
 

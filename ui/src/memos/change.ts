@@ -2,10 +2,10 @@
 import { memos } from "../backend/memos";
 import type { Memo } from "../backend/types/memos/Memo";
 import type { MemoChange } from "../backend/types/memos/MemoChange";
-import { toast } from "../components/toast";
+import { toast } from "../state/toast";
 import { t } from "../locales";
 import { formatDayAndTime } from "../locales/format";
-import { queries } from "../shell/queries";
+import { queries } from "../state/queries";
 
 export function isPending(memo: Memo): boolean {
   return memo.done_at === null && memo.trashed_at === null;

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { useRoute } from "../shell/route";
+import { useRoute } from "../state/route";
 import { NewResearch } from "./form/NewResearch";
 import { Library } from "./library/Library";
 import { type Panel, TaskView } from "./TaskView";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { t } from "../locales";
-import { Group, SelectField, SwitchField, TextField } from "../settings/fields";
+import { Group, SelectField, SwitchField, TextField } from "../components/fields";
 import { DEPTHS, PHASES } from "./words";
 
 export default function ResearchSettings(): ReactNode {

@@ -22,11 +22,11 @@ import type { Task } from "../backend/types/research/Task";
 import { Button, IconButton } from "../components/Button";
 import { Menu } from "../components/Menu";
 import { PaneHeader } from "../components/panes";
-import { RemindMe } from "../components/RemindMe";
-import { attempt, toast } from "../components/toast";
+import { RemindMe } from "../capture/RemindMe";
+import { attempt, toast } from "../state/toast";
 import { t } from "../locales";
-import { type Action, useActions } from "../shell/actions";
-import { navigate } from "../shell/route";
+import { type Action, useActions } from "../state/actions";
+import { navigate } from "../state/route";
 import type { Mode, Panel } from "./TaskView";
 
 const EXTENSIONS: Record<ExportFormat, string> = { markdown: "md", html: "html", docx: "docx" };

@@ -5,7 +5,7 @@ import type { Task } from "../backend/types/research/Task";
 import type { VersionSummary } from "../backend/types/research/VersionSummary";
 import { Button, Spinner } from "../components/Button";
 import { t } from "../locales";
-import { useActions } from "../shell/actions";
+import { useActions } from "../state/actions";
 import { doubtedClaims } from "./report/annotate";
 import { Tab } from "./Tab";
 import type { Mode } from "./TaskView";

@@ -3,8 +3,8 @@ import { Button } from "../components/Button";
 import { Input } from "../components/inputs";
 import { t } from "../locales";
 import { ProxyField, TestField } from "../settings/connection";
-import { Group, Row, SecretField, TextField, useField } from "../settings/fields";
-import { useSettings } from "../shell/status";
+import { Group, Row, SecretField, TextField, useField } from "../components/fields";
+import { useSettings } from "../state/status";
 import { useGhLogin } from "./inbox/SignIn";
 
 const OWNER_TOKEN = "github.owner_token.";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { t } from "../locales";
 import { SetUp } from "../settings/SetUp";
-import { useSettings } from "../shell/status";
+import { useSettings } from "../state/status";
 
 /** Says that only the rules will run while no model is set. */
 export function ModelOffer(): ReactNode {

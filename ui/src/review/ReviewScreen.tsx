@@ -7,7 +7,7 @@ import { Button } from "../components/Button";
 import { DetailPane, SidebarItem, SidebarSection } from "../components/panes";
 import { Empty } from "../components/states";
 import { t } from "../locales";
-import { navigate, useRoute } from "../shell/route";
+import { navigate, useRoute } from "../state/route";
 import { Figures } from "./figures/Figures";
 import { BatchDialog } from "./inbox/BatchDialog";
 import { InboxPane, type View } from "./inbox/InboxPane";

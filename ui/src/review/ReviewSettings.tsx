@@ -3,8 +3,8 @@ import { type ReactNode, useState } from "react";
 import { repositories } from "../backend/review";
 import { Button } from "../components/Button";
 import { t } from "../locales";
-import { Group, Row, SwitchField, TextField } from "../settings/fields";
-import { useSettings } from "../shell/status";
+import { Group, Row, SwitchField, TextField } from "../components/fields";
+import { useSettings } from "../state/status";
 import { RepositoryDialog } from "./repositories/RepositoryDialog";
 import { RepositoryPicker } from "./repositories/RepositoryPicker";
 

@@ -11,7 +11,7 @@ import { Badge } from "../components/Badge";
 import { Button } from "../components/Button";
 import { ExternalLink } from "../components/ExternalLink";
 import { ErrorNote, Note } from "../components/states";
-import { attempt } from "../components/toast";
+import { attempt } from "../state/toast";
 import { errorText, t } from "../locales";
 import { formatAgo, formatCompact } from "../locales/format";
 import { Size } from "./inbox/rows";

@@ -1,7 +1,7 @@
 import { BookMarked, ChartLine, FileDiff, GitPullRequest } from "lucide-react";
 import { t } from "../locales";
-import type { Action } from "../shell/actions";
-import { navigate } from "../shell/route";
+import type { Action } from "../state/actions";
+import { navigate } from "../state/route";
 
 /** What the palette offers on every screen. This file is in the first bundle, so it imports little. */
 export function reviewActions(): Action[] {

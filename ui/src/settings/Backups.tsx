@@ -4,10 +4,10 @@ import { app, data } from "../backend/app";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { ErrorNote } from "../components/states";
-import { attempt } from "../components/toast";
+import { attempt } from "../state/toast";
 import { t } from "../locales";
 import { formatDayAndTime, formatNumber } from "../locales/format";
-import { Group, Row } from "./fields";
+import { Group, Row } from "../components/fields";
 
 function ConfirmRestore({ file, onClose }: { file: string; onClose: () => void }): ReactNode {
   const restore = useMutation({ mutationFn: () => data.restore(file) });

@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
 import { data } from "../backend/app";
 import { Button } from "../components/Button";
-import { attempt } from "../components/toast";
+import { attempt } from "../state/toast";
 import { t } from "../locales";
-import { useStatus } from "../shell/status";
-import { backUp, exportEverything } from "./actions";
+import { useStatus } from "../state/status";
+import { backUp, exportEverything } from "../shell/settingsActions";
 import { Backups } from "./Backups";
-import { Group, Row } from "./fields";
+import { Group, Row } from "../components/fields";
 
 export default function DataSettings(): ReactNode {
   return (

@@ -7,8 +7,8 @@ import { IconButton, Spinner } from "../components/Button";
 import { ExternalLink } from "../components/ExternalLink";
 import { Select } from "../components/inputs";
 import { errorText, t } from "../locales";
-import { setSetting, useSettings } from "../shell/status";
-import { Row, SecretField, TextField, useField } from "./fields";
+import { setSetting, useSettings } from "../state/status";
+import { Row, SecretField, TextField, useField } from "../components/fields";
 import { type Preset, presetAt, PRESETS, type Section } from "./presets";
 
 /** No address or model name is this. */

@@ -2,11 +2,11 @@ import { useQuery } from "@tanstack/react-query";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { app } from "../backend/app";
 import { Button } from "../components/Button";
-import { isMac, keyLabel } from "../components/keyboard";
+import { isMac, keyLabel } from "../state/keyboard";
 import { Note } from "../components/states";
 import { t } from "../locales";
-import { useStatus } from "../shell/status";
-import { Group, Row, SelectField, useField } from "./fields";
+import { useStatus } from "../state/status";
+import { Group, Row, SelectField, useField } from "../components/fields";
 import { StartAtLoginField } from "./StartAtLoginField";
 
 /** The shortcut that a key press spells, once it has a modifier and a key. */

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { t } from "../locales";
-import { useSettings } from "../shell/status";
+import { useSettings } from "../state/status";
 import { ProxyField, TestField } from "./connection";
-import { Group, SecretField, TextField } from "./fields";
+import { Group, SecretField, TextField } from "../components/fields";
 import { SentTo } from "./SentTo";
 
 const GATEWAY_SETUP = `# .env

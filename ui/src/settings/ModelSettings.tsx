@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { t } from "../locales";
-import { useSettings } from "../shell/status";
+import { useSettings } from "../state/status";
 import { ProxyField, TestField } from "./connection";
 import { EndpointFields } from "./EndpointFields";
-import { Group, TextField } from "./fields";
+import { Group, TextField } from "../components/fields";
 import type { Section } from "./presets";
 import { Prices } from "./Prices";
 import { SentTo } from "./SentTo";

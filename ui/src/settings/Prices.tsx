@@ -3,8 +3,8 @@ import { type ReactNode, useState } from "react";
 import type { Price } from "../backend/types/settings/Price";
 import { Input } from "../components/inputs";
 import { t } from "../locales";
-import { useSettings } from "../shell/status";
-import { Group, Row, useField } from "./fields";
+import { useSettings } from "../state/status";
+import { Group, Row, useField } from "../components/fields";
 
 export function Prices(): ReactNode {
   const { name, prices } = useSettings().settings.model;

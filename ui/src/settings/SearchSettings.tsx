@@ -3,10 +3,10 @@ import type { SearchProvider } from "../backend/types/settings/SearchProvider";
 import { Switch } from "../components/inputs";
 import { Note } from "../components/states";
 import { t } from "../locales";
-import { useSettings } from "../shell/status";
+import { useSettings } from "../state/status";
 import { ProxyField, TestField } from "./connection";
 import { KeyHint } from "./EndpointFields";
-import { Group, Row, SecretField, TextField, useField } from "./fields";
+import { Group, Row, SecretField, TextField, useField } from "../components/fields";
 import { hostOf } from "./presets";
 
 /** SearXNG has no switch: it is used whenever it has an address. */

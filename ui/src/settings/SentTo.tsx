@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Note } from "../components/states";
 import { t } from "../locales";
-import { useSettings } from "../shell/status";
+import { useSettings } from "../state/status";
 import { hostOf } from "./presets";
 
 /** Says plainly what a service is sent, and where that is. */

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { config } from "../backend/app";
 import { Switch } from "../components/inputs";
 import { t } from "../locales";
-import { Row } from "./fields";
+import { Row } from "../components/fields";
 
 export function StartAtLoginField(): ReactNode {
   const on = useQuery({ queryKey: ["settings", "login"], queryFn: config.startsAtLogin });

@@ -9,7 +9,7 @@ import { Button } from "../components/Button";
 import { Select } from "../components/inputs";
 import { errorText, t } from "../locales";
 import { formatDuration } from "../locales/format";
-import { Row, TextField, useField } from "./fields";
+import { Row, TextField, useField } from "../components/fields";
 
 export function ProxyField({ service }: { service: Service }): ReactNode {
   const name = `${service}.proxy` as const;

@@ -6,14 +6,14 @@ import { overview } from "../backend/overview";
 import type { Found } from "../backend/types/overview/Found";
 import { Kbd } from "../components/Badge";
 import { Modal } from "../components/Dialog";
-import { isComposing } from "../components/keyboard";
+import { isComposing } from "../state/keyboard";
 import { ErrorNote } from "../components/states";
-import { attempt } from "../components/toast";
+import { attempt } from "../state/toast";
 import { t } from "../locales";
 import { formatAgo, formatDayAndTime } from "../locales/format";
 import { itemOf } from "../review/verdict";
-import { currentActions } from "./actions";
-import { navigate } from "./route";
+import { currentActions } from "../state/actions";
+import { navigate } from "../state/route";
 
 interface Entry {
   id: string;

@@ -2,10 +2,10 @@ import type { ReactNode } from "react";
 import { app, data } from "../backend/app";
 import { Button } from "../components/Button";
 import { ErrorNote } from "../components/states";
-import { attempt } from "../components/toast";
+import { attempt } from "../state/toast";
 import { t } from "../locales";
 import { Backups } from "../settings/Backups";
-import { useStatus } from "./status";
+import { useStatus } from "../state/status";
 
 /** Stands in for every screen while the database cannot be opened. */
 export default function Recovery(): ReactNode {

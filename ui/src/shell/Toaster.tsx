@@ -1,7 +1,7 @@
 import { CircleAlert, X } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { Button, IconButton } from "../components/Button";
-import { currentToast, undoLast } from "../components/toast";
+import { currentToast, undoLast } from "../state/toast";
 import { t } from "../locales";
 
 const SHOWN_MS = 6000;

@@ -4,7 +4,7 @@ import main from "../../index.html?raw";
 import { memoActions } from "../memos/actions";
 import { researchActions } from "../research/actions";
 import { reviewActions } from "../review/actions";
-import { isAffected } from "./queries";
+import { isAffected } from "../state/queries";
 
 test("no two jobs claim one shortcut", () => {
   const keys = [...memoActions(), ...researchActions(), ...reviewActions()].flatMap((action) => action.keys ?? []);

@@ -14,18 +14,18 @@ import { deferred } from "../components/deferred";
 import { app } from "../backend/app";
 import type { Screen } from "../backend/types/Screen";
 import { Kbd } from "../components/Badge";
-import { keyLabel } from "../components/keyboard";
+import { keyLabel } from "../state/keyboard";
 import { SidebarItem, sidebarSlot } from "../components/panes";
-import { undoLast } from "../components/toast";
+import { undoLast } from "../state/toast";
 import { t } from "../locales";
 import { memoActions } from "../memos/actions";
 import { researchActions } from "../research/actions";
 import { reviewActions } from "../review/actions";
-import { settingsActions } from "../settings/actions";
+import { settingsActions } from "./settingsActions";
 import TodayScreen from "../today/TodayScreen";
-import { useActions } from "./actions";
+import { useActions } from "../state/actions";
 import { Boundary } from "./Boundary";
-import { navigate, useRoute } from "./route";
+import { navigate, useRoute } from "../state/route";
 
 const Palette = deferred(() => import("./Palette"));
 
@@ -34,7 +34,7 @@ const SCREENS: Record<Screen, { icon: LucideIcon; keys: string; View: ComponentT
   memos: { icon: StickyNote, keys: "mod+2", View: deferred(() => import("../memos/MemosScreen")) },
   research: { icon: Telescope, keys: "mod+3", View: deferred(() => import("../research/ResearchScreen")) },
   review: { icon: GitPullRequest, keys: "mod+4", View: deferred(() => import("../review/ReviewScreen")) },
-  settings: { icon: Settings, keys: "mod+,", View: deferred(() => import("../settings/SettingsScreen")) },
+  settings: { icon: Settings, keys: "mod+,", View: deferred(() => import("./SettingsScreen")) },
 };
 const NAMES = Object.keys(SCREENS) as Screen[];
 

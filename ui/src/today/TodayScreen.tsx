@@ -12,7 +12,7 @@ import { MemoInput } from "../memos/MemoInput";
 import { MemoRow } from "../memos/MemoRow";
 import { TaskRow } from "../research/library/TaskRow";
 import { RowView } from "../review/inbox/rows";
-import { navigate } from "../shell/route";
+import { navigate } from "../state/route";
 
 const MEMOS_SHOWN = 12;
 /** Midnight passes with no write to announce it. */

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import { app } from "../../backend/app";
 import { IconButton } from "../../components/Button";
 import { Input } from "../../components/inputs";
-import { attempt } from "../../components/toast";
+import { attempt } from "../../state/toast";
 import { t } from "../../locales";
 import type { Request } from "./request";
 

@@ -2,8 +2,8 @@ import type { ReactNode } from "react";
 import type { Readiness } from "../../backend/types/research/Readiness";
 import { Input, Segmented, Switch } from "../../components/inputs";
 import { t } from "../../locales";
-import { Group, Row } from "../../settings/fields";
-import { useSettings } from "../../shell/status";
+import { Group, Row } from "../../components/fields";
+import { useSettings } from "../../state/status";
 import { PHASES } from "../words";
 import { budgetDigits, type Request } from "./request";
 

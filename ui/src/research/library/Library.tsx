@@ -23,8 +23,8 @@ import { ListPane, PaneHeader, SidebarItem, SidebarSection } from "../../compone
 import { Empty, Failed, Loading } from "../../components/states";
 import { VirtualList } from "../../components/VirtualList";
 import { t } from "../../locales";
-import { useActions } from "../../shell/actions";
-import { navigate } from "../../shell/route";
+import { useActions } from "../../state/actions";
+import { navigate } from "../../state/route";
 import { TaskRow } from "./TaskRow";
 
 const PAGE = 60;

@@ -6,7 +6,7 @@ import type { TimelineEvent } from "../../backend/types/research/TimelineEvent";
 import { ErrorNote } from "../../components/states";
 import { locale, t } from "../../locales";
 import { formatDate } from "../../locales/format";
-import { queries } from "../../shell/queries";
+import { queries } from "../../state/queries";
 import { Section } from "./Section";
 
 const Event = memo(function Event({ event: { at, what, text } }: { event: TimelineEvent }): ReactNode {

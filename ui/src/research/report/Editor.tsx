@@ -6,7 +6,7 @@ import { Button } from "../../components/Button";
 import { ErrorNote } from "../../components/states";
 import { useDraft } from "../../components/useDraft";
 import { t } from "../../locales";
-import { useActions } from "../../shell/actions";
+import { useActions } from "../../state/actions";
 
 /** Marks a draft as begun, since an emptied text is otherwise no draft at all. */
 const BEGUN = "=";

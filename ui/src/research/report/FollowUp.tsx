@@ -2,7 +2,7 @@ import { CornerDownRight } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { research } from "../../backend/research";
 import { t } from "../../locales";
-import { useActions } from "../../shell/actions";
+import { useActions } from "../../state/actions";
 import { Composer } from "../Composer";
 
 export function FollowUp({

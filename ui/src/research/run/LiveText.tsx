@@ -6,7 +6,7 @@ import type { Report } from "../../backend/types/research/Report";
 import { Button } from "../../components/Button";
 import { BlockStream } from "../../components/markdown/BlockStream";
 import { StreamingMarkdown } from "../../components/markdown/StreamingMarkdown";
-import { toastError } from "../../components/toast";
+import { toastError } from "../../state/toast";
 import { t } from "../../locales";
 import { CITATIONS } from "../report/CitedText";
 import { Page } from "../report/Page";

@@ -9,7 +9,7 @@ import { Input, TextArea } from "../../components/inputs";
 import { ErrorNote, Note } from "../../components/states";
 import { useDraft } from "../../components/useDraft";
 import { t } from "../../locales";
-import { useActions } from "../../shell/actions";
+import { useActions } from "../../state/actions";
 import { Page } from "../report/Page";
 
 /** The plan of a run that waits for the user before it spends anything more. */

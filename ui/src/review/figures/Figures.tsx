@@ -9,7 +9,7 @@ import { DetailPane, PaneHeader } from "../../components/panes";
 import { Loaded } from "../../components/states";
 import { t } from "../../locales";
 import { formatDate, formatNumber } from "../../locales/format";
-import { navigate } from "../../shell/route";
+import { navigate } from "../../state/route";
 import { formatCost } from "../cost";
 import { AcceptanceChart, percent } from "./AcceptanceChart";
 import { Part, Table } from "./parts";

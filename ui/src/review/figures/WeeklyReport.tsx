@@ -5,9 +5,9 @@ import { app } from "../../backend/app";
 import { figures } from "../../backend/review";
 import { Button, IconButton } from "../../components/Button";
 import { Loaded } from "../../components/states";
-import { attempt, toast } from "../../components/toast";
+import { attempt, toast } from "../../state/toast";
 import { t } from "../../locales";
-import { type Action, useActions } from "../../shell/actions";
+import { type Action, useActions } from "../../state/actions";
 import { Markdown } from "../Markdown";
 import { Part } from "./parts";
 

@@ -5,11 +5,11 @@ import type { ReactNode } from "react";
 import { batch } from "../../backend/review";
 import type { Batch } from "../../backend/types/review/Batch";
 import { Button, IconButton } from "../../components/Button";
-import { createStore } from "../../components/createStore";
+import { createStore } from "../../state/createStore";
 import { Note } from "../../components/states";
-import { attempt } from "../../components/toast";
+import { attempt } from "../../state/toast";
 import { errorText, t } from "../../locales";
-import { navigate } from "../../shell/route";
+import { navigate } from "../../state/route";
 import { Progress } from "../Progress";
 
 /** How long the account of a finished batch stays, unless it is closed. */

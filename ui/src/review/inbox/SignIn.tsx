@@ -3,9 +3,9 @@ import type { ReactNode } from "react";
 import { inbox } from "../../backend/review";
 import { Button } from "../../components/Button";
 import { ErrorNote } from "../../components/states";
-import { toast } from "../../components/toast";
+import { toast } from "../../state/toast";
 import { t } from "../../locales";
-import { navigate } from "../../shell/route";
+import { navigate } from "../../state/route";
 
 export function useGhLogin(): UseMutationResult<string, unknown, void> {
   return useMutation({ mutationFn: inbox.signInWithGh, onSuccess: (login) => toast(t("pr.signed_in", { login })) });

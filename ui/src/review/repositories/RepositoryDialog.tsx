@@ -8,7 +8,7 @@ import { Dialog } from "../../components/Dialog";
 import { Switch, TextArea } from "../../components/inputs";
 import { ErrorNote, Loaded, Note } from "../../components/states";
 import { errorText, t } from "../../locales";
-import { Group, Row } from "../../settings/fields";
+import { Group, Row } from "../../components/fields";
 
 const SWITCHES = ["auto_post", "commit_status", "labels"] as const;
 const EXAMPLE = `review:

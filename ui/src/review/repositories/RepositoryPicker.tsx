@@ -8,7 +8,7 @@ import { Button, IconButton } from "../../components/Button";
 import { Dialog } from "../../components/Dialog";
 import { SearchInput } from "../../components/inputs";
 import { ErrorNote, Loaded } from "../../components/states";
-import { attempt } from "../../components/toast";
+import { attempt } from "../../state/toast";
 import { t } from "../../locales";
 import { RepositoryDialog } from "./RepositoryDialog";
 

@@ -7,7 +7,7 @@ import type { Finding } from "../../backend/types/review/Finding";
 import type { Review } from "../../backend/types/review/Review";
 import { Badge, Kbd } from "../../components/Badge";
 import { Button } from "../../components/Button";
-import { attempt, toast } from "../../components/toast";
+import { attempt, toast } from "../../state/toast";
 import { t } from "../../locales";
 import { LEVELS } from "../verdict";
 

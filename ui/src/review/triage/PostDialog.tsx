@@ -7,9 +7,9 @@ import type { PostPreview } from "../../backend/types/review/PostPreview";
 import type { Review } from "../../backend/types/review/Review";
 import { Button } from "../../components/Button";
 import { Dialog } from "../../components/Dialog";
-import { matchesKeys } from "../../components/keyboard";
+import { matchesKeys } from "../../state/keyboard";
 import { ErrorNote, Loading, Note } from "../../components/states";
-import { toast } from "../../components/toast";
+import { toast } from "../../state/toast";
 import { isDeskError, t } from "../../locales";
 import { Markdown } from "../Markdown";
 

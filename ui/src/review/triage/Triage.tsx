@@ -10,7 +10,7 @@ import { Kbd } from "../../components/Badge";
 import { Button } from "../../components/Button";
 import { ErrorNote } from "../../components/states";
 import { t } from "../../locales";
-import { type Action, useActions } from "../../shell/actions";
+import { type Action, useActions } from "../../state/actions";
 import { type DiffHandle, DiffView } from "../diff/DiffView";
 import { layOut } from "../diff/layout";
 import { Summary } from "../Summary";

@@ -9,9 +9,9 @@ import { Kbd } from "../../components/Badge";
 import { Button } from "../../components/Button";
 import { Dialog } from "../../components/Dialog";
 import { Input, TextArea } from "../../components/inputs";
-import { isTextField } from "../../components/keyboard";
+import { isTextField } from "../../state/keyboard";
 import { ErrorNote } from "../../components/states";
-import { toast } from "../../components/toast";
+import { toast } from "../../state/toast";
 import { useDraft } from "../../components/useDraft";
 import { t } from "../../locales";
 

@@ -1,8 +1,8 @@
 /** One registry of actions, which feeds the keyboard and the palette. */
 import type { LucideIcon } from "lucide-react";
 import { useEffect, useRef } from "react";
-import { isComposing, isTextField, matchesKeys } from "../components/keyboard";
-import { attempt } from "../components/toast";
+import { isComposing, isTextField, matchesKeys } from "./keyboard";
+import { attempt } from "./toast";
 
 export interface Action {
   id: string;

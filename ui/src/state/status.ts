@@ -1,7 +1,7 @@
 /** The settings and the shell's status, kept current for both windows, with the language and theme applied. */
 import { app, config, type Status } from "../backend/app";
 import type { SettingsView } from "../backend/types/settings/SettingsView";
-import { createStore } from "../components/createStore";
+import { createStore } from "./createStore";
 import { loadLanguage } from "../locales";
 
 const store = createStore<Status | null>(null);

@@ -3,15 +3,15 @@ import { BellPlus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { capture, memos } from "../backend/memos";
 import type { Link } from "../backend/types/Link";
-import { formatFiring, ReadingBadges } from "../capture/ReadingBadges";
-import { useReading } from "../capture/useReading";
+import { formatFiring, ReadingBadges } from "./ReadingBadges";
+import { useReading } from "./useReading";
 import { t } from "../locales";
-import { useActions } from "../shell/actions";
-import { Button, IconButton } from "./Button";
-import { Dialog } from "./Dialog";
-import { Input } from "./inputs";
-import { ErrorNote } from "./states";
-import { toast } from "./toast";
+import { useActions } from "../state/actions";
+import { Button, IconButton } from "../components/Button";
+import { Dialog } from "../components/Dialog";
+import { Input } from "../components/inputs";
+import { ErrorNote } from "../components/states";
+import { toast } from "../state/toast";
 
 const PRESETS = ["hour", "tomorrow", "weekend", "next_week"] as const;
 

@@ -1,10 +1,10 @@
 /** The rows of a settings page. Each saves itself: text on Enter or on leaving, the rest at once. */
 import { type ReactNode, useState } from "react";
 import type { Settings } from "../backend/types/settings/Settings";
-import { Button } from "../components/Button";
-import { Input, type Option, Select, Switch, TextArea } from "../components/inputs";
+import { Button } from "./Button";
+import { Input, type Option, Select, Switch, TextArea } from "./inputs";
 import { errorText, t } from "../locales";
-import { setSetting, useSettings } from "../shell/status";
+import { setSetting, useSettings } from "../state/status";
 
 export type SettingKey = { [S in keyof Settings]: `${S}.${keyof Settings[S] & string}` }[keyof Settings];
 

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { DetailPane, PaneHeader, SidebarItem, SidebarSection } from "../components/panes";
 import { t } from "../locales";
-import { navigate, useRoute } from "../shell/route";
-import { PAGE_NAMES, PAGES } from "./pages";
+import { navigate, useRoute } from "../state/route";
+import { PAGE_NAMES, PAGES } from "./settingsPages";
 
 export default function SettingsScreen(): ReactNode {
   const { item } = useRoute();

@@ -2,7 +2,7 @@
 import { app } from "../backend/app";
 import type { Route } from "../backend/types/Route";
 import type { Screen } from "../backend/types/Screen";
-import { createStore } from "../components/createStore";
+import { createStore } from "./createStore";
 
 const store = createStore<Route>({ screen: "today", item: null });
 

@@ -16,16 +16,16 @@ import type { ComponentType } from "react";
 import { deferred } from "../components/deferred";
 
 export const PAGES = {
-  general: { icon: SlidersHorizontal, Page: deferred(() => import("./GeneralSettings")) },
+  general: { icon: SlidersHorizontal, Page: deferred(() => import("../settings/GeneralSettings")) },
   memos: { icon: StickyNote, Page: deferred(() => import("../memos/MemoSettings")) },
   research: { icon: Telescope, Page: deferred(() => import("../research/ResearchSettings")) },
   review: { icon: GitPullRequest, Page: deferred(() => import("../review/ReviewSettings")) },
-  model: { icon: Cpu, Page: deferred(() => import("./ModelSettings")) },
-  search: { icon: Globe, Page: deferred(() => import("./SearchSettings")) },
-  hermes: { icon: Bot, Page: deferred(() => import("./HermesSettings")) },
+  model: { icon: Cpu, Page: deferred(() => import("../settings/ModelSettings")) },
+  search: { icon: Globe, Page: deferred(() => import("../settings/SearchSettings")) },
+  hermes: { icon: Bot, Page: deferred(() => import("../settings/HermesSettings")) },
   github: { icon: KeyRound, Page: deferred(() => import("../review/GithubSettings")) },
   feishu: { icon: Send, Page: deferred(() => import("../memos/FeishuSettings")) },
-  data: { icon: Database, Page: deferred(() => import("./DataSettings")) },
+  data: { icon: Database, Page: deferred(() => import("../settings/DataSettings")) },
 } satisfies Record<string, { icon: LucideIcon; Page: ComponentType }>;
 
 export type PageName = keyof typeof PAGES;

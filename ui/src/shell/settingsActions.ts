@@ -1,11 +1,11 @@
 import { Archive, Download, Languages, SunMoon } from "lucide-react";
 import { app, data } from "../backend/app";
-import { toast } from "../components/toast";
+import { toast } from "../state/toast";
 import { t } from "../locales";
-import type { Action } from "../shell/actions";
-import { navigate } from "../shell/route";
-import { setSetting } from "../shell/status";
-import { PAGE_NAMES, PAGES } from "./pages";
+import type { Action } from "../state/actions";
+import { navigate } from "../state/route";
+import { setSetting } from "../state/status";
+import { PAGE_NAMES, PAGES } from "./settingsPages";
 
 export async function backUp(): Promise<void> {
   // The Swedish locale spells a local date as 2026-01-31.
