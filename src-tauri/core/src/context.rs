@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::{
     Clock, Result,
-    secrets::{Secret, Vault},
-    settings::{Config, Environment, Settings},
+    redact::Secret,
+    settings::{Config, Environment, Settings, Vault},
     store::Store,
 };
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
-use crate::{Language, secrets};
+use crate::{Language, redact::redact};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -52,7 +52,7 @@ impl Error {
         // Servers echo keys in their messages, and HTTP clients print URLs that are credentials.
         for value in params.values_mut() {
             if let Value::String(text) = value {
-                *text = secrets::redact(text);
+                *text = redact(text);
             }
         }
         Self { kind, code: format!("{area}.{}", name.as_str().unwrap_or_default()), params: Box::new(params) }
@@ -185,7 +185,7 @@ mod tests {
 
     #[test]
     fn an_error_is_worded_in_both_languages_and_hides_secrets() {
-        let _known = secrets::Secret::new("sk-planted-in-an-error");
+        let _known = crate::redact::Secret::new("sk-planted-in-an-error");
         let error = Error::internal("refused sk-planted-in-an-error");
         assert_eq!(error.code, "base.internal");
         for language in [Language::En, Language::Zh] {

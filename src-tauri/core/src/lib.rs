@@ -10,7 +10,9 @@ mod error;
 mod locale;
 mod log;
 mod navigation;
-mod secrets;
+mod redact;
+mod sync;
+mod text;
 
 pub mod memo;
 pub mod outbox;

@@ -10,7 +10,7 @@ use tracing::Level;
 use tracing_appender::rolling::{RollingFileAppender, Rotation};
 use tracing_subscriber::{filter::Targets, layer::SubscriberExt, util::SubscriberInitExt};
 
-use crate::secrets;
+use crate::redact::redact;
 
 const DAYS_KEPT: usize = 7;
 
@@ -31,7 +31,7 @@ struct Redacting(RollingFileAppender);
 
 impl Write for Redacting {
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
-        self.0.write_all(secrets::redact(&String::from_utf8_lossy(line)).as_bytes())?;
+        self.0.write_all(redact(&String::from_utf8_lossy(line)).as_bytes())?;
         Ok(line.len())
     }
 

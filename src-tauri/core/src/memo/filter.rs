@@ -9,7 +9,7 @@ use super::{
     category::Category,
     record::{COLUMNS, Record},
 };
-use crate::{Moment, Result, store::text};
+use crate::{Moment, Result, store::search};
 
 pub(super) const ALL_TIME: (Moment, Moment) = (Moment(i64::MIN), Moment(i64::MAX));
 
@@ -108,7 +108,7 @@ impl Filter {
         // The search table leads the join and gives rows newest first, so a common word stops at the limit.
         let (mut tables, mut id) = ("memos", "id");
         if !self.words.trim().is_empty() {
-            match text::match_query(&self.words) {
+            match search::match_query(&self.words) {
                 Some(query) => {
                     (tables, id) =
                         ("memo_search CROSS JOIN memos ON id = memo_search.rowid", "memo_search.rowid");

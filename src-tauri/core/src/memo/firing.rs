@@ -8,7 +8,8 @@ use crate::{
     Language, Moment, Result, Route, Screen,
     context::Context,
     outbox::{self, Channel, Message},
-    store::{Tx, latest_change, text::is_ideograph},
+    store::{Tx, latest_change},
+    text::is_ideograph,
 };
 
 /// Small enough that a save never waits long for the writer.

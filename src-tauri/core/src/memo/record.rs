@@ -12,7 +12,7 @@ use ts_rs::TS;
 use super::{category::Category, fault::MemoFault, reminder::Reminder};
 use crate::{
     Error, Link, Moment, Result,
-    store::{Topic, Tx, text},
+    store::{Topic, Tx, search},
 };
 
 /// In characters.
@@ -166,7 +166,7 @@ impl Record {
 
     fn index(&self, tx: &Tx) -> Result<()> {
         let sql = "INSERT INTO memo_search (rowid, words) VALUES (?1, ?2)";
-        tx.prepare_cached(sql)?.execute((self.id, text::index_words(&self.content)))?;
+        tx.prepare_cached(sql)?.execute((self.id, search::index_words(&self.content)))?;
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, ZonedDateTime};
 
 use super::{Channel, Notice, queue::Queued};
-use crate::{Language, Moment, Route, Screen, services::feishu, store::text::is_ideograph};
+use crate::{Language, Moment, Route, Screen, services::feishu, text::is_ideograph};
 
 const LATE_AFTER: SignedDuration = SignedDuration::from_mins(5);
 const SMALLEST_DIGEST: usize = 4;

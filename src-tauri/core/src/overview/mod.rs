@@ -10,7 +10,7 @@ use crate::{
     memo::Memo,
     research::TaskSummary,
     review::{InboxPull, ReviewSummary},
-    store::text::terms,
+    text::terms,
 };
 
 const RESEARCH_SHOWN: u32 = 5;

@@ -21,7 +21,7 @@ use crate::{
         Services,
         openai::{Embedder, clip_to_tokens},
     },
-    store::{Topic, Tx, text::index_words},
+    store::{Topic, Tx, search::index_words},
 };
 
 /// How many findings each query ranks, by keywords and by meaning.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Language, store::text::is_ideograph};
+use crate::{Language, text::is_ideograph};
 
 const NAMES: &[(&str, &str, &[&str])] = &[
     ("en", "English", &["english", "英文", "英语"]),

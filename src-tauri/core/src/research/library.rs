@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Error, Result, outbox,
-    store::{Store, Topic, Tx, text::match_query},
+    store::{Store, Topic, Tx, search::match_query},
 };
 
 const MOST_TAGS: usize = 20;

@@ -7,7 +7,7 @@ use std::{
     sync::LazyLock,
 };
 
-use crate::store::text::terms;
+use crate::text::terms;
 
 /// In bytes, which hold about as much of Chinese as of English.
 const USUAL_LENGTH: usize = 420;

@@ -5,6 +5,8 @@ use std::{ops::Range, sync::LazyLock};
 use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd};
 use regex::Regex;
 
+pub(super) use crate::text::one_line;
+
 use super::{
     citation::{self, parser, without_markers},
     passages::sentences,
@@ -31,10 +33,6 @@ static SMALL_TALK: LazyLock<Regex> = LazyLock::new(|| {
     ];
     Regex::new(&format!("(?i)^(?:{}|{})", english.join("|"), chinese.join("|"))).expect("a valid pattern")
 });
-
-pub(super) fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
 
 /// At most `limit` characters, the last being an ellipsis where some are left out.
 pub(super) fn clip(text: &str, limit: usize) -> String {

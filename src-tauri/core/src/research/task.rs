@@ -4,24 +4,12 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+pub use crate::settings::Depth;
 use crate::{Error, Moment};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 #[ts(export, export_to = "research/")]
 pub struct TaskId(pub i64);
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-#[ts(export, export_to = "research/")]
-pub enum Depth {
-    /// Searches the goal itself and writes in one model call.
-    Quick,
-    /// Plan, Research and Draft.
-    #[default]
-    Standard,
-    /// Also Critique and Revise, with the model judging each quote.
-    Deep,
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    store::{Leases, Topic, text},
+    store::{Leases, Topic, search},
 };
 
 const IS_LATEST: &str = "id = (SELECT max(id) FROM reviews AS other WHERE other.subject = reviews.subject)";
@@ -45,7 +45,7 @@ impl Reviews {
 
     /// Reviews by the words of their title, repository or number.
     pub async fn search(&self, words: &str, limit: u32) -> Result<Vec<ReviewSummary>> {
-        let Some(query) = text::match_query(words) else { return Ok(Vec::new()) };
+        let Some(query) = search::match_query(words) else { return Ok(Vec::new()) };
         let clauses = "WHERE id IN
             (SELECT rowid FROM review_search WHERE review_search MATCH ?1 ORDER BY rowid DESC LIMIT ?2)
             ORDER BY id DESC";

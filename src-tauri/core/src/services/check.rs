@@ -48,7 +48,7 @@ impl Check {
     ) -> Self {
         let started = Instant::now();
         let (notes, error) = match attempt.await {
-            Ok(notes) => (notes.iter().map(|note| crate::secrets::redact(note)).collect(), None),
+            Ok(notes) => (notes.iter().map(|note| crate::redact::redact(note)).collect(), None),
             Err(error) => (Vec::new(), Some(error)),
         };
         Self {

@@ -39,7 +39,7 @@ impl Refusal {
         let worded = places.iter().find_map(|place| json.pointer(place)?.as_str());
         let message = worded.unwrap_or(if body.trim_start().starts_with('<') { "" } else { body });
         // Hidden before it is cut, since half a key would no longer be recognised.
-        let message = crate::secrets::redact(message).split_whitespace().collect::<Vec<_>>().join(" ");
+        let message = crate::redact::redact(message).split_whitespace().collect::<Vec<_>>().join(" ");
         let message = message.chars().take(LONGEST_MESSAGE).collect::<String>();
         Self {
             status,

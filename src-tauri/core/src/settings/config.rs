@@ -14,7 +14,8 @@ use url::Url;
 use super::{Proxy, SearchProvider, Settings, SettingsFault, keys};
 use crate::{
     Language, Result,
-    secrets::{Secret, Vault},
+    redact::Secret,
+    settings::Vault,
     store::{Store, Topic},
 };
 

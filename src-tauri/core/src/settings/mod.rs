@@ -12,6 +12,7 @@ mod proxy;
 mod research;
 mod review;
 mod search;
+mod vault;
 
 pub(crate) use config::Environment;
 pub use config::{Config, SecretPlace, SettingsView};
@@ -26,6 +27,7 @@ pub use review::*;
 pub use search::*;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+pub(crate) use vault::Vault;
 
 use crate::{
     Result,

@@ -3,7 +3,18 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::research::Depth;
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(export, export_to = "research/")]
+pub enum Depth {
+    /// Searches the goal itself and writes in one model call.
+    Quick,
+    /// Plan, Research and Draft.
+    #[default]
+    Standard,
+    /// Also Critique and Revise, with the model judging each quote.
+    Deep,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]

@@ -4,28 +4,30 @@ pub(crate) mod backup;
 mod changes;
 mod drafts;
 mod fault;
+mod json;
 mod lease;
 pub(crate) mod locks;
 mod open;
 pub(crate) mod restore;
-pub(crate) mod text;
+pub(crate) mod search;
 
 use std::{
     ops::Deref,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
 };
 
 pub use backup::{Backup, BackupKind};
 pub(crate) use changes::latest_change;
 pub use changes::{Change, ChangeFeed, Topic};
 pub(crate) use fault::StoreFault;
+pub(crate) use json::Json;
 pub(crate) use lease::{Lease, Leases};
 pub(crate) use open::create_private;
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 use tokio::sync::watch;
 
-use crate::Result;
+use crate::{Result, sync::lock};
 
 const IDLE_READERS: usize = 2;
 
@@ -120,9 +122,4 @@ impl Store {
 /// Takes a boxed closure so that tokio's task machinery is compiled once per result type, not per query.
 async fn off_thread<T: Send + 'static>(work: Box<dyn FnOnce() -> Result<T> + Send>) -> Result<T> {
     tokio::task::spawn_blocking(work).await?
-}
-
-/// A panic in a query has rolled its transaction back, so what the mutex guards is still sound.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

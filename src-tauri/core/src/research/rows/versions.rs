@@ -9,7 +9,7 @@ use crate::{
         CritiquePoint, Judgement, Plan, SkippedDocument, Status, TaskId, TaskOptions, VersionKind,
         brief::Brief, fault::ResearchFault, prose,
     },
-    store::{Store, Topic, Tx, text::index_words},
+    store::{Store, Topic, Tx, search::index_words},
 };
 
 /// Names a version across tasks, where its number does so only within one.

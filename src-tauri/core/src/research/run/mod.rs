@@ -11,7 +11,7 @@ mod work;
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
     time::Duration,
 };
 
@@ -37,7 +37,7 @@ use super::{
     },
     stream::Text,
 };
-use crate::{Result, context::Context, services::Services};
+use crate::{Result, context::Context, services::Services, sync::lock};
 
 /// How soon the owner notices a row that another process has written for it.
 const WATCH: Duration = Duration::from_millis(150);
@@ -137,8 +137,4 @@ impl Run {
             }
         }
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -3,12 +3,11 @@
 pub(super) mod read;
 pub(super) mod write;
 
-use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, ValueRef};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Finding, LevelCounts, PullRef, config::Skip};
+pub(super) use crate::store::Json;
 use crate::{Error, Language, Moment, services::openai::Usage};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -234,26 +233,4 @@ pub struct Review {
 /// The name under which a plain enum is serialised.
 pub(super) fn name_of<T: Serialize>(variant: &T) -> String {
     serde_json::to_value(variant).ok().and_then(|name| name.as_str().map(str::to_owned)).unwrap_or_default()
-}
-
-/// A column that holds JSON, or the bare name of a plain enum.
-pub(super) struct Json<T>(pub T);
-
-impl<T: Serialize> ToSql for Json<T> {
-    fn to_sql(&self, to: Assign) -> rusqlite::Result<()> {
-        let json = serde_json::to_string(&self.0);
-        let json = json.map_err(|cause| rusqlite::Error::ToSqlConversionFailure(cause.into()))?;
-        to.assign_transient_text(json.trim_matches('"'))
-    }
-}
-
-impl<T: DeserializeOwned> FromSql for Json<T> {
-    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        let text = value.as_str()?;
-        let parsed = match text.starts_with(['{', '[']) {
-            true => serde_json::from_str(text),
-            false => serde_json::from_value(Value::from(text)),
-        };
-        parsed.map(Self).map_err(|cause| FromSqlError::Other(cause.into()))
-    }
 }

@@ -7,7 +7,7 @@ use crate::{
     Error, Moment, Result,
     review::{Problem, diff::FileDiff},
     services::openai::Usage,
-    store::{Topic, Tx, text},
+    store::{Topic, Tx, search},
 };
 
 /// Diffs are kept for this many reviews, and for those in the inbox.
@@ -104,7 +104,7 @@ pub(in crate::review) fn finish(
 }
 
 pub(in crate::review) fn index(tx: &Tx, id: ReviewId, subject: &str, title: &str) -> Result<()> {
-    let words = text::index_words(&format!("{title} {subject}"));
+    let words = search::index_words(&format!("{title} {subject}"));
     tx.execute("REPLACE INTO review_search (rowid, words) VALUES (?1, ?2)", (id.0, words))?;
     Ok(())
 }

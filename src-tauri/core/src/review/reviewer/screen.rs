@@ -7,6 +7,7 @@ use regex::Regex;
 
 use crate::{
     Language,
+    redact::redact,
     review::{
         FoundBy, Problem, SkipReason, SkippedFile,
         config::Config,
@@ -14,7 +15,6 @@ use crate::{
         rules::{self, RuleFinding},
         source::{Change, ChangedFile, mask_text},
     },
-    secrets,
 };
 
 pub(super) const MASK: &str = "[hidden]";
@@ -37,7 +37,7 @@ impl Hidden {
         if let Some(values) = self.0.as_ref().filter(|values| values.is_match(text)) {
             *text = values.replace_all(text, MASK).into_owned();
         }
-        *text = secrets::redact(text);
+        *text = redact(text);
     }
 
     pub fn mask_text(&self, text: &str) -> String {

@@ -21,7 +21,7 @@ use super::{
     record::write::Heading,
     rules,
 };
-use crate::{Error, Result, encoding, secrets, services::github::Session};
+use crate::{Error, Result, encoding, redact::redact, services::github::Session};
 
 /// A larger file is reviewed by its diff alone, or listed as not read if there is none.
 const LARGEST_FILE: usize = 16 << 20;
@@ -149,5 +149,5 @@ fn as_text(bytes: &[u8]) -> Option<String> {
 
 /// Hides what looks like a secret, and our own keys.
 pub(super) fn mask_text(text: &str) -> String {
-    secrets::redact(&rules::mask_secrets(text))
+    redact(&rules::mask_secrets(text))
 }

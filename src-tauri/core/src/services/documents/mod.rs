@@ -14,6 +14,7 @@ pub(crate) use files::{Skipped, read_all};
 pub use pdf::serve_child_process;
 use regex::Regex;
 
+pub(super) use crate::text::one_line;
 use crate::{Result, encoding};
 
 const LONGEST_TEXT_MB: usize = 10;
@@ -118,11 +119,4 @@ fn tidy(text: &str) -> String {
     }
     tidied.truncate(tidied.trim_end().len());
     tidied
-}
-
-pub(super) fn one_line(text: &str) -> String {
-    text.split(|c: char| c.is_whitespace() || c.is_control())
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join(" ")
 }

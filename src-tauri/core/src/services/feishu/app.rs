@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use tokio::sync::Mutex;
 
 use super::{FeishuFault, Outcome, Refusal, reply};
-use crate::{Moment, secrets::Secret, services::http::Endpoint};
+use crate::{Moment, redact::Secret, services::http::Endpoint};
 
 const RENEW_EARLY_SECONDS: i64 = 600;
 

@@ -17,7 +17,7 @@ use super::{
     Check, Service,
     http::{self, Endpoint},
 };
-use crate::{Result, context::Context, secrets::Secret};
+use crate::{Result, context::Context, redact::Secret};
 
 /// Feishu takes a body of 20 KB, and this leaves room for the envelope and the keyword.
 pub(crate) const LONGEST_TEXT: usize = 16_000;

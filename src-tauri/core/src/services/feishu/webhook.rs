@@ -6,7 +6,7 @@ use serde_json::json;
 use sha2::Sha256;
 
 use super::{Refusal, reply};
-use crate::{Moment, secrets::Secret, services::http::Endpoint};
+use crate::{Moment, redact::Secret, services::http::Endpoint};
 
 pub(super) struct Webhook {
     pub url: Secret,

@@ -5,7 +5,7 @@ use std::{process::Stdio, time::Duration};
 use tokio::process::Command;
 
 use super::GithubFault;
-use crate::{Result, secrets::Secret};
+use crate::{Result, redact::Secret};
 
 /// An app started from the macOS Dock does not have the shell's PATH.
 const PROGRAMS: [&str; 3] = ["gh", "/opt/homebrew/bin/gh", "/usr/local/bin/gh"];

@@ -22,7 +22,7 @@ use super::{
     Check, Service,
     http::{self, Endpoint},
 };
-use crate::{Language, Result, context::Context, secrets::Secret};
+use crate::{Language, Result, context::Context, redact::Secret};
 
 const TOKEN: &str = "github.token";
 const BOT_TOKEN: &str = "github.bot_token";

@@ -17,7 +17,7 @@ use url::Url;
 use super::GithubFault;
 use crate::{
     Clock, Error, Result,
-    secrets::Secret,
+    redact::Secret,
     services::http::{Endpoint, HttpFault, NetworkRoute, TIMEOUT, back_off, retry_after},
 };
 
@@ -277,7 +277,7 @@ fn explanation(body: &[u8]) -> String {
     let details = body["errors"].as_array().into_iter().flatten();
     let details = details.filter_map(|detail| detail.as_str().or(detail["message"].as_str()));
     let parts: Vec<&str> = body["message"].as_str().into_iter().chain(details).collect();
-    crate::secrets::redact(&parts.join(": ")).chars().take(400).collect()
+    crate::redact::redact(&parts.join(": ")).chars().take(400).collect()
 }
 
 fn next_link(headers: &HeaderMap) -> Option<&str> {

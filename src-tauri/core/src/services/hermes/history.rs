@@ -84,5 +84,5 @@ fn describe(function: &Value) -> (String, String) {
 }
 
 pub(super) fn shorten(text: &str) -> String {
-    crate::secrets::redact(text).chars().take(300).collect()
+    crate::redact::redact(text).chars().take(300).collect()
 }

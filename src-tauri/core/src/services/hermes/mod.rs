@@ -19,7 +19,7 @@ use super::{
     http::{self, Endpoint},
     refusal::Refusal,
 };
-use crate::{Clock, Result, context::Context, secrets::Secret};
+use crate::{Clock, Result, context::Context, redact::Secret};
 
 const LARGEST_ANSWER: usize = 64 << 20;
 /// How long a full or draining gateway is waited for.

@@ -210,7 +210,7 @@ impl Approval {
             .unwrap_or_else(|_| vec!["once".into(), "deny".into()]);
         // The command is not shortened: its end may be what matters.
         Self {
-            command: crate::secrets::redact(text(event, "command")),
+            command: crate::redact::redact(text(event, "command")),
             description: shorten(text(event, "description")),
             choices,
         }

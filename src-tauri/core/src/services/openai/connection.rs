@@ -16,7 +16,7 @@ use url::{Host, Url};
 use super::{ModelFault, OnProgress, Progress, fault, lock};
 use crate::{
     Clock, Error, Result,
-    secrets::Secret,
+    redact::Secret,
     services::{
         http::{self, Endpoint, HttpFault},
         refusal::Refusal,

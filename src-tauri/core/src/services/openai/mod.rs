@@ -18,7 +18,7 @@ mod usage;
 use std::{
     collections::HashMap,
     ops::RangeInclusive,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
     time::Duration,
 };
 
@@ -32,7 +32,7 @@ pub(crate) use tokens::{clip_to_tokens, estimate_tokens};
 pub use usage::Usage;
 
 use super::Service;
-use crate::{Result, context::Context};
+use crate::{Result, context::Context, sync::lock};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Prompt {
@@ -142,8 +142,4 @@ pub(crate) fn fill(template: &str, values: &[(&str, &str)]) -> String {
         text.extend(filled.unwrap_or(["{{", piece]));
     }
     text
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -3,7 +3,7 @@
 use crate::{
     Result,
     context::Context,
-    secrets::Secret,
+    redact::Secret,
     services::http::Endpoint,
     settings::{SearchProvider as Kind, SearchSettings},
 };
