@@ -135,6 +135,11 @@ impl Desk {
         self.context.store.back_up(file).await
     }
 
+    /// Writes `file` whole or not at all. The database and the app's other files are refused.
+    pub async fn write_file(&self, file: PathBuf, bytes: Vec<u8>) -> Result<()> {
+        self.context.store.save_file(file, bytes).await
+    }
+
     pub(crate) async fn back_up_if_due(&self) -> Result<()> {
         self.context.store.back_up_daily(self.clock().zoned().date()).await
     }

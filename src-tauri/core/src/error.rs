@@ -3,7 +3,7 @@
 use std::{fmt, io, path::Path};
 
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, ValueRef};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
@@ -56,6 +56,16 @@ impl Error {
             }
         }
         Self { kind, code: format!("{area}.{}", name.as_str().unwrap_or_default()), params: Box::new(params) }
+    }
+
+    /// The fault that this error was made from, if it is an `F`: `matches!(error.fault(), Some(StoreFault::Busy))`.
+    #[expect(dead_code)]
+    pub(crate) fn fault<F: Fault + DeserializeOwned>(&self) -> Option<F> {
+        let name = self.code.strip_prefix(F::AREA)?.strip_prefix('.')?;
+        let mut fields = (*self.params).clone();
+        fields.insert("code".to_owned(), name.into());
+        // One stored by another release may name a variant that `F` lacks.
+        serde_json::from_value(fields.into()).ok()
     }
 
     /// The cause and the next step, in the given language.
@@ -141,6 +151,10 @@ pub(crate) enum BaseFault {
     FileUnreadable { path: String, cause: String },
     FileUnwritable { path: String, cause: String },
     DiskFull { path: String },
+    OwnFile { path: String },
+    UnknownEncoding { label: String },
+    WrongEncoding { path: String, encoding: String },
+    EncodingGuessed { path: String, encoding: String },
     NoDataFolder,
     DraftTooLong { limit_mb: usize },
     Internal { cause: String },

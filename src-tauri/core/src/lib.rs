@@ -26,6 +26,7 @@ pub mod store;
 pub use clock::{Clock, Moment};
 pub use data_folder::DataFolder;
 pub use desk::{Desk, Options};
+pub use encoding::{Decoded, Encoding};
 pub use error::{Error, ErrorKind, Result};
 pub use locale::Language;
 pub use navigation::{Link, Route, Screen};

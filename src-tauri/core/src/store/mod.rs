@@ -4,12 +4,14 @@ pub(crate) mod backup;
 mod changes;
 mod drafts;
 mod fault;
+mod files;
 mod json;
 mod lease;
 pub(crate) mod locks;
 mod open;
 pub(crate) mod restore;
 pub(crate) mod search;
+mod texts;
 
 use std::{
     ops::Deref,

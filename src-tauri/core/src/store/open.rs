@@ -24,6 +24,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../../../migrations/0004_memos.sql"),
     include_str!("../../../../migrations/0005_research.sql"),
     include_str!("../../../../migrations/0006_review.sql"),
+    include_str!("../../../../migrations/0007_texts.sql"),
 ];
 
 pub(super) fn writer(folder: &Path) -> Result<(Connection, FolderLock)> {
@@ -53,6 +54,7 @@ fn open_at(folder: &Path, migrations: &[&str]) -> Result<(Connection, FolderLock
         if version > 0 {
             backup::copy(&connection, &BackupKind::BeforeMigration.unused_path(folder))?;
         }
+        super::texts::add_hash_function(&connection)?;
         let tx = connection.transaction()?;
         for script in &migrations[version..] {
             tx.execute_batch(script)?;
