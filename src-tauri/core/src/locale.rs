@@ -17,8 +17,8 @@ type Dictionary = HashMap<String, String>;
 
 macro_rules! dictionary {
     ($language:literal) => {
-        dictionary!($language: "app", "base", "data", "github", "memo-reading", "memos", "research",
-            "research-screen", "review", "review-rules", "review-screen", "services")
+        dictionary!($language: "app", "base", "data", "documents", "github", "memo-reading", "memos",
+            "research", "research-screen", "review", "review-rules", "review-screen", "services")
     };
     ($language:literal: $($file:literal),+) => {
         LazyLock::new(|| {

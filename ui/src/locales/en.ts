@@ -1,6 +1,7 @@
 import app from "../../../locales/en/app.json";
 import base from "../../../locales/en/base.json";
 import data from "../../../locales/en/data.json";
+import documents from "../../../locales/en/documents.json";
 import github from "../../../locales/en/github.json";
 import memoReading from "../../../locales/en/memo-reading.json";
 import memos from "../../../locales/en/memos.json";
@@ -15,6 +16,7 @@ export default {
   ...app,
   ...base,
   ...data,
+  ...documents,
   ...github,
   ...memoReading,
   ...memos,

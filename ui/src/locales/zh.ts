@@ -1,6 +1,7 @@
 import app from "../../../locales/zh/app.json";
 import base from "../../../locales/zh/base.json";
 import data from "../../../locales/zh/data.json";
+import documents from "../../../locales/zh/documents.json";
 import github from "../../../locales/zh/github.json";
 import memoReading from "../../../locales/zh/memo-reading.json";
 import memos from "../../../locales/zh/memos.json";
@@ -15,6 +16,7 @@ export default {
   ...app,
   ...base,
   ...data,
+  ...documents,
   ...github,
   ...memoReading,
   ...memos,
