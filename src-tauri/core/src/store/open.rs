@@ -16,16 +16,8 @@ pub(super) const FILE_NAME: &str = "hermes.db";
 const APPLICATION_ID: i64 = 0x4844_534B;
 const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
 
-/// Append only. The schema version is the number of scripts applied.
-const MIGRATIONS: &[&str] = &[
-    include_str!("../../../../migrations/0001_base.sql"),
-    include_str!("../../../../migrations/0002_services.sql"),
-    include_str!("../../../../migrations/0003_outbox.sql"),
-    include_str!("../../../../migrations/0004_memos.sql"),
-    include_str!("../../../../migrations/0005_research.sql"),
-    include_str!("../../../../migrations/0006_review.sql"),
-    include_str!("../../../../migrations/0007_texts.sql"),
-];
+/// The scripts in `migrations/`. The schema version is the number of them that were applied.
+const MIGRATIONS: &[&str] = include!(concat!(env!("OUT_DIR"), "/migrations.rs"));
 
 pub(super) fn writer(folder: &Path) -> Result<(Connection, FolderLock)> {
     open_at(folder, MIGRATIONS)
