@@ -55,7 +55,10 @@ impl Fault for ReviewFault {
     }
 }
 
-#[test]
-fn review_faults_are_worded() {
-    crate::error::assert_worded::<ReviewFault>();
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn review_faults_are_worded() {
+        crate::error::assert_worded::<super::ReviewFault>();
+    }
 }

@@ -16,7 +16,7 @@ use super::{
         Json, State, read,
         write::{self, Findings, Heading},
     },
-    reviewer::Bench,
+    reviewer::ReviewContext,
     source::{self, Change},
 };
 use crate::{
@@ -208,7 +208,7 @@ impl Reviews {
             self.examine(
                 change,
                 &mut heading,
-                Bench { model: model.as_ref(), activity: &activity, stop: &stop },
+                ReviewContext { model: model.as_ref(), activity: &activity, stop: &stop },
             )
             .await
         };

@@ -55,7 +55,7 @@ pub struct Dismissal {
 }
 
 /// A problem as the figures and the weekly report know it.
-pub(super) struct Judged<'a> {
+pub(super) struct VerdictRow<'a> {
     pub scope: &'a str,
     pub subject: &'a str,
     pub fingerprint: &'a str,
@@ -65,7 +65,7 @@ pub(super) struct Judged<'a> {
     pub message: &'a str,
 }
 
-impl Judged<'_> {
+impl VerdictRow<'_> {
     /// Notes that it went to GitHub, which counts as accepting it until somebody objects.
     pub fn posted(&self, tx: &Tx, at: Moment) -> Result<()> {
         self.introduce(tx, at)?;
@@ -144,7 +144,7 @@ fn locate(db: &Connection, id: FindingId) -> Result<Located> {
 fn decide(tx: &Tx, id: FindingId, decision: &Decision, now: Moment) -> Result<()> {
     let Located { review, scope, subject, problem } = locate(tx, id)?;
     let Problem { fingerprint, path, rule, level, message, .. } = &problem;
-    Judged { scope: &scope, subject: &subject, fingerprint, path, rule, level: *level, message }
+    VerdictRow { scope: &scope, subject: &subject, fingerprint, path, rule, level: *level, message }
         .introduce(tx, now)?;
     let (state, reason, note) = match decision {
         Decision::Accept => ("accepted", None, None),

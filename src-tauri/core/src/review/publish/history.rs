@@ -14,7 +14,7 @@ use crate::{
         inbox,
         record::{Json, name_of},
         source::mask_text,
-        triage::Judged,
+        triage::VerdictRow,
     },
     services::github::shapes::{Pull, Remark},
     store::{Topic, Tx},
@@ -133,7 +133,7 @@ impl History {
             // A comment is a heading, then the problem.
             let message = mask_text(comment.body.replace('\r', "").split("\n\n").nth(1).unwrap_or_default());
             let path = comment.path.as_deref().unwrap_or_default();
-            let judged = Judged {
+            let verdict = VerdictRow {
                 scope,
                 subject: &subject,
                 fingerprint,
@@ -142,7 +142,7 @@ impl History {
                 level: *level,
                 message: &message,
             };
-            judged.posted(tx, comment.created_at.unwrap_or(now))?;
+            verdict.posted(tx, comment.created_at.unwrap_or(now))?;
             for reply in objections {
                 if tx.execute("INSERT OR IGNORE INTO review_replies VALUES (?1, ?2)", (&subject, reply.id))?
                     > 0

@@ -18,7 +18,7 @@ use ts_rs::TS;
 
 use super::{
     Outcome, Problem, PullRef, Review, ReviewId, Reviews, Section, config::Config, fault::ReviewFault,
-    finding::digest, record::read, triage::Judged,
+    finding::digest, record::read, triage::VerdictRow,
 };
 use crate::{
     Error, Language, Result,
@@ -247,7 +247,7 @@ impl Reviews {
                         "INSERT OR IGNORE INTO review_posted VALUES (?1, ?2)",
                         (subject, fingerprint),
                     )?;
-                    Judged { scope, subject, fingerprint, path, rule, level: *level, message }
+                    VerdictRow { scope, subject, fingerprint, path, rule, level: *level, message }
                         .posted(tx, now)?;
                 }
                 tx.changed(Topic::Review, Some(id.0))

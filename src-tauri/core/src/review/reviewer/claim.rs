@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{
     locate::{Place, Spot, squeeze},
-    screen::MASK,
+    masking::MASK,
 };
 use crate::review::{
     FoundBy, Problem,

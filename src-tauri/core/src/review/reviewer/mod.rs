@@ -1,21 +1,22 @@
 //! Reads a change: built-in rules and masking, the model and its second look, then caps and de-duplication.
 
-mod brief;
 mod claim;
-mod consult;
+mod dedupe;
 mod excerpt;
 mod locate;
+mod masking;
 mod model_pass;
+mod model_review;
 mod plan;
-mod screen;
-mod settle;
+mod prompt;
+mod rules_pass;
 
 use std::{collections::HashSet, sync::Arc};
 
-use brief::Background;
-use consult::ModelFindings;
+use dedupe::PriorFindings;
+use model_review::ModelFindings;
+use prompt::Background;
 use rusqlite::Connection;
-use settle::Precedent;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
@@ -35,7 +36,7 @@ use crate::{Language, Result, services::openai::Model};
 const LESSONS: usize = 8;
 
 /// What a run works with.
-pub(super) struct Bench<'a> {
+pub(super) struct ReviewContext<'a> {
     pub model: Option<&'a Model>,
     pub activity: &'a watch::Sender<Activity>,
     pub stop: &'a CancellationToken,
@@ -46,41 +47,42 @@ impl Reviews {
         &self,
         mut change: Change,
         heading: &mut Heading,
-        bench: Bench<'_>,
+        run: ReviewContext<'_>,
     ) -> Result<Findings> {
         let language = self.language_of(&change.settings.config).await?;
         let about = heading.clone();
-        let (mut precedent, mut lessons) = self
+        let (mut prior, mut lessons) = self
             .read(move |db, _| {
-                Ok((precedent(db, &about)?, triage::dismissals(db, Some(&about.scope), triage::EVER, 500)?))
+                Ok((
+                    prior_findings(db, &about)?,
+                    triage::dismissals(db, Some(&about.scope), triage::EVER, 500)?,
+                ))
             })
             .await?;
-        precedent.known.extend(change.history.reported.iter().cloned());
-        precedent.gone.extend(change.history.paths());
+        prior.known.extend(change.history.reported.iter().cloned());
+        prior.gone.extend(change.history.paths());
         for diff in change.files.iter().map(|file| &file.diff) {
-            precedent.gone.remove(&diff.path);
-            precedent.renamed.extend(diff.old_path.clone().map(|old| (diff.path.clone(), old)));
+            prior.gone.remove(&diff.path);
+            prior.renamed.extend(diff.old_path.clone().map(|old| (diff.path.clone(), old)));
         }
-        precedent.is_follow_up |= heading.head.as_ref().is_some_and(|head| change.history.precedes(head));
+        prior.is_follow_up |= heading.head.as_ref().is_some_and(|head| change.history.precedes(head));
         let wrong_files = lessons.extract_if(.., |lesson| lesson.reason == Some(DismissReason::WrongFile));
         let unwanted: HashSet<String> = wrong_files.map(|lesson| lesson.path).collect();
         lessons.truncate(LESSONS);
 
-        let screening =
-            tokio::task::spawn_blocking(move || (screen::screen(&mut change, &unwanted, language), change));
-        let ((mut problems, hidden), change) = screening.await?;
-        heading.title = hidden.mask_text(&heading.title);
+        let checking =
+            tokio::task::spawn_blocking(move || (rules_pass::run(&mut change, &unwanted, language), change));
+        let ((mut problems, secrets), change) = checking.await?;
+        heading.title = secrets.mask_text(&heading.title);
 
         let change = Arc::new(change);
-        let by_model = match bench
-            .model
-            .filter(|_| change.files.iter().any(|file| !file.diff.hunks.is_empty()))
+        let by_model = match run.model.filter(|_| change.files.iter().any(|file| !file.diff.hunks.is_empty()))
         {
             None => ModelFindings::default(),
             Some(model) => {
                 let background =
                     Background { title: &heading.title, description: &change.description, lessons: &lessons };
-                self.consult(model, &change, &background, &hidden, &bench).await?
+                self.model_review(model, &change, &background, &secrets, &run).await?
             }
         };
         problems.extend(by_model.problems);
@@ -104,13 +106,13 @@ impl Reviews {
             paths: paths.cloned().collect(),
             skipped,
             warnings: change.settings.config.warnings.iter().chain(&change.warnings).cloned().collect(),
-            config: hidden.mask_text(&change.settings.text),
+            config: secrets.mask_text(&change.settings.text),
             config_source: change.settings.source,
         };
         let files = change.files.iter().map(|file| file.diff.clone()).collect();
         Ok(Findings {
             state,
-            problems: settle::settle(problems, &precedent),
+            problems: dedupe::dedupe(problems, &prior),
             files,
             notes,
             usage: by_model.usage,
@@ -124,7 +126,7 @@ impl Reviews {
     }
 }
 
-fn precedent(db: &Connection, heading: &Heading) -> Result<Precedent> {
+fn prior_findings(db: &Connection, heading: &Heading) -> Result<PriorFindings> {
     let texts = |sql: &str, key: &str| -> Result<HashSet<String>> {
         Ok(db.prepare_cached(sql)?.query_map([key], |row| row.get(0))?.collect::<Result<_, _>>()?)
     };
@@ -140,5 +142,5 @@ fn precedent(db: &Connection, heading: &Heading) -> Result<Precedent> {
     let earlier_push = "SELECT EXISTS (SELECT 1 FROM reviews
         WHERE subject = ?1 AND head != ?2 AND state = 'complete' AND model IS NOT NULL)";
     let is_follow_up = db.query_row(earlier_push, (&heading.subject, &heading.head), |row| row.get(0))?;
-    Ok(Precedent { known, dismissed, gone, is_follow_up, ..Precedent::default() })
+    Ok(PriorFindings { known, dismissed, gone, is_follow_up, ..PriorFindings::default() })
 }

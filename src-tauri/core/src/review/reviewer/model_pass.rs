@@ -8,11 +8,11 @@ use serde::de::DeserializeOwned;
 use tokio::sync::watch;
 
 use super::{
-    brief::Brief,
     claim::{Claim, FullAnswer, Refutation, ShortAnswer, Verdict},
     excerpt::Piece,
     locate::locate,
-    screen::Hidden,
+    masking::KnownSecrets,
+    prompt::Instructions,
 };
 use crate::{
     Error, Result,
@@ -53,11 +53,11 @@ pub(super) struct Ledger {
 pub(super) struct ModelPass<'a> {
     pub context: &'a Context,
     pub model: &'a Model,
-    pub brief: &'a Brief,
+    pub instructions: &'a Instructions,
     pub config: &'a Config,
     pub files: &'a [ChangedFile],
     pub tree: &'a Tree,
-    pub hidden: &'a Hidden,
+    pub secrets: &'a KnownSecrets,
     pub activity: &'a watch::Sender<Activity>,
     pub ledger: Mutex<Ledger>,
 }
@@ -111,9 +111,9 @@ impl ModelPass<'_> {
     /// The claims, and any further code that the model asked for and was given.
     async fn claims_about(&self, pieces: &[Piece]) -> Result<(Vec<Claim>, String)> {
         let code: Vec<String> = pieces.iter().map(|piece| piece.render(&self.files[piece.file])).collect();
-        let user = format!("{}\n\n{}", self.brief.background, code.join("\n"));
+        let user = format!("{}\n\n{}", self.instructions.background, code.join("\n"));
         let (claims, wanted) = self.ask_for_claims(user.clone()).await?;
-        let room = self.brief.room.saturating_sub(code.iter().map(|code| estimate_tokens(code)).sum());
+        let room = self.instructions.room.saturating_sub(code.iter().map(|code| estimate_tokens(code)).sum());
         let looked_up = self.look_up(&wanted, room.min(MOST_LOOKUP_TOKENS)).await;
         if looked_up.is_empty() {
             return Ok((claims, looked_up));
@@ -123,8 +123,12 @@ impl ModelPass<'_> {
     }
 
     async fn ask_for_claims(&self, user: String) -> Result<(Vec<Claim>, Vec<String>)> {
-        let prompt = Prompt { system: self.brief.review.clone(), user, max_tokens: self.brief.answer_tokens };
-        let (mut claims, lookup) = if self.brief.is_small {
+        let prompt = Prompt {
+            system: self.instructions.review.clone(),
+            user,
+            max_tokens: self.instructions.answer_tokens,
+        };
+        let (mut claims, lookup) = if self.instructions.is_small {
             self.ask::<ShortAnswer>(&prompt, Stage::Reading)
                 .await
                 .map(|answer| (answer.findings, answer.lookup))?
@@ -135,7 +139,7 @@ impl ModelPass<'_> {
         };
         for Claim { path, quote, problem, rule, fix, replacement, .. } in &mut claims {
             for text in [path, quote, problem, rule, fix, replacement] {
-                *text = self.hidden.mask_text(text);
+                *text = self.secrets.mask_text(text);
             }
         }
         Ok((claims, lookup))
@@ -156,7 +160,7 @@ impl ModelPass<'_> {
             {
                 Some(masked) => masked,
                 None => match self.tree.file(path).await {
-                    Some(raw) => self.hidden.mask_file(path, &raw),
+                    Some(raw) => self.secrets.mask_file(path, &raw),
                     None => continue,
                 },
             };
@@ -193,17 +197,17 @@ impl ModelPass<'_> {
         let quoted = clip_to_tokens(quoted, 200);
         let user = format!(
             "{}\n\n{code}{looked_up}\nClaim ({rule}) about:\n{quoted}\n{message}",
-            self.brief.background
+            self.instructions.background
         );
-        let max_tokens = REFUTE_ANSWER_TOKENS.min(self.brief.answer_tokens);
-        let prompt = Prompt { system: self.brief.refute.clone(), user, max_tokens };
+        let max_tokens = REFUTE_ANSWER_TOKENS.min(self.instructions.answer_tokens);
+        let prompt = Prompt { system: self.instructions.refute.clone(), user, max_tokens };
         let Refutation { reason, verdict } = self.ask(&prompt, Stage::Checking).await?;
         if verdict == Verdict::Refuted {
             tracing::debug!(
                 "{rule} at {}:{} was refuted: {}",
                 problem.path,
                 problem.line,
-                self.hidden.mask_text(&reason)
+                self.secrets.mask_text(&reason)
             );
         }
         Ok(verdict == Verdict::Stands)

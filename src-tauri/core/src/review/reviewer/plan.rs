@@ -1,8 +1,8 @@
 //! Decides what goes in each call: small files share one, and context is added only while it is cheap.
 
 use super::{
-    brief::Brief,
     excerpt::{Allowance, Piece},
+    prompt::Instructions,
 };
 use crate::review::{diff::LineKind, source::ChangedFile};
 
@@ -11,7 +11,11 @@ const ORDINARY_CHARS: usize = 11_400;
 const ORDINARY_LINES: usize = 220;
 const CHARS_PER_FURTHER_LINE: usize = 160;
 
-pub(super) fn calls(pieces: Vec<Piece>, files: &[ChangedFile], brief: &Brief) -> Vec<Vec<Piece>> {
+pub(super) fn calls(
+    pieces: Vec<Piece>,
+    files: &[ChangedFile],
+    instructions: &Instructions,
+) -> Vec<Vec<Piece>> {
     let count = |kind| pieces.iter().flat_map(|piece| &piece.rows).filter(|row| row.kind == kind).count();
     let lines = count(LineKind::Added).max(count(LineKind::Removed));
     let target = ORDINARY_CHARS + CHARS_PER_FURTHER_LINE * lines.saturating_sub(ORDINARY_LINES);
@@ -19,7 +23,7 @@ pub(super) fn calls(pieces: Vec<Piece>, files: &[ChangedFile], brief: &Brief) ->
     let tokens = |call: &[Piece]| call.iter().map(|piece| piece.tokens).sum::<usize>();
     let mut calls: Vec<Vec<Piece>> = Vec::new();
     for piece in pieces {
-        match calls.last_mut().filter(|call| tokens(call) + piece.tokens <= brief.diff_room) {
+        match calls.last_mut().filter(|call| tokens(call) + piece.tokens <= instructions.diff_room) {
             Some(call) => call.push(piece),
             None => calls.push(vec![piece]),
         }
@@ -27,7 +31,7 @@ pub(super) fn calls(pieces: Vec<Piece>, files: &[ChangedFile], brief: &Brief) ->
 
     let size = |calls: &[Vec<Piece>]| {
         let code = calls.iter().flatten().map(|piece| piece.render(&files[piece.file]).chars().count() + 1);
-        calls.len() * brief.overhead() + code.sum::<usize>()
+        calls.len() * instructions.overhead() + code.sum::<usize>()
     };
     if size(&calls) > target {
         calls.iter_mut().flatten().for_each(Piece::tighten);
@@ -35,7 +39,7 @@ pub(super) fn calls(pieces: Vec<Piece>, files: &[ChangedFile], brief: &Brief) ->
     }
     let mut allowance = Allowance { chars: target - size(&calls), tokens: 0 };
     for call in &mut calls {
-        allowance.tokens = brief.room.saturating_sub(tokens(call));
+        allowance.tokens = instructions.room.saturating_sub(tokens(call));
         call.iter_mut().for_each(|piece| piece.widen(&files[piece.file], &mut allowance));
     }
     calls

@@ -10,7 +10,7 @@ const KEPT_PER_FILE: usize = 25;
 
 /// What earlier reviews of the same thing have settled.
 #[derive(Default)]
-pub(super) struct Precedent {
+pub(super) struct PriorFindings {
     /// The fingerprints of what was found, posted or dismissed before.
     pub known: HashSet<String>,
     pub dismissed: HashSet<String>,
@@ -22,7 +22,7 @@ pub(super) struct Precedent {
     pub is_follow_up: bool,
 }
 
-pub(super) fn settle(mut problems: Vec<Problem>, precedent: &Precedent) -> Vec<Problem> {
+pub(super) fn dedupe(mut problems: Vec<Problem>, prior: &PriorFindings) -> Vec<Problem> {
     problems.sort_by(|one, other| {
         (&one.path, one.found_by == FoundBy::Model, one.level).cmp(&(
             &other.path,
@@ -30,7 +30,7 @@ pub(super) fn settle(mut problems: Vec<Problem>, precedent: &Precedent) -> Vec<P
             other.level,
         ))
     });
-    let mut settled = Vec::new();
+    let mut kept = Vec::new();
     let mut uses: HashMap<String, usize> = HashMap::new();
     for in_file in problems.chunk_by(|one, other| one.path == other.path) {
         let mut distinct: Vec<Problem> = Vec::new();
@@ -41,21 +41,20 @@ pub(super) fn settle(mut problems: Vec<Problem>, precedent: &Precedent) -> Vec<P
         }
         distinct.sort_by_key(|problem| problem.line);
         for problem in &mut distinct {
-            let name = name_of(problem, precedent);
+            let name = name_of(problem, prior);
             let earlier = *uses.entry(name.clone()).and_modify(|count| *count += 1).or_default();
             problem.fingerprint = if earlier == 0 { name } else { digest(&[&name, &earlier.to_string()]) };
         }
         let is_late_remark = |problem: &Problem| {
             let is_remark = problem.level == Level::Info && problem.found_by == FoundBy::Model;
-            is_remark && precedent.is_follow_up && !precedent.known.contains(&problem.fingerprint)
+            is_remark && prior.is_follow_up && !prior.known.contains(&problem.fingerprint)
         };
         distinct.retain(|problem| !is_late_remark(problem));
-        distinct.sort_by_key(|problem| (precedent.dismissed.contains(&problem.fingerprint), problem.level));
-        settled.extend(distinct.into_iter().take(KEPT_PER_FILE));
+        distinct.sort_by_key(|problem| (prior.dismissed.contains(&problem.fingerprint), problem.level));
+        kept.extend(distinct.into_iter().take(KEPT_PER_FILE));
     }
-    settled
-        .sort_by(|one, other| (one.level, &one.path, one.line).cmp(&(other.level, &other.path, other.line)));
-    settled
+    kept.sort_by(|one, other| (one.level, &one.path, one.line).cmp(&(other.level, &other.path, other.line)));
+    kept
 }
 
 /// Whether the model's `problem` says again what `kept` says.
@@ -71,10 +70,9 @@ fn repeats(problem: &Problem, kept: &Problem) -> bool {
 }
 
 /// The name that the problem already has, under any path that its file may have had; or else a new one.
-fn name_of(problem: &Problem, precedent: &Precedent) -> String {
-    let paths =
-        std::iter::once(&problem.path).chain(precedent.renamed.get(&problem.path)).chain(&precedent.gone);
-    let known = paths.flat_map(|path| names(problem, path)).find(|name| precedent.known.contains(name));
+fn name_of(problem: &Problem, prior: &PriorFindings) -> String {
+    let paths = std::iter::once(&problem.path).chain(prior.renamed.get(&problem.path)).chain(&prior.gone);
+    let known = paths.flat_map(|path| names(problem, path)).find(|name| prior.known.contains(name));
     known.or_else(|| names(problem, &problem.path).into_iter().next()).unwrap_or_default()
 }
 

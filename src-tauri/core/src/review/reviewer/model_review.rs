@@ -5,13 +5,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rusqlite::{Connection, OptionalExtension};
 
 use super::{
-    Bench,
-    brief::{Background, Brief},
+    ReviewContext,
     excerpt::{self, Piece},
     locate,
+    masking::KnownSecrets,
     model_pass::{Ledger, ModelPass, Reading},
     plan,
-    screen::Hidden,
+    prompt::{Background, Instructions},
 };
 use crate::{
     Error, Result,
@@ -30,58 +30,70 @@ pub(super) struct ModelFindings {
 }
 
 impl Reviews {
-    pub(super) async fn consult(
+    pub(super) async fn model_review(
         &self,
         model: &Model,
         change: &Arc<Change>,
         background: &Background<'_>,
-        hidden: &Hidden,
-        bench: &Bench<'_>,
+        secrets: &KnownSecrets,
+        run: &ReviewContext<'_>,
     ) -> Result<ModelFindings> {
-        let mut found = self.consult_once(model, change, background, hidden, bench).await?;
+        let mut found = self.model_review_once(model, change, background, secrets, run).await?;
         for _ in 0..REFITS {
             if !found.gaps.iter().flat_map(|file| &file.error).any(is_overflow) {
                 break;
             }
             let spent = found.usage;
-            found = self.consult_once(model, change, background, hidden, bench).await?;
+            found = self.model_review_once(model, change, background, secrets, run).await?;
             found.usage += spent;
         }
         Ok(found)
     }
 
-    async fn consult_once(
+    async fn model_review_once(
         &self,
         model: &Model,
         change: &Arc<Change>,
         background: &Background<'_>,
-        hidden: &Hidden,
-        bench: &Bench<'_>,
+        secrets: &KnownSecrets,
+        run: &ReviewContext<'_>,
     ) -> Result<ModelFindings> {
         let (config, files) = (&change.settings.config, &change.files);
         let all_unread = |reason, error: Option<Error>| ModelFindings {
             gaps: files.iter().map(|file| SkippedFile::new(&file.diff.path, reason, error.clone())).collect(),
             ..ModelFindings::default()
         };
-        let Some(window) = bench.stop.run_until_cancelled(model.window()).await else {
+        let Some(window) = run.stop.run_until_cancelled(model.window()).await else {
             return Ok(all_unread(SkipReason::Stopped, None));
         };
-        let brief = match Brief::new(window, config, self.language_of(config).await?, background) {
-            Ok(brief) => Arc::new(brief),
-            Err(error) => return Ok(all_unread(SkipReason::ModelFailed, Some(error))),
-        };
-        let (salt, limit) =
-            (digest(&[model.name(), &brief.review]), self.context.settings().await?.review.token_limit);
-        let (shared, planned) = (change.clone(), brief.clone());
+        let instructions =
+            match Instructions::new(window, config, self.language_of(config).await?, background) {
+                Ok(instructions) => Arc::new(instructions),
+                Err(error) => return Ok(all_unread(SkipReason::ModelFailed, Some(error))),
+            };
+        let (salt, limit) = (
+            digest(&[model.name(), &instructions.review]),
+            self.context.settings().await?.review.token_limit,
+        );
+        let (shared, planned) = (change.clone(), instructions.clone());
         let Work { cached, calls, over_limit } =
             self.read(move |db, _| Work::plan(db, &shared, &planned, &salt, limit as usize)).await?;
 
         let mut unread: Vec<(String, usize)> =
             calls.iter().flatten().map(|piece| (piece.key.clone(), piece.file)).collect();
-        let (context, tree, activity, ledger) =
-            (&self.context, &change.tree, bench.activity, Mutex::default());
-        let pass = ModelPass { context, model, brief: &brief, config, files, tree, hidden, activity, ledger };
-        bench.stop.run_until_cancelled(pass.read(calls)).await.transpose()?;
+        let (context, tree, activity, ledger) = (&self.context, &change.tree, run.activity, Mutex::default());
+        let pass = ModelPass {
+            context,
+            model,
+            instructions: &instructions,
+            config,
+            files,
+            tree,
+            secrets,
+            activity,
+            ledger,
+        };
+        run.stop.run_until_cancelled(pass.read(calls)).await.transpose()?;
         let Ledger { readings, usage, .. } = pass.ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
         unread.retain(|(key, _)| readings.iter().all(|reading| reading.piece.key != *key));
 
@@ -116,11 +128,17 @@ struct Work {
 
 impl Work {
     /// Cached pieces count against `limit` too, or each sweep would spend it anew on the rest of a huge change.
-    fn plan(db: &Connection, change: &Change, brief: &Brief, salt: &str, limit: usize) -> Result<Self> {
+    fn plan(
+        db: &Connection,
+        change: &Change,
+        instructions: &Instructions,
+        salt: &str,
+        limit: usize,
+    ) -> Result<Self> {
         let mut cache = db.prepare_cached("SELECT claims FROM review_cache WHERE key = ?1")?;
         let (mut work, mut fresh, mut spent) = (Self::default(), Vec::new(), 0);
         for (index, file) in change.files.iter().enumerate() {
-            for piece in excerpt::pieces(index, file, brief.diff_room, salt) {
+            for piece in excerpt::pieces(index, file, instructions.diff_room, salt) {
                 if spent + piece.tokens > limit {
                     work.over_limit.push(index);
                     break;
@@ -132,7 +150,7 @@ impl Work {
                 }
             }
         }
-        work.calls = plan::calls(fresh, &change.files, brief);
+        work.calls = plan::calls(fresh, &change.files, instructions);
         Ok(work)
     }
 }

@@ -29,7 +29,7 @@ pub(super) struct Background<'a> {
     pub lessons: &'a [Dismissal],
 }
 
-pub(super) struct Brief {
+pub(super) struct Instructions {
     pub review: String,
     pub refute: String,
     /// The title, the description and what the team has dismissed. A change to it repeats no call.
@@ -41,7 +41,7 @@ pub(super) struct Brief {
     pub room: usize,
 }
 
-impl Brief {
+impl Instructions {
     pub fn new(window: usize, config: &Config, language: Language, background: &Background) -> Result<Self> {
         let project = mask_text(&project(config));
         let project = clip_to_tokens(&project, (window / 8).min(4_000)).to_string();
