@@ -36,7 +36,7 @@ fn main() {
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_autostart::Builder::new().arg("--hidden").build())
         .plugin(window_state.build())
-        .invoke_handler(commands::handler())
+        .invoke_handler(commands::handle)
         .on_window_event(windows::on_event)
         .setup(move |app| Ok(launch::start(app.handle(), &launch, restored)?))
         .build(tauri::generate_context!())

@@ -2,7 +2,7 @@
 
 /// Writes the line that the app logs at the same point.
 #[tauri::command]
-fn painted() {
+fn app_ready() {
     let logs = std::path::PathBuf::from(std::env::var_os("HDESK_DATA_DIR").unwrap()).join("logs");
     std::fs::create_dir_all(&logs).unwrap();
     std::fs::write(logs.join("blank.log"), crate::window::MAIN_READY).unwrap();
@@ -10,5 +10,5 @@ fn painted() {
 
 pub fn run() {
     let context = tauri::generate_context!("tests/speed/blank/tauri.conf.json");
-    tauri::Builder::default().invoke_handler(tauri::generate_handler![painted]).run(context).unwrap();
+    tauri::Builder::default().invoke_handler(tauri::generate_handler![app_ready]).run(context).unwrap();
 }

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { deferred } from "./components/deferred";
 import { flushSync } from "react-dom";
 import { createRoot } from "react-dom/client";
-import { app } from "./backend/app";
+import { call, on } from "./backend/ipc";
 import { isTextField } from "./state/keyboard";
 import { attempt, toast } from "./state/toast";
 import { t } from "./locales";
@@ -33,7 +33,7 @@ function reportReady(): void {
   const painted = document.querySelector("main") !== null && document.querySelector("[data-loading]") === null;
   // A window that is covered or minimised gets no animation frames, but it does get timers.
   if (!painted) return void setTimeout(reportReady, 10);
-  const report = (): void => void attempt(async () => (await app.ready()) && toast(t("data.restored")));
+  const report = (): void => void attempt(async () => (await call("app_ready")) && toast(t("data.restored")));
   requestAnimationFrame(() => requestAnimationFrame(report));
 }
 
@@ -42,8 +42,8 @@ addEventListener("keydown", runActionFor);
 addEventListener("contextmenu", (event) => {
   if (!isTextField(event.target as Element) && getSelection()?.isCollapsed !== false) event.preventDefault();
 });
-void app.onChanges(refetchAffected);
-void app.onNavigate(({ screen, item }) => navigate(screen, item));
+void on("changes", refetchAffected);
+void on("navigate", ({ screen, item }) => navigate(screen, item));
 // All that the first screen needs is asked for at once, so that it is laid out and painted a single time.
 void Promise.all([
   followStatus(),

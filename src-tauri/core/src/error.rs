@@ -177,6 +177,14 @@ pub(crate) fn assert_worded<F: Fault + TS>() {
     let declaration = F::inline(&ts_rs::Config::new());
     let variants: Vec<&str> = declaration.split("\"code\": \"").skip(1).collect();
     assert!(!variants.is_empty(), "no variants in {declaration}");
+    // The interface takes its union of codes from these keys.
+    for name in crate::locale::keys_under(&format!("error.{}.", F::AREA)) {
+        assert!(
+            declaration.contains(&format!("\"code\": \"{name}\"")),
+            "{name} words no fault of {}",
+            F::AREA
+        );
+    }
     for variant in variants {
         let (name, fields) = variant.split_once('"').unwrap();
         let key = format!("error.{}.{name}", F::AREA);

@@ -14,6 +14,7 @@ mod redact;
 mod sync;
 mod text;
 
+pub mod api;
 pub mod memo;
 pub mod outbox;
 pub mod overview;

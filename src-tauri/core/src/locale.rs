@@ -70,6 +70,11 @@ impl Language {
 }
 
 #[cfg(test)]
+pub(crate) fn keys_under(prefix: &str) -> Vec<&'static str> {
+    ENGLISH.keys().filter_map(|key| key.strip_prefix(prefix)).filter(|name| !name.ends_with(".one")).collect()
+}
+
+#[cfg(test)]
 pub(crate) fn placeholders(template: &str) -> std::collections::BTreeSet<&str> {
     let names = template.split('{').skip(1).filter_map(|piece| Some(piece.split_once('}')?.0));
     names

@@ -1,31 +1,27 @@
-//! Commands about the app itself: its status, route and drafts, links, and file dialogs.
+//! Commands about the app itself: its status, windows, links, file dialogs and start at login.
 
 use std::path::PathBuf;
 
-use hermes_core::{Desk, Error, Language, Result, Route, settings::SettingsView};
+use hermes_core::{
+    Error, Language, Result, Route,
+    api::{
+        Access::{Capture, Local},
+        Nothing, Table,
+    },
+    settings::SettingsView,
+};
 use serde::{Deserialize, Serialize};
-use tauri::{AppHandle, Manager, State, Url, WebviewWindow, ipc::Invoke};
+use tauri::{Manager, Url, Webview};
+use tauri_plugin_autostart::ManagerExt;
 use tauri_plugin_dialog::DialogExt;
 use tauri_plugin_opener::OpenerExt;
 use tokio::task::spawn_blocking;
+use ts_rs::TS;
 
-use crate::{shortcut::ShortcutProblem, state::Shell, tray, windows};
+use crate::{shortcut::ShortcutProblem, state::shell, tray, windows};
 
-pub const HANDLER: fn(Invoke) -> bool = tauri::generate_handler![
-    app_status,
-    app_ready,
-    app_has_tray,
-    app_remember_route,
-    app_draft,
-    app_keep_draft,
-    app_open_link,
-    app_choose,
-    app_open_capture,
-    app_restart,
-    app_quit
-];
-
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
+#[ts(export, export_to = "shell/")]
 struct Status {
     /// Absent when the database cannot be read; `failure` then says why.
     view: Option<SettingsView>,
@@ -37,14 +33,89 @@ struct Status {
     version: &'static str,
 }
 
-#[tauri::command]
-async fn app_status(app: AppHandle, shell: State<'_, Shell>) -> Result<Status> {
-    let view = match app.try_state::<Desk>() {
-        Some(desk) => desk.config().view().await.map(Some),
-        None => shell.failure.clone().map_or(Ok(None), Err),
+#[derive(Deserialize, TS)]
+struct RememberRoute {
+    route: Route,
+}
+
+#[derive(Deserialize, TS)]
+struct OpenLink {
+    url: String,
+}
+
+#[derive(Deserialize, TS)]
+struct Choose {
+    #[ts(inline)]
+    choice: Choice,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+enum Choice {
+    File,
+    Files,
+    Folder,
+    Save(String),
+}
+
+#[derive(Deserialize, TS)]
+struct Switch {
+    on: bool,
+}
+
+pub fn add_to(table: &mut Table<Webview>) {
+    table.add("app_status", Capture, "The settings, and what the shell knows", status);
+    table.add("app_ready", Capture, "Reports the first paint; true, once, if a restore came before", ready);
+    table.add("app_choose", Local, "The system's file dialog; empty if it is cancelled", choose);
+    table.add("app_open_link", Local, "Opens an http(s) address, and says whether it was one", open_link);
+    table.add("app_has_tray", Local, "Whether the tray icon can be seen", async |caller, _: Nothing| {
+        Ok(spawn_blocking(move || shell(caller.app_handle()).has_tray()).await?)
+    });
+    table.add("app_remember_route", Local, "Keeps where the window is", async |caller, it: RememberRoute| {
+        shell(caller.app_handle()).lock().route = it.route;
+        Ok(())
+    });
+    table.add("app_open_capture", Local, "Shows the capture window", async |caller, _: Nothing| {
+        windows::open_capture(caller.app_handle());
+        Ok(())
+    });
+    table.add("capture_hide", Capture, "Hides the capture window", async |caller, _: Nothing| {
+        windows::hide_capture(caller.app_handle());
+        Ok(())
+    });
+    table.add("app_restart", Local, "Restarts the app", async |caller, _: Nothing| {
+        caller.app_handle().request_restart();
+        Ok(())
+    });
+    table.add("app_quit", Local, "Quits, asking first if work is going on", async |caller, _: Nothing| {
+        windows::quit(caller.app_handle());
+        Ok(())
+    });
+    table.add(
+        "settings_starts_at_login",
+        Local,
+        "Whether the app starts at login",
+        async |caller, _: Nothing| caller.autolaunch().is_enabled().map_err(Error::internal),
+    );
+    table.add(
+        "settings_start_at_login",
+        Local,
+        "Turns start at login on or off",
+        async |caller, it: Switch| {
+            if it.on { caller.autolaunch().enable() } else { caller.autolaunch().disable() }
+                .map_err(Error::internal)
+        },
+    );
+}
+
+async fn status(caller: Webview, _: Nothing) -> Result<Status> {
+    let (view, failure) = match async { super::desk(&caller)?.config().view().await }.await {
+        Ok(view) => (Some(view), None),
+        Err(failure) => (None, Some(failure)),
     };
-    let (failure, view) = (view.as_ref().err().cloned(), view.ok().flatten());
+    let shell = shell(caller.app_handle());
     let language = view.as_ref().map_or_else(|| shell.language(), |view| view.language);
+    // Having no folder is the failure above.
     let data_dir = shell.options.folder().ok().map(|folder| folder.path().to_owned());
     let now = shell.lock();
     let (route, shortcut_problem) = (now.route.clone(), now.shortcut_problem);
@@ -59,85 +130,38 @@ async fn app_status(app: AppHandle, shell: State<'_, Shell>) -> Result<Status> {
     })
 }
 
-/// A window has painted its first screen. The answer says, once, that a restore came before this launch.
-#[tauri::command]
-async fn app_ready(window: WebviewWindow, shell: State<'_, Shell>) -> Result<bool> {
-    tracing::info!("the {} window is ready", window.label());
-    if window.label() != windows::MAIN {
+async fn ready(caller: Webview, _: Nothing) -> Result<bool> {
+    tracing::info!("the {} window is ready", caller.label());
+    if caller.label() != windows::MAIN {
         return Ok(false);
     }
+    let shell = shell(caller.app_handle());
     if shell.failure.is_none() {
-        tray::create_soon(window.app_handle());
-        windows::prepare_capture(window.app_handle());
+        tray::create_soon(caller.app_handle());
+        windows::prepare_capture(caller.app_handle());
     }
     let told = std::mem::replace(&mut shell.lock().restore_told, true);
     shell.restored.clone().filter(|_| !told).transpose().map(|restored| restored.is_some())
 }
 
-#[tauri::command]
-async fn app_has_tray(app: AppHandle) -> Result<bool> {
-    Ok(spawn_blocking(move || app.state::<Shell>().has_tray()).await?)
+async fn open_link(caller: Webview, it: OpenLink) -> Result<bool> {
+    match Url::parse(&it.url) {
+        Ok(url) if matches!(url.scheme(), "http" | "https") => {
+            caller.opener().open_url(url, None::<&str>).map(|()| true).map_err(Error::internal)
+        }
+        _ => Ok(false),
+    }
 }
 
-#[tauri::command]
-fn app_remember_route(shell: State<'_, Shell>, route: Route) {
-    shell.lock().route = route;
-}
-
-#[tauri::command]
-async fn app_draft(desk: State<'_, Desk>, key: String) -> Result<String> {
-    desk.draft(key).await
-}
-
-#[tauri::command]
-async fn app_keep_draft(desk: State<'_, Desk>, key: String, text: String) -> Result<()> {
-    desk.keep_draft(key, text).await
-}
-
-/// Opens an http(s) address in the system browser, and says whether it was one.
-#[tauri::command]
-async fn app_open_link(app: AppHandle, url: String) -> Result<bool> {
-    let Some(url) = Url::parse(&url).ok().filter(|url| matches!(url.scheme(), "http" | "https")) else {
-        return Ok(false);
-    };
-    app.opener().open_url(url, None::<&str>).map(|()| true).map_err(Error::internal)
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Choice {
-    File,
-    Files,
-    Folder,
-    Save(String),
-}
-
-/// The system's file dialog. Empty if the user cancels.
-#[tauri::command]
-async fn app_choose(window: WebviewWindow, choice: Choice) -> Result<Vec<PathBuf>> {
+async fn choose(caller: Webview, it: Choose) -> Result<Vec<PathBuf>> {
     let chosen = spawn_blocking(move || {
-        let dialog = window.dialog().file().set_parent(&window);
-        match choice {
+        let dialog = caller.dialog().file().set_parent(&caller.window());
+        match it.choice {
             Choice::File => Vec::from_iter(dialog.blocking_pick_file()),
-            Choice::Files => dialog.blocking_pick_files().unwrap_or_default(),
+            Choice::Files => dialog.blocking_pick_files().into_iter().flatten().collect(),
             Choice::Folder => Vec::from_iter(dialog.blocking_pick_folder()),
             Choice::Save(name) => Vec::from_iter(dialog.set_file_name(name).blocking_save_file()),
         }
     });
-    Ok(chosen.await?.into_iter().filter_map(|path| path.into_path().ok()).collect())
-}
-
-#[tauri::command]
-fn app_open_capture(app: AppHandle) {
-    windows::open_capture(&app);
-}
-
-#[tauri::command]
-fn app_restart(app: AppHandle) {
-    app.request_restart();
-}
-
-#[tauri::command]
-fn app_quit(app: AppHandle) {
-    windows::quit(&app);
+    chosen.await?.into_iter().map(|path| path.into_path().map_err(Error::internal)).collect()
 }

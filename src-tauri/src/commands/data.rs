@@ -1,45 +1,46 @@
-//! Commands for backups and export. Listing and restoring also work when the database could not be opened.
+//! Commands on the data folder, which also work when the database could not be opened.
 
 use std::path::PathBuf;
 
-use hermes_core::{Desk, Error, Result, store::Backup};
-use tauri::{AppHandle, State, ipc::Invoke};
+use hermes_core::{
+    DataFolder, Error, Result,
+    api::{Access::Local, Nothing, Table},
+};
+use serde::Deserialize;
+use tauri::{Manager, Webview};
 use tauri_plugin_opener::OpenerExt;
 use tokio::task::spawn_blocking;
+use ts_rs::TS;
 
-use crate::state::Shell;
+use crate::state::shell;
 
-pub const HANDLER: fn(Invoke) -> bool =
-    tauri::generate_handler![data_backups, data_back_up, data_export, data_restore, data_show_folder];
-
-#[tauri::command]
-async fn data_backups(shell: State<'_, Shell>) -> Result<Vec<Backup>> {
-    let folder = shell.options.folder()?;
-    Ok(spawn_blocking(move || folder.backups()).await?)
+#[derive(Deserialize, TS)]
+struct Restore {
+    file: PathBuf,
 }
 
-#[tauri::command]
-async fn data_back_up(desk: State<'_, Desk>, file: PathBuf) -> Result<()> {
-    desk.back_up(file).await
+pub fn add_to(table: &mut Table<Webview>) {
+    table.add("data_backups", Local, "The backups in the data folder", async |caller, _: Nothing| {
+        let folder = folder(&caller)?;
+        Ok(spawn_blocking(move || folder.backups()).await?)
+    });
+    table.add(
+        "data_restore",
+        Local,
+        "Checks a backup, then restarts to restore it",
+        async |caller, it: Restore| {
+            let folder = folder(&caller)?;
+            spawn_blocking(move || folder.stage_restore(&it.file)).await??;
+            caller.app_handle().request_restart();
+            Ok(())
+        },
+    );
+    table.add("data_show_folder", Local, "Opens the data folder", async |caller, _: Nothing| {
+        let path = folder(&caller)?.path().to_string_lossy().into_owned();
+        caller.opener().open_path(path, None::<&str>).map_err(Error::internal)
+    });
 }
 
-#[tauri::command]
-async fn data_export(desk: State<'_, Desk>, folder: PathBuf) -> Result<PathBuf> {
-    desk.export_all(&folder).await
-}
-
-/// Checks the file, then restarts the app, which restores it before it opens the database.
-#[tauri::command]
-async fn data_restore(app: AppHandle, shell: State<'_, Shell>, file: PathBuf) -> Result<()> {
-    let folder = shell.options.folder()?;
-    spawn_blocking(move || folder.stage_restore(&file)).await??;
-    app.request_restart();
-    Ok(())
-}
-
-#[tauri::command]
-async fn data_show_folder(app: AppHandle, shell: State<'_, Shell>) -> Result<()> {
-    app.opener()
-        .open_path(shell.options.folder()?.path().to_string_lossy(), None::<&str>)
-        .map_err(Error::internal)
+fn folder(caller: &Webview) -> Result<DataFolder> {
+    shell(caller.app_handle()).options.folder()
 }

@@ -1,6 +1,6 @@
 /** The field in which a memo is written, with its time words marked and its reading beneath. */
 import { type KeyboardEvent, type ReactNode, type Ref, useRef, useState } from "react";
-import { capture } from "../backend/memos";
+import { call } from "../backend/ipc";
 import type { Memo } from "../backend/types/memos/Memo";
 import type { ReadReminder } from "../backend/types/memos/ReadReminder";
 import type { Timing } from "../backend/types/memos/Timing";
@@ -51,7 +51,9 @@ export function Composer({ draftKey, large, field, onSaved, onEscape }: Composer
     if (!text.trim() || saving.current) return;
     saving.current = true;
     try {
-      const memo = await capture.save({ content: text, timing: index ? timingOf(chosen) : undefined });
+      const memo = await call("capture_save", {
+        memo: { content: text, timing: index ? timingOf(chosen) : undefined },
+      });
       setText("");
       setPicked({ timeWords: "", index: 0 });
       await onSaved(memo);

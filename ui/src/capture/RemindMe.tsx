@@ -1,7 +1,7 @@
 /** A button that makes a memo with a time, which links back to a report or a pull request. */
 import { BellPlus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { capture, memos } from "../backend/memos";
+import { call } from "../backend/ipc";
 import type { Link } from "../backend/types/Link";
 import { formatFiring, ReadingBadges } from "./ReadingBadges";
 import { useReading } from "./useReading";
@@ -43,9 +43,9 @@ function RemindDialog({ link, title, onClose }: RemindMeProps & { onClose: () =>
     if (saving) return;
     setSaving(true);
     try {
-      const memo = await capture.save({ content, link, timing: { kind: "words", value: words } });
+      const memo = await call("capture_save", { memo: { content, link, timing: { kind: "words", value: words } } });
       const time = memo.reminder ? formatFiring(memo.reminder.remind_at) : "";
-      toast(t("remind.saved", { time }), () => memos.change(memo.id, { kind: "trash" }));
+      toast(t("remind.saved", { time }), () => call("memo_change", { id: memo.id, change: { kind: "trash" } }));
       onClose();
     } catch (refusal) {
       setError(refusal);

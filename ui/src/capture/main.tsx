@@ -1,8 +1,7 @@
 /** Starts the capture window. It has a small bundle of its own, and is only ever hidden. */
 import { type ReactNode, useEffect, useRef } from "react";
 import { createRoot } from "react-dom/client";
-import { app } from "../backend/app";
-import { capture } from "../backend/memos";
+import { call, on } from "../backend/ipc";
 import { followStatus, useStatus } from "../state/status";
 import { Composer } from "./Composer";
 
@@ -10,7 +9,7 @@ function Root(): ReactNode {
   const { language } = useStatus();
   const field = useRef<HTMLTextAreaElement>(null);
   useEffect(() => {
-    const listening = capture.onShown(() => field.current?.focus());
+    const listening = on("shown", () => field.current?.focus());
     return () => void listening.then((stop) => stop());
   }, []);
   return (
@@ -20,12 +19,18 @@ function Root(): ReactNode {
       onMouseDown={(event) => event.target !== field.current && event.preventDefault()}
       className="flex h-full flex-col border bg-surface"
     >
-      <Composer large field={field} draftKey="capture" onSaved={capture.hide} onEscape={capture.hide} />
+      <Composer
+        large
+        field={field}
+        draftKey="capture"
+        onSaved={() => call("capture_hide")}
+        onEscape={() => call("capture_hide")}
+      />
     </main>
   );
 }
 
 void followStatus().then(() => {
   createRoot(document.getElementById("root") as HTMLElement).render(<Root />);
-  void app.ready();
+  void call("app_ready");
 });

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { capture } from "../backend/memos";
+import { call } from "../backend/ipc";
 import type { Reading } from "../backend/types/memos/Reading";
 
 export interface LiveReading extends Reading {
@@ -15,7 +15,7 @@ export function useReading(text: string): LiveReading | null {
     let current = true;
     const show = (next: LiveReading | null): void => void (current && setReading(next));
     const read = (): void =>
-      void capture.read(text).then(
+      void call("capture_read", { text }).then(
         (found) => show({ ...found, text }),
         () => show(null),
       );

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { app } from "../backend/app";
+import { call } from "../backend/ipc";
 import { attempt } from "../state/toast";
 
 interface ExternalLinkProps {
@@ -24,7 +24,7 @@ export function ExternalLink({
       onClick={(event) => {
         event.preventDefault();
         event.stopPropagation();
-        void attempt(() => app.openLink(href));
+        void attempt(() => call("app_open_link", { url: href }));
       }}
     >
       {children}

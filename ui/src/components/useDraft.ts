@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useRef, useState } from "react";
-import { app } from "../backend/app";
+import { call } from "../backend/ipc";
 
 const SAVE_DELAY_MS = 300;
 
@@ -16,7 +16,7 @@ export function useDraft(key: string): [string, (text: string) => void] {
       if (current) setDraft((typed) => (typed?.key === key ? typed : { key, text }));
     };
     const flush = (): void => unsaved.current?.();
-    app.draft(key).then(restore, () => undefined);
+    call("app_draft", { key }).then(restore, () => undefined);
     addEventListener("blur", flush);
     return () => {
       current = false;
@@ -32,7 +32,7 @@ export function useDraft(key: string): [string, (text: string) => void] {
       unsaved.current = () => {
         unsaved.current = null;
         // The text is still on screen, and sending it will report whatever is wrong.
-        app.keepDraft(key, text).catch(() => undefined);
+        call("app_keep_draft", { key, text }).catch(() => undefined);
       };
       timer.current = window.setTimeout(() => unsaved.current?.(), text ? SAVE_DELAY_MS : 0);
     },

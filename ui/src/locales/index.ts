@@ -35,6 +35,14 @@ export function isDeskError(value: unknown): value is DeskError {
   return typeof value === "object" && value !== null && "code" in value && "params" in value;
 }
 
+type CodeIn<Key> = Key extends `error.${infer Code}` ? Code : never;
+/** Tests in the core keep the `error.` keys equal to the faults that it has. */
+export type ErrorCode = CodeIn<TextKey>;
+
+export function hasCode(error: unknown, code: ErrorCode): boolean {
+  return isDeskError(error) && error.code === code;
+}
+
 function word(value: unknown): string {
   if (Array.isArray(value)) return value.map(word).join(", ");
   return isDeskError(value) ? errorText(value) : String(value ?? "");

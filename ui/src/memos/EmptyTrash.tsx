@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { memos } from "../backend/memos";
+import { call } from "../backend/ipc";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { attempt, toast } from "../state/toast";
@@ -11,7 +11,7 @@ export function EmptyTrash({ disabled }: { disabled: boolean }): ReactNode {
   const close = (): void => setAsking(false);
   const empty = (): void => {
     close();
-    void attempt(async () => toast(t("memo.emptied", { count: await memos.emptyTrash() })));
+    void attempt(async () => toast(t("memo.emptied", { count: await call("memo_empty_trash") })));
   };
   const footer = (
     <>

@@ -1,7 +1,7 @@
 /** What is known about a memo besides its text: category, reminder, deliveries, origin and the model's part. */
 import { Bell, CircleAlert, CircleCheck, GitPullRequest, RotateCw, Sparkles, Telescope } from "lucide-react";
 import type { ReactNode } from "react";
-import { memos } from "../backend/memos";
+import { call } from "../backend/ipc";
 import type { Link } from "../backend/types/Link";
 import type { Memo } from "../backend/types/memos/Memo";
 import type { Refinement } from "../backend/types/memos/Refinement";
@@ -103,7 +103,7 @@ function DeliveryState({ memo, delivery }: { memo: Memo; delivery: Delivery }): 
       {error && (
         <>
           <p className="w-full wrap-anywhere text-muted select-text">{errorText(error)}</p>
-          <Button onClick={() => void attempt(() => memos.resend(memo.id))}>{t("common.retry")}</Button>
+          <Button onClick={() => void attempt(() => call("memo_resend", { id: memo.id }))}>{t("common.retry")}</Button>
           {channel === "feishu" && (
             <Button onClick={() => navigate("settings", "feishu")}>{t("memo.delivery.settings")}</Button>
           )}

@@ -1,5 +1,5 @@
 import type { ReactNode, Ref } from "react";
-import { memos } from "../backend/memos";
+import { call } from "../backend/ipc";
 import type { Memo } from "../backend/types/memos/Memo";
 import { Composer } from "../capture/Composer";
 import { formatFiring } from "../capture/ReadingBadges";
@@ -18,7 +18,7 @@ export function MemoInput({ field, onSaved }: MemoInputProps): ReactNode {
     const text = memo.reminder
       ? t("memo.saved.timed", { category, time: formatFiring(memo.reminder.remind_at) })
       : t("memo.saved", { category });
-    toast(text, () => memos.change(memo.id, { kind: "trash" }));
+    toast(text, () => call("memo_change", { id: memo.id, change: { kind: "trash" } }));
     onSaved?.(memo);
   };
   return (

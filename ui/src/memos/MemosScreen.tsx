@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Ellipsis, Plus, Search, SearchX, StickyNote, Upload } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { memos } from "../backend/memos";
+import { call } from "../backend/ipc";
 import type { Memo } from "../backend/types/memos/Memo";
 import { Button, IconButton } from "../components/Button";
 import { SearchInput } from "../components/inputs";
@@ -154,6 +154,6 @@ export default function MemosScreen(): ReactNode {
 
 /** Loads the memo by itself, since a notification may lead to one that is not in the open list. */
 function Selected({ id, listed }: { id: number; listed: Memo | undefined }): ReactNode {
-  const memo = useQuery({ queryKey: ["memo", id], queryFn: () => memos.get(id), placeholderData: listed });
+  const memo = useQuery({ queryKey: ["memo", id], queryFn: () => call("memo_get", { id }), placeholderData: listed });
   return <Loaded query={memo}>{(loaded) => <MemoDetail memo={loaded} />}</Loaded>;
 }

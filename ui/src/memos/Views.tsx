@@ -2,7 +2,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { BellRing, CalendarDays, CircleCheck, Clock, Inbox, type LucideIcon, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { memos } from "../backend/memos";
+import { call } from "../backend/ipc";
 import type { Category } from "../backend/types/memos/Category";
 import type { MemoView } from "../backend/types/memos/MemoView";
 import { CATEGORIES, CATEGORY_ICONS } from "../capture/categories";
@@ -39,7 +39,11 @@ export function describeView(name: ViewName): { view: MemoView; icon: LucideIcon
 }
 
 export function Views({ active, onOpen }: { active: ViewName | null; onOpen: (name: ViewName) => void }): ReactNode {
-  const counts = useQuery({ queryKey: ["memo", "counts"], queryFn: memos.counts, refetchInterval: CLOCK_REFRESH_MS });
+  const counts = useQuery({
+    queryKey: ["memo", "counts"],
+    queryFn: () => call("memo_counts"),
+    refetchInterval: CLOCK_REFRESH_MS,
+  });
   useActions(
     SECTIONS.flat().map((name) => {
       const { icon, title } = describeView(name);

@@ -1,6 +1,6 @@
 import { Download, MessageCircleQuestion, Plus, Upload } from "lucide-react";
-import { app } from "../backend/app";
-import { memos } from "../backend/memos";
+import { chooseFile, chooseSavePath } from "../backend/dialogs";
+import { call } from "../backend/ipc";
 import type { MemoExportFormat } from "../backend/types/memos/MemoExportFormat";
 import { toast } from "../state/toast";
 import { t } from "../locales";
@@ -10,15 +10,15 @@ import { navigate } from "../state/route";
 const EXTENSIONS: Record<MemoExportFormat, string> = { json: "json", markdown: "md", icalendar: "ics" };
 
 export async function importMemos(): Promise<void> {
-  const file = await app.chooseFile();
+  const file = await chooseFile();
   if (!file) return;
-  const { imported, skipped, notes = [] } = await memos.import(file);
+  const { imported, skipped, notes = [] } = await call("memo_import", { file });
   toast([t("memo_file.imported", { imported, skipped }), ...notes].join(" "));
 }
 
 async function exportMemos(format: MemoExportFormat): Promise<void> {
-  const path = await app.chooseSavePath(`memos.${EXTENSIONS[format]}`);
-  if (path) toast(t("memo_file.exported", { count: await memos.export(format, path), path }));
+  const path = await chooseSavePath(`memos.${EXTENSIONS[format]}`);
+  if (path) toast(t("memo_file.exported", { count: await call("memo_export", { format, file: path }), path }));
 }
 
 export function transferActions(): Action[] {
@@ -36,7 +36,7 @@ export function transferActions(): Action[] {
 /** What the palette offers on every screen. This file is in the first bundle, so it imports little. */
 export function memoActions(): Action[] {
   return [
-    { id: "memo.new", title: t("tray.capture"), icon: Plus, keys: "mod+n", run: app.openCapture },
+    { id: "memo.new", title: t("tray.capture"), icon: Plus, keys: "mod+n", run: () => call("app_open_capture") },
     { id: "memo.ask", title: t("memo.search"), icon: MessageCircleQuestion, run: () => navigate("memos", "ask") },
     ...transferActions(),
   ];

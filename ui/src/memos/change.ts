@@ -1,5 +1,5 @@
 /** Changes a memo, says what happened, and offers to take it back. */
-import { memos } from "../backend/memos";
+import { call } from "../backend/ipc";
 import type { Memo } from "../backend/types/memos/Memo";
 import type { MemoChange } from "../backend/types/memos/MemoChange";
 import { toast } from "../state/toast";
@@ -36,8 +36,8 @@ function outcome(change: MemoChange, memo: Memo): string {
 }
 
 export async function changeMemo({ id }: Memo, change: MemoChange): Promise<Memo> {
-  const { memo, undo } = await memos.change(id, change);
+  const { memo, undo } = await call("memo_change", { id, change });
   queries.setQueryData(["memo", id], memo);
-  if (undo !== null) toast(outcome(change, memo), () => memos.undo(undo));
+  if (undo !== null) toast(outcome(change, memo), () => call("memo_undo", { change: undo }));
   return memo;
 }

@@ -1,6 +1,6 @@
 import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { useCallback, useMemo } from "react";
-import { memos } from "../backend/memos";
+import { call } from "../backend/ipc";
 import type { Memo } from "../backend/types/memos/Memo";
 import type { MemoAnswer } from "../backend/types/memos/MemoAnswer";
 import type { MemoCursor } from "../backend/types/memos/MemoCursor";
@@ -24,7 +24,7 @@ export function useMemoList(chosen: MemoView, words: string, asked: boolean): Me
   const view: MemoView = words ? { kind: "search", value: words } : chosen;
   const pages = useInfiniteQuery({
     queryKey: ["memo", "page", view],
-    queryFn: ({ pageParam }) => memos.page(view, pageParam),
+    queryFn: ({ pageParam }) => call("memo_page", { view, after: pageParam }),
     initialPageParam: null as MemoCursor | null,
     getNextPageParam: (page) => page.next,
     placeholderData: keepPreviousData,
@@ -34,7 +34,7 @@ export function useMemoList(chosen: MemoView, words: string, asked: boolean): Me
   const asking = words !== "" && (asked || found?.length === 0);
   const question = useQuery({
     queryKey: ["memo", "ask", words],
-    queryFn: () => memos.ask(words),
+    queryFn: () => call("memo_ask", { question: words }),
     enabled: asking,
     placeholderData: keepPreviousData,
   });

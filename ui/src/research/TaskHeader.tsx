@@ -15,8 +15,8 @@ import {
   Trash2,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import { app } from "../backend/app";
-import { research } from "../backend/research";
+import { chooseSavePath } from "../backend/dialogs";
+import { call } from "../backend/ipc";
 import type { ExportFormat } from "../backend/types/research/ExportFormat";
 import type { Task } from "../backend/types/research/Task";
 import { Button, IconButton } from "../components/Button";
@@ -35,14 +35,16 @@ const LONGEST_FILE_NAME = 60;
 function exportActions({ id, goal }: Task, version: number): Action[] {
   const name = [...goal.replace(/[\\/:*?"<>|\p{Cc}]+/gu, " ")].slice(0, LONGEST_FILE_NAME).join("").trim();
   const save = async (format: ExportFormat): Promise<void> => {
-    const path = await app.chooseSavePath(`${name} v${version}.${EXTENSIONS[format]}`);
+    const path = await chooseSavePath(`${name} v${version}.${EXTENSIONS[format]}`);
     if (!path) return;
-    await research.export(id, version, format, path);
+    await call("research_export", { id, version, format, file: path });
     toast(t("data.exported", { path }));
   };
   const copy = async (): Promise<void> => {
     // WebKit allows a write only during the click, so the text is handed over as a promise.
-    const text = research.markdown(id, version).then((markdown) => new Blob([markdown], { type: "text/plain" }));
+    const text = call("research_markdown", { id, version }).then(
+      (markdown) => new Blob([markdown], { type: "text/plain" }),
+    );
     await navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]);
     toast(t("common.copied"));
   };
@@ -59,14 +61,14 @@ function exportActions({ id, goal }: Task, version: number): Action[] {
 
 function libraryActions({ id, pinned, versions }: Task, version: number): Action[] {
   const discard = async (): Promise<void> => {
-    await research.setDiscarded(id, version, true);
-    toast(t("report.discarded", { version }), () => research.setDiscarded(id, version, false));
+    await call("research_set_discarded", { id, version, discarded: true });
+    toast(t("report.discarded", { version }), () => call("research_set_discarded", { id, version, discarded: false }));
   };
   const remove = async (): Promise<void> => {
-    await research.setDeleted(id, true);
+    await call("research_set_deleted", { id, deleted: true });
     navigate("research");
     toast(t("report.deleted"), async () => {
-      await research.setDeleted(id, false);
+      await call("research_set_deleted", { id, deleted: false });
       navigate("research", id);
     });
   };
@@ -76,7 +78,7 @@ function libraryActions({ id, pinned, versions }: Task, version: number): Action
       title: t(pinned ? "report.unpin" : "report.pin"),
       icon: pinned ? PinOff : Pin,
       keys: "p",
-      run: () => research.setPinned(id, !pinned),
+      run: () => call("research_set_pinned", { id, pinned: !pinned }),
     },
     ...(versions.length > 1
       ? [{ id: "research.discard", title: t("report.discard", { version }), icon: FileX, run: discard }]
@@ -106,7 +108,7 @@ export function TaskHeader({
 }: TaskHeaderProps): ReactNode {
   const running = task.status === "running";
   const togglePanel = (): void => onPanel(panel ? null : "progress");
-  const stop = (): Promise<void> => research.stop(task.id);
+  const stop = (): Promise<unknown> => call("research_stop", { id: task.id });
   const exports = done ? exportActions(task, version) : [];
   const reading: Action[] = [
     { id: "research.edit", title: t("report.edit"), icon: Pencil, keys: "e", run: () => onMode("edit") },

@@ -1,7 +1,7 @@
 /** An open task: its versions as tabs, the chosen one's text, and the side panel. */
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { research } from "../backend/research";
+import { call } from "../backend/ipc";
 import type { Task } from "../backend/types/research/Task";
 import { Button } from "../components/Button";
 import { DetailPane } from "../components/panes";
@@ -33,7 +33,7 @@ interface TaskViewProps {
 
 export function TaskView(props: TaskViewProps): ReactNode {
   const { id } = props;
-  const task = useQuery({ queryKey: ["research", id, "task"], queryFn: () => research.task(id) });
+  const task = useQuery({ queryKey: ["research", id, "task"], queryFn: () => call("research_task", { id }) });
   return (
     <DetailPane label={t("report.title")}>
       {task.isError ? (
@@ -56,7 +56,7 @@ function OpenTask({ id, task, chosenPanel, onPanel, onToggleLibrary }: TaskViewP
   const version = summary?.version ?? task.version;
   const query = useQuery({
     queryKey: ["research", id, "report", version],
-    queryFn: () => research.report(id, version),
+    queryFn: () => call("research_report", { id, version }),
   });
 
   const finished = task.versions.filter(({ status }) => status === "done");

@@ -1,8 +1,8 @@
 /** Reviews a pull request by its address, a checkout or a pasted diff. None needs a token. */
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { app } from "../backend/app";
-import { reviews } from "../backend/review";
+import { chooseFolder } from "../backend/dialogs";
+import { call } from "../backend/ipc";
 import type { ReviewTarget } from "../backend/types/review/ReviewTarget";
 import { Button } from "../components/Button";
 import { createStore } from "../state/createStore";
@@ -25,7 +25,7 @@ const pasted = createStore("");
 export const bases = new Map<string, string | null>();
 
 export async function startReview(target: ReviewTarget): Promise<void> {
-  const review = await reviews.get(await reviews.start(target));
+  const review = await call("review_get", { id: await call("review_start", { target }) });
   if (target.kind === "checkout") bases.set(review.subject, target.base);
   navigate("review", itemOf(review));
 }
@@ -91,7 +91,7 @@ export function NewReviewDialog({ onClose }: { onClose: () => void }): ReactNode
             onEnter={submit}
             className="flex-1"
           />
-          <Button onClick={() => void attempt(async () => setFolder((await app.chooseFolder()) ?? folder))}>
+          <Button onClick={() => void attempt(async () => setFolder((await chooseFolder()) ?? folder))}>
             {t("common.choose")}
           </Button>
           <Input

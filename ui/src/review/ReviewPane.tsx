@@ -12,8 +12,7 @@ import {
   Trash2,
 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { app } from "../backend/app";
-import { inbox, reviews } from "../backend/review";
+import { call } from "../backend/ipc";
 import type { InboxPull } from "../backend/types/review/InboxPull";
 import type { Review } from "../backend/types/review/Review";
 import type { ReviewTarget } from "../backend/types/review/ReviewTarget";
@@ -42,9 +41,9 @@ interface Shown {
 }
 
 async function load(item: string): Promise<Shown> {
-  const id = /^\d+$/.test(item) ? Number(item) : (await reviews.latest(item))?.id;
-  const review = id === undefined ? null : await reviews.get(id);
-  return { review, pull: await inbox.pull(review?.subject ?? item) };
+  const id = /^\d+$/.test(item) ? Number(item) : (await call("review_latest", { subject: item }))?.id;
+  const review = id === undefined ? null : await call("review_get", { id });
+  return { review, pull: await call("review_pull", { subject: review?.subject ?? item }) };
 }
 
 export function ReviewPane({ item }: { item: string }): ReactNode {
@@ -90,7 +89,7 @@ function Opened({ item, pull, review }: Shown & { item: string }): ReactNode {
       title: t("pr.on_github"),
       icon: ExternalLink,
       keys: "o",
-      run: () => app.openLink(url),
+      run: () => call("app_open_link", { url }),
     });
   if (repo)
     more.push({
@@ -140,7 +139,10 @@ function Opened({ item, pull, review }: Shown & { item: string }): ReactNode {
 }
 
 function DeleteDialog({ review, onClose }: { review: Review; onClose: () => void }): ReactNode {
-  const remove = useMutation({ mutationFn: () => reviews.delete(review.id), onSuccess: () => navigate("review") });
+  const remove = useMutation({
+    mutationFn: () => call("review_delete", { id: review.id }),
+    onSuccess: () => navigate("review"),
+  });
   return (
     <Dialog
       title={t("pr.delete")}

@@ -2,7 +2,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { BookMarked, ChartLine, Eye, GitPullRequest, History, Inbox, Plus, User } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { inbox } from "../backend/review";
+import { call } from "../backend/ipc";
 import { Button } from "../components/Button";
 import { DetailPane, SidebarItem, SidebarSection } from "../components/panes";
 import { Empty } from "../components/states";
@@ -21,7 +21,7 @@ const DIALOGS = { open: BatchDialog, new: NewReviewDialog, repositories: Reposit
 export default function ReviewScreen(): ReactNode {
   const { item } = useRoute();
   const [view, setView] = useState<View>("all");
-  const query = useQuery({ queryKey: ["review", "inbox"], queryFn: inbox.get });
+  const query = useQuery({ queryKey: ["review", "inbox"], queryFn: () => call("review_inbox") });
 
   // A dialog opens over whatever was shown, and closing it goes back there.
   const Dialog = item !== null && Object.hasOwn(DIALOGS, item) ? DIALOGS[item as keyof typeof DIALOGS] : undefined;

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { repositories } from "../backend/review";
+import { call } from "../backend/ipc";
 import { Button } from "../components/Button";
 import { t } from "../locales";
 import { Group, Row, SwitchField, TextField } from "../components/fields";
@@ -38,7 +38,10 @@ export default function ReviewSettings(): ReactNode {
 }
 
 function Repositories(): ReactNode {
-  const { data, error } = useQuery({ queryKey: ["review", "configured"], queryFn: repositories.configured });
+  const { data, error } = useQuery({
+    queryKey: ["review", "configured"],
+    queryFn: () => call("review_configured_repositories"),
+  });
   const [picking, setPicking] = useState(false);
   const [editing, setEditing] = useState<string | null>(null);
   return (

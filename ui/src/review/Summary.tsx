@@ -1,7 +1,7 @@
 /** What stands above the diff: the verdict, what was not read, and an index of the findings. */
 import { Check } from "lucide-react";
 import type { ReactNode } from "react";
-import { reviews } from "../backend/review";
+import { call } from "../backend/ipc";
 import type { DeskError } from "../backend/types/DeskError";
 import type { Finding } from "../backend/types/review/Finding";
 import type { InboxPull } from "../backend/types/review/InboxPull";
@@ -66,7 +66,7 @@ export function Summary({ review, pull, again, onPick }: SummaryProps): ReactNod
           done={activity.done}
           total={activity.total}
         >
-          <Button onClick={() => void attempt(() => reviews.stop(review.id))}>{t("common.stop")}</Button>
+          <Button onClick={() => void attempt(() => call("review_stop", { id: review.id }))}>{t("common.stop")}</Button>
         </Progress>
       ) : (
         <div className="flex flex-wrap items-center gap-1.5">

@@ -1,6 +1,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { app, data } from "../backend/app";
+import { chooseFile } from "../backend/dialogs";
+import { call } from "../backend/ipc";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { ErrorNote } from "../components/states";
@@ -10,7 +11,7 @@ import { formatDayAndTime, formatNumber } from "../locales/format";
 import { Group, Row } from "../components/fields";
 
 function ConfirmRestore({ file, onClose }: { file: string; onClose: () => void }): ReactNode {
-  const restore = useMutation({ mutationFn: () => data.restore(file) });
+  const restore = useMutation({ mutationFn: () => call("data_restore", { file }) });
   return (
     <Dialog
       title={t("data.restore.title")}
@@ -33,7 +34,7 @@ function ConfirmRestore({ file, onClose }: { file: string; onClose: () => void }
 
 /** The backups in the data folder, and restoring one of them or a file from elsewhere. */
 export function Backups(): ReactNode {
-  const backups = useQuery({ queryKey: ["settings", "backups"], queryFn: data.backups });
+  const backups = useQuery({ queryKey: ["settings", "backups"], queryFn: () => call("data_backups") });
   const [chosen, setChosen] = useState<string>();
   const size = (bytes: number): string =>
     formatNumber(Math.max(0.1, bytes / 1e6), { style: "unit", unit: "megabyte", maximumFractionDigits: 1 });
@@ -41,7 +42,7 @@ export function Backups(): ReactNode {
     <>
       <Group title={t("data.backups")} hint={t(backups.data?.length === 0 ? "data.backups.none" : "data.backups.hint")}>
         <Row label={t("data.restore.file")} hint={t("data.restore.file.hint")} error={backups.error ?? undefined}>
-          <Button onClick={() => attempt(async () => setChosen(await app.chooseFile()))}>{t("common.choose")}</Button>
+          <Button onClick={() => attempt(async () => setChosen(await chooseFile()))}>{t("common.choose")}</Button>
         </Row>
         {backups.data?.map(({ path, kind, made, bytes }) => (
           <Row key={path} label={formatDayAndTime(made)} hint={`${t(`data.kind.${kind}`)} · ${size(bytes)}`}>

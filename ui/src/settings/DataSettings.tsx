@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { data } from "../backend/app";
+import { call } from "../backend/ipc";
 import { Button } from "../components/Button";
 import { attempt } from "../state/toast";
 import { t } from "../locales";
@@ -13,7 +13,7 @@ export default function DataSettings(): ReactNode {
     <>
       <Group hint={t("data.privacy")}>
         <Row label={t("data.folder")} hint={useStatus().data_dir}>
-          <Button onClick={() => attempt(data.showFolder)}>{t("data.folder.show")}</Button>
+          <Button onClick={() => attempt(() => call("data_show_folder"))}>{t("data.folder.show")}</Button>
         </Row>
         <Row label={t("data.back_up")} hint={t("data.back_up.hint")}>
           <Button onClick={() => attempt(backUp)}>{t("data.back_up.button")}</Button>

@@ -2,7 +2,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { RefreshCw } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { config } from "../backend/app";
+import { call } from "../backend/ipc";
 import { IconButton, Spinner } from "../components/Button";
 import { ExternalLink } from "../components/ExternalLink";
 import { Select } from "../components/inputs";
@@ -22,7 +22,7 @@ export function EndpointFields({ section }: { section: Section }): ReactNode {
   const preset = custom ? undefined : presets.find((offered) => offered === presetAt(address));
   const apply = useMutation({
     async mutationFn(chosen: Preset | undefined) {
-      await config.set(`${section}.name`, chosen?.names[section] ?? null);
+      await call("settings_set", { key: `${section}.name`, value: chosen?.names[section] ?? null });
       await setSetting(`${section}.base_url`, chosen?.url ?? null);
     },
   });
@@ -71,7 +71,7 @@ function ModelField({ section, needsKey }: { section: Section; needsKey: boolean
   const enabled = !needsKey || (place !== undefined && place !== "other_address");
   const list = useQuery({
     queryKey: ["settings", "models", section, address],
-    queryFn: () => config.models(section),
+    queryFn: () => call("settings_models", { service: section }),
     enabled,
   });
   const names = list.data ?? [];

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
-import { app } from "../backend/app";
+import { call } from "../backend/ipc";
 import { Button } from "../components/Button";
 import { isMac, keyLabel } from "../state/keyboard";
 import { Note } from "../components/states";
@@ -58,7 +58,7 @@ function ShortcutField(): ReactNode {
 
 export default function GeneralSettings(): ReactNode {
   const { shortcut_problem: problem, version } = useStatus();
-  const tray = useQuery({ queryKey: ["settings", "tray"], queryFn: app.hasTray });
+  const tray = useQuery({ queryKey: ["settings", "tray"], queryFn: () => call("app_has_tray") });
   return (
     <>
       <Group>

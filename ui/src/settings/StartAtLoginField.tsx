@@ -1,13 +1,16 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { config } from "../backend/app";
+import { call } from "../backend/ipc";
 import { Switch } from "../components/inputs";
 import { t } from "../locales";
 import { Row } from "../components/fields";
 
 export function StartAtLoginField(): ReactNode {
-  const on = useQuery({ queryKey: ["settings", "login"], queryFn: config.startsAtLogin });
-  const change = useMutation({ mutationFn: config.startAtLogin, onSettled: () => on.refetch() });
+  const on = useQuery({ queryKey: ["settings", "login"], queryFn: () => call("settings_starts_at_login") });
+  const change = useMutation({
+    mutationFn: (on: boolean) => call("settings_start_at_login", { on }),
+    onSettled: () => on.refetch(),
+  });
   return (
     <Row label={t("settings.login")} hint={t("settings.login.hint")} error={change.error ?? undefined}>
       <Switch label={t("settings.login")} checked={on.data === true} onChange={change.mutate} />

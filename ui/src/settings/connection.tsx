@@ -2,7 +2,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { CircleCheck, CircleX } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { config } from "../backend/app";
+import { call } from "../backend/ipc";
 import type { Check } from "../backend/types/services/Check";
 import type { Service } from "../backend/types/services/Service";
 import { Button } from "../components/Button";
@@ -74,7 +74,7 @@ function reveal(results: HTMLElement | null): void {
 
 /** Tries the service, and names the route taken and the cause of a failure. */
 export function TestField({ service, hint }: { service: Service; hint?: string }): ReactNode {
-  const test = useMutation({ mutationFn: () => config.check(service) });
+  const test = useMutation({ mutationFn: () => call("settings_check", { service }) });
   const unset = test.data?.length === 0;
   return (
     <>

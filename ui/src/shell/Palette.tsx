@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Command } from "cmdk";
 import { FileDiff, GitPullRequest, type LucideIcon, Search, StickyNote, Telescope } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { overview } from "../backend/overview";
+import { call } from "../backend/ipc";
 import type { Found } from "../backend/types/overview/Found";
 import { Kbd } from "../components/Badge";
 import { Modal } from "../components/Dialog";
@@ -75,7 +75,7 @@ export default function Palette({ onClose }: { onClose: () => void }): ReactNode
   const words = typed.trim();
   const found = useQuery({
     queryKey: ["overview", "search", words],
-    queryFn: () => overview.search(words),
+    queryFn: () => call("overview_search", { words }),
     enabled: words !== "",
     placeholderData: keepPreviousData,
   });

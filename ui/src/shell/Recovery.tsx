@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { app, data } from "../backend/app";
+import { call } from "../backend/ipc";
 import { Button } from "../components/Button";
 import { ErrorNote } from "../components/states";
 import { attempt } from "../state/toast";
@@ -17,10 +17,10 @@ export default function Recovery(): ReactNode {
         <ErrorNote error={failure} />
         <p className="font-mono text-xs wrap-anywhere text-muted select-text">{data_dir}</p>
         <div className="mb-4 flex gap-2">
-          <Button variant="primary" onClick={app.restart}>
+          <Button variant="primary" onClick={() => call("app_restart")}>
             {t("common.retry")}
           </Button>
-          <Button onClick={() => attempt(data.showFolder)}>{t("data.folder.show")}</Button>
+          <Button onClick={() => attempt(() => call("data_show_folder"))}>{t("data.folder.show")}</Button>
         </div>
         <Backups />
       </div>

@@ -11,7 +11,7 @@ import {
 } from "lucide-react";
 import { type ComponentType, type ReactNode, useState } from "react";
 import { deferred } from "../components/deferred";
-import { app } from "../backend/app";
+import { call } from "../backend/ipc";
 import type { Screen } from "../backend/types/Screen";
 import { Kbd } from "../components/Badge";
 import { keyLabel } from "../state/keyboard";
@@ -60,7 +60,7 @@ export function Workspace(): ReactNode {
     }),
     { id: "undo", title: t("common.undo"), icon: Undo2, keys: "mod+z", run: undoLast },
     ...settingsActions(),
-    { id: "quit", title: t("tray.quit"), icon: Power, keys: "mod+q", run: app.quit },
+    { id: "quit", title: t("tray.quit"), icon: Power, keys: "mod+q", run: () => call("app_quit") },
   ]);
   return (
     <div className="flex h-full">

@@ -1,5 +1,6 @@
 import { Archive, Download, Languages, SunMoon } from "lucide-react";
-import { app, data } from "../backend/app";
+import { chooseFolder, chooseSavePath } from "../backend/dialogs";
+import { call } from "../backend/ipc";
 import { toast } from "../state/toast";
 import { t } from "../locales";
 import type { Action } from "../state/actions";
@@ -9,15 +10,15 @@ import { PAGE_NAMES, PAGES } from "./settingsPages";
 
 export async function backUp(): Promise<void> {
   // The Swedish locale spells a local date as 2026-01-31.
-  const file = await app.chooseSavePath(`hermes-desk-${new Date().toLocaleDateString("sv")}.db`);
+  const file = await chooseSavePath(`hermes-desk-${new Date().toLocaleDateString("sv")}.db`);
   if (!file) return;
-  await data.backUp(file);
+  await call("data_back_up", { file });
   toast(t("data.backed_up", { path: file }));
 }
 
 export async function exportEverything(): Promise<void> {
-  const folder = await app.chooseFolder();
-  if (folder) toast(t("data.exported", { path: await data.exportAll(folder) }));
+  const folder = await chooseFolder();
+  if (folder) toast(t("data.exported", { path: await call("data_export", { folder }) }));
 }
 
 export function settingsActions(): Action[] {

@@ -1,5 +1,5 @@
 /** Where the main window is. The shell keeps a copy, for when the window is made again. */
-import { app } from "../backend/app";
+import { call } from "../backend/ipc";
 import type { Route } from "../backend/types/Route";
 import type { Screen } from "../backend/types/Screen";
 import { createStore } from "./createStore";
@@ -11,5 +11,5 @@ export const useRoute = store.useValue;
 export function navigate(screen: Screen, item: string | number | null = null): void {
   const route = { screen, item: item === null ? null : String(item) };
   store.set(route);
-  void app.rememberRoute(route);
+  void call("app_remember_route", { route });
 }

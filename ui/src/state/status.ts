@@ -1,5 +1,6 @@
 /** The settings and the shell's status, kept current for both windows, with the language and theme applied. */
-import { app, config, type Status } from "../backend/app";
+import { call, on } from "../backend/ipc";
+import type { Status } from "../backend/types/shell/Status";
 import type { SettingsView } from "../backend/types/settings/SettingsView";
 import { createStore } from "./createStore";
 import { loadLanguage } from "../locales";
@@ -15,7 +16,7 @@ function applyTheme(): void {
 
 async function refresh(): Promise<Status> {
   const request = ++latestRequest;
-  const status = await app.status();
+  const status = await call("app_status");
   if (status.language !== store.get()?.language) await loadLanguage(status.language);
   if (request === latestRequest || !store.get()) store.set(status);
   applyTheme();
@@ -25,8 +26,8 @@ async function refresh(): Promise<Status> {
 /** Resolves once the first screen can be drawn. */
 export function followStatus(): Promise<Status> {
   systemIsDark.addEventListener("change", applyTheme);
-  void app.onStatus(() => void refresh());
-  void app.onChanges((changes) => {
+  void on("status", () => void refresh());
+  void on("changes", (changes) => {
     if (changes.some((change) => change.topic === "settings")) void refresh();
   });
   return refresh();
@@ -47,6 +48,6 @@ export function useSettings(): SettingsView {
 
 /** Sets a setting or a secret. Once it resolves, `useSettings` has the new value. */
 export async function setSetting(key: string, value: unknown): Promise<void> {
-  await config.set(key, value);
+  await call("settings_set", { key, value });
   await refresh();
 }

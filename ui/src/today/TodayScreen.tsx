@@ -1,6 +1,6 @@
 import { queryOptions, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { overview } from "../backend/overview";
+import { call } from "../backend/ipc";
 import type { Today } from "../backend/types/overview/Today";
 import type { Screen } from "../backend/types/Screen";
 import { Button } from "../components/Button";
@@ -20,7 +20,7 @@ const REFRESH_MS = 60_000;
 
 export const todayQuery = queryOptions({
   queryKey: ["overview", "today"],
-  queryFn: overview.today,
+  queryFn: () => call("overview_today"),
   refetchInterval: REFRESH_MS,
   staleTime: 1000,
 });

@@ -1,6 +1,6 @@
 import { FilePlus, FileText, FolderPlus, Globe, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { app } from "../../backend/app";
+import { chooseFiles, chooseFolder } from "../../backend/dialogs";
 import { IconButton } from "../../components/Button";
 import { Input } from "../../components/inputs";
 import { attempt } from "../../state/toast";
@@ -44,12 +44,12 @@ export function Documents({
         <IconButton
           icon={FilePlus}
           label={t("form.docs.files")}
-          onClick={() => void attempt(async () => add(await app.chooseFiles()))}
+          onClick={() => void attempt(async () => add(await chooseFiles()))}
         />
         <IconButton
           icon={FolderPlus}
           label={t("form.docs.folder")}
-          onClick={() => void attempt(async () => add([await app.chooseFolder()]))}
+          onClick={() => void attempt(async () => add([await chooseFolder()]))}
         />
       </div>
       {docs.length === 0 ? (

@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { ChevronDown, ChevronRight, Telescope } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { research } from "../../backend/research";
+import { call } from "../../backend/ipc";
 import { Button } from "../../components/Button";
 import { Segmented, TextArea } from "../../components/inputs";
 import { DetailPane, PaneHeader } from "../../components/panes";
@@ -22,7 +22,10 @@ export function NewResearch({ offered }: { offered: string | null }): ReactNode 
   const [draft, setDraft] = useDraft("research.new");
   const [expanded, setExpanded] = useState(false);
   const goalField = useRef<HTMLTextAreaElement>(null);
-  const readiness = useQuery({ queryKey: ["settings", "research-readiness"], queryFn: research.readiness });
+  const readiness = useQuery({
+    queryKey: ["settings", "research-readiness"],
+    queryFn: () => call("research_readiness"),
+  });
 
   // An offered goal replaces the kept draft only once the user changes something.
   const request = { ...readRequest(draft), ...(offered ? { goal: offered } : {}) };
@@ -35,7 +38,7 @@ export function NewResearch({ offered }: { offered: string | null }): ReactNode 
   }, [offered]);
 
   const start = useMutation({
-    mutationFn: () => research.start(request.goal, optionsOf(request)),
+    mutationFn: () => call("research_start", { goal: request.goal, options: optionsOf(request) }),
     onSuccess(id) {
       if (!offered) setDraft("");
       navigate("research", id);

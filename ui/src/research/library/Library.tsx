@@ -14,7 +14,7 @@ import {
 } from "lucide-react";
 import { type ReactNode, useCallback, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import { research } from "../../backend/research";
+import { call } from "../../backend/ipc";
 import type { TaskCursor } from "../../backend/types/research/TaskCursor";
 import type { TaskSummary } from "../../backend/types/research/TaskSummary";
 import { Button, IconButton } from "../../components/Button";
@@ -45,12 +45,14 @@ export function Library({ selected, className }: { selected: number | null; clas
   const [search, setSearch] = useState("");
   const [shelf, setShelf] = useState<ShelfName>("all");
   const field = useRef<HTMLInputElement>(null);
-  const tags = useQuery({ queryKey: ["research", "tags"], queryFn: research.tags });
+  const tags = useQuery({ queryKey: ["research", "tags"], queryFn: () => call("research_tags") });
   const list = useInfiniteQuery({
     queryKey: ["research", "list", shelf, search],
     queryFn: ({ pageParam }) => {
       const status = shelf === "all" || shelf === "pinned" ? null : shelf;
-      return research.list({ search, status, pinned_only: shelf === "pinned", after: pageParam, limit: PAGE });
+      return call("research_list", {
+        filter: { search, status, pinned_only: shelf === "pinned", after: pageParam, limit: PAGE },
+      });
     },
     initialPageParam: null as TaskCursor | null,
     getNextPageParam: (page) => page.next,

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { MessageCircleQuestion } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
-import { research } from "../../backend/research";
+import { call } from "../../backend/ipc";
 import type { Report } from "../../backend/types/research/Report";
 import { Empty, Loaded } from "../../components/states";
 import { t } from "../../locales";
@@ -14,7 +14,7 @@ export function AskPanel({ report, onOpen }: { report: Report; onOpen: (evidence
   const { id, version } = report;
   const query = useQuery({
     queryKey: ["research", id, "answers", version],
-    queryFn: () => research.answers(id, version),
+    queryFn: () => call("research_answers", { id, version }),
   });
   const latest = useRef<HTMLParagraphElement>(null);
   useEffect(() => {
@@ -49,7 +49,7 @@ export function AskPanel({ report, onOpen }: { report: Report; onOpen: (evidence
         draftKey={`research.ask.${id}`}
         label={t("ask.field")}
         placeholder={t("ask.field")}
-        send={(question) => research.ask(id, version, question)}
+        send={(question) => call("research_ask", { id, version, question })}
       />
     </>
   );

@@ -3,7 +3,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Scale } from "lucide-react";
 import type { ReactNode } from "react";
 import { flushSync } from "react-dom";
-import { research } from "../../backend/research";
+import { call } from "../../backend/ipc";
 import type { ClaimState } from "../../backend/types/research/ClaimState";
 import type { Report } from "../../backend/types/research/Report";
 import { Badge } from "../../components/Badge";
@@ -16,7 +16,7 @@ import { Section, Sections } from "./Section";
 
 export function ChecksPanel({ report, onRead }: { report: Report; onRead: () => void }): ReactNode {
   const { id, version, claims, judgements } = report;
-  const judge = useMutation({ mutationFn: () => research.judge(id, version) });
+  const judge = useMutation({ mutationFn: () => call("research_judge", { id, version }) });
   const shares = (Object.keys(CLAIM_STATES) as ClaimState[]).map((state) => ({
     state,
     count: claims.filter(({ check }) => check === state).length,

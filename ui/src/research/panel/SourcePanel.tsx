@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
-import { research } from "../../backend/research";
+import { call } from "../../backend/ipc";
 import type { Report } from "../../backend/types/research/Report";
 import type { StoredPage } from "../../backend/types/research/StoredPage";
 import { Button } from "../../components/Button";
@@ -18,7 +18,7 @@ const CONTEXT = 20_000;
 export function SourcePanel({ report: { id, version }, evidence }: { report: Report; evidence: number }): ReactNode {
   const query = useQuery({
     queryKey: ["research", id, "page", version, evidence],
-    queryFn: () => research.storedPage(id, version, evidence),
+    queryFn: () => call("research_stored_page", { id, version, evidence }),
   });
   return <Loaded query={query}>{(page) => <Stored page={page} />}</Loaded>;
 }

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { memo, type ReactNode } from "react";
-import { research } from "../../backend/research";
+import { call } from "../../backend/ipc";
 import type { Report } from "../../backend/types/research/Report";
 import type { TimelineEvent } from "../../backend/types/research/TimelineEvent";
 import { ErrorNote } from "../../components/states";
@@ -27,7 +27,7 @@ export function Timeline({ report: { id, version, status } }: { report: Report }
     queryKey,
     async queryFn() {
       const known = queries.getQueryData<TimelineEvent[]>(queryKey) ?? [];
-      return [...known, ...(await research.events(id, version, known.at(-1)?.id ?? 0))];
+      return [...known, ...(await call("research_events", { id, version, after: known.at(-1)?.id ?? 0 }))];
     },
   });
   return (

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { ArrowRight, Equal, UnfoldVertical } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { research } from "../../backend/research";
+import { call } from "../../backend/ipc";
 import type { ClaimChangeKind } from "../../backend/types/research/ClaimChangeKind";
 import type { Comparison } from "../../backend/types/research/Comparison";
 import type { DiffSpan } from "../../backend/types/research/DiffSpan";
@@ -32,7 +32,7 @@ export function CompareView({
   const [from, to] = [Math.min(other, version), Math.max(other, version)];
   const query = useQuery({
     queryKey: ["research", id, "compare", from, to],
-    queryFn: () => research.compare(id, from, to),
+    queryFn: () => call("research_compare", { id, from, to }),
   });
   const picker = (
     <Select

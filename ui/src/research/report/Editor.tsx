@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { research } from "../../backend/research";
+import { call } from "../../backend/ipc";
 import type { Report } from "../../backend/types/research/Report";
 import { Button } from "../../components/Button";
 import { ErrorNote } from "../../components/states";
@@ -22,7 +22,7 @@ export function Editor({ report: { id, version, body }, onSaved, onCancel }: Edi
   const [draft, setDraft] = useDraft(`research.edit.${id}.${version}`);
   const text = draft ? draft.slice(BEGUN.length) : (body ?? "");
   const save = useMutation({
-    mutationFn: () => research.edit(id, version, text),
+    mutationFn: () => call("research_edit", { id, from: version, markdown: text }),
     onSuccess(next) {
       setDraft("");
       return onSaved(next);

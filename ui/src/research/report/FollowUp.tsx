@@ -1,6 +1,6 @@
 import { CornerDownRight } from "lucide-react";
 import { type ReactNode, useRef } from "react";
-import { research } from "../../backend/research";
+import { call } from "../../backend/ipc";
 import { t } from "../../locales";
 import { useActions } from "../../state/actions";
 import { Composer } from "../Composer";
@@ -30,7 +30,7 @@ export function FollowUp({
       draftKey={`research.follow-up.${id}`}
       label={t("report.follow_up")}
       placeholder={t("report.follow_up.placeholder", { version: from })}
-      send={(request) => research.followUp(id, from, request)}
+      send={(request) => call("research_follow_up", { id, from, request })}
       onSent={onStarted}
     />
   );

@@ -1,6 +1,6 @@
 import { Hash } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { research } from "../../backend/research";
+import { call } from "../../backend/ipc";
 import type { Report } from "../../backend/types/research/Report";
 import type { Task } from "../../backend/types/research/Task";
 import { Button } from "../../components/Button";
@@ -72,7 +72,8 @@ function Tags({ task }: { task: Task }): ReactNode {
   const [typed, setTyped] = useState<string | null>(null);
   const shown = task.tags.map((tag) => `#${tag}`).join(" ");
   const save = (): void => {
-    if (typed !== null) void attempt(() => research.setTags(task.id, splitWords(typed.replaceAll("#", " "))));
+    if (typed !== null)
+      void attempt(() => call("research_set_tags", { id: task.id, tags: splitWords(typed.replaceAll("#", " ")) }));
     setTyped(null);
   };
   useActions([{ id: "research.tags", title: t("report.tags"), icon: Hash, keys: "t", run: () => setTyped(shown) }]);

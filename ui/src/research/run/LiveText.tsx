@@ -1,7 +1,7 @@
 import { ArrowDown } from "lucide-react";
 import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import { research } from "../../backend/research";
+import { follow } from "../../backend/ipc";
 import type { Report } from "../../backend/types/research/Report";
 import { Button } from "../../components/Button";
 import { BlockStream } from "../../components/markdown/BlockStream";
@@ -28,14 +28,12 @@ function useText({ id, version, status }: Report): Text {
       frame = null;
       if (current) flushSync(() => setText({ settled: stream.settled, tail: stream.tail }));
     };
-    research
-      .followText(id, version, (update) => {
-        if (!current) return;
-        if (update.kind === "replace") stream = new BlockStream();
-        stream.append(update.text);
-        frame ??= requestAnimationFrame(draw);
-      })
-      .catch((error: unknown) => current && toastError(error));
+    follow("research_follow_text", { id, version }, (update) => {
+      if (!current) return;
+      if (update.kind === "replace") stream = new BlockStream();
+      stream.append(update.text);
+      frame ??= requestAnimationFrame(draw);
+    }).catch((error: unknown) => current && toastError(error));
     return () => {
       current = false;
     };

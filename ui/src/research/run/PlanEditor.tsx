@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Play, Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
-import { research } from "../../backend/research";
+import { call } from "../../backend/ipc";
 import type { Plan } from "../../backend/types/research/Plan";
 import type { Report } from "../../backend/types/research/Report";
 import { Button, IconButton } from "../../components/Button";
@@ -21,7 +21,7 @@ export function PlanEditor({ report: { id, version }, plan }: { report: Report; 
     mutationFn() {
       const sections = edited.sections.filter((section) => section.trim());
       const questions = edited.questions.filter(({ question }) => question.trim());
-      return research.acceptPlan(id, draft ? { ...edited, sections, questions } : null);
+      return call("research_accept_plan", { id, edited: draft ? { ...edited, sections, questions } : null });
     },
     onSuccess: () => setDraft(""),
   });

@@ -2,7 +2,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { research } from "../../backend/research";
+import { call } from "../../backend/ipc";
 import type { Approval } from "../../backend/types/research/Approval";
 import type { Report } from "../../backend/types/research/Report";
 import type { RunProgress } from "../../backend/types/research/RunProgress";
@@ -49,7 +49,9 @@ function Halted({
   budget?: number | null;
 }): ReactNode {
   const [typed, setTyped] = useState<string | null>(null);
-  const resume = useMutation({ mutationFn: () => research.resume(report.id, typed === null ? null : Number(typed)) });
+  const resume = useMutation({
+    mutationFn: () => call("research_resume", { id: report.id, budget: typed === null ? null : Number(typed) }),
+  });
   useActions(
     resumable
       ? [{ id: "research.resume", title: t("run.resume"), icon: Play, keys: "r", run: () => resume.mutate() }]
@@ -94,7 +96,7 @@ function ApprovalCard({ approval: { id, command, description, choices } }: { app
           <Button
             key={choice}
             variant={choice === "deny" ? "danger" : "plain"}
-            onClick={() => void attempt(() => research.answerApproval(id, choice))}
+            onClick={() => void attempt(() => call("research_answer_approval", { approval: id, choice }))}
           >
             {t(`run.approval.${choice}`)}
           </Button>

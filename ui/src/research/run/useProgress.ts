@@ -1,8 +1,11 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
-import { research } from "../../backend/research";
+import { call } from "../../backend/ipc";
 import type { Report } from "../../backend/types/research/Report";
 import type { RunProgress } from "../../backend/types/research/RunProgress";
 
 export function useProgress({ id, version }: Report): UseQueryResult<RunProgress> {
-  return useQuery({ queryKey: ["research", id, "progress", version], queryFn: () => research.progress(id, version) });
+  return useQuery({
+    queryKey: ["research", id, "progress", version],
+    queryFn: () => call("research_progress", { id, version }),
+  });
 }

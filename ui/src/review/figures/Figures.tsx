@@ -1,7 +1,7 @@
 /** Whether the reviewer earns its keep: acceptance, cost and the week's false positives. */
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { figures } from "../../backend/review";
+import { call } from "../../backend/ipc";
 import type { ReviewFigures } from "../../backend/types/review/ReviewFigures";
 import { Button } from "../../components/Button";
 import { Select } from "../../components/inputs";
@@ -18,7 +18,7 @@ import { WeeklyReport } from "./WeeklyReport";
 const WEEKS = 12;
 
 export function Figures(): ReactNode {
-  const query = useQuery({ queryKey: ["review", "figures"], queryFn: () => figures.get(WEEKS) });
+  const query = useQuery({ queryKey: ["review", "figures"], queryFn: () => call("review_figures", { weeks: WEEKS }) });
   return (
     <DetailPane label={t("pr.figures")}>
       <PaneHeader title={t("pr.figures")} />

@@ -1,8 +1,8 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ChevronLeft, ChevronRight, Copy, Download, Send } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { app } from "../../backend/app";
-import { figures } from "../../backend/review";
+import { chooseSavePath } from "../../backend/dialogs";
+import { call } from "../../backend/ipc";
 import { Button, IconButton } from "../../components/Button";
 import { Loaded } from "../../components/states";
 import { attempt, toast } from "../../state/toast";
@@ -16,7 +16,7 @@ export function WeeklyReport(): ReactNode {
   const [weeksAgo, setWeeksAgo] = useState(0);
   const query = useQuery({
     queryKey: ["review", "weekly", weeksAgo],
-    queryFn: () => figures.weeklyReport(weeksAgo),
+    queryFn: () => call("review_weekly_report", { weeks_ago: weeksAgo }),
     placeholderData: keepPreviousData,
   });
   const copy = async (): Promise<void> => {
@@ -24,13 +24,13 @@ export function WeeklyReport(): ReactNode {
     toast(t("common.copied"));
   };
   const save = async (): Promise<void> => {
-    const file = await app.chooseSavePath("false-positives.md");
+    const file = await chooseSavePath("false-positives.md");
     if (!file) return;
-    await figures.saveWeeklyReport(weeksAgo, file);
+    await call("review_save_weekly_report", { weeks_ago: weeksAgo, file });
     toast(t("data.exported", { path: file }));
   };
   const push = async (): Promise<void> => {
-    await figures.pushWeeklyReport(weeksAgo);
+    await call("review_push_weekly_report", { weeks_ago: weeksAgo });
     toast(t("pr.weekly.pushed"));
   };
   const actions: Action[] = [

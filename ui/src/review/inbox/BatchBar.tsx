@@ -2,7 +2,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Play, X } from "lucide-react";
 import type { ReactNode } from "react";
-import { batch } from "../../backend/review";
+import { call } from "../../backend/ipc";
 import type { Batch } from "../../backend/types/review/Batch";
 import { Button, IconButton } from "../../components/Button";
 import { createStore } from "../../state/createStore";
@@ -17,7 +17,7 @@ const RECENT_MS = 3_600_000;
 const closed = createStore<number | null>(null);
 
 export function useBatch(): Batch | null | undefined {
-  return useQuery({ queryKey: ["review", "batch"], queryFn: batch.get }).data;
+  return useQuery({ queryKey: ["review", "batch"], queryFn: () => call("review_batch") }).data;
 }
 
 export function BatchBar(): ReactNode {
@@ -45,7 +45,7 @@ export function Running({ current: { items } }: { current: Batch }): ReactNode {
       total={items.length}
       detail={items.find(({ state }) => state === "running")?.title}
     >
-      <Button onClick={() => void attempt(batch.stop)}>{t("common.stop")}</Button>
+      <Button onClick={() => void attempt(() => call("review_stop_batch"))}>{t("common.stop")}</Button>
     </Progress>
   );
 }

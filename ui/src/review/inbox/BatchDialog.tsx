@@ -1,7 +1,7 @@
 /** "Review my open PRs": what it would cover and cost, before anything is sent. */
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect } from "react";
-import { batch, inbox } from "../../backend/review";
+import { call } from "../../backend/ipc";
 import type { ReviewEstimate } from "../../backend/types/review/ReviewEstimate";
 import { Badge } from "../../components/Badge";
 import { Button, Spinner } from "../../components/Button";
@@ -22,14 +22,14 @@ const SCOPE = { sections: null, repo: null, forks_by_rules: false };
 export function BatchDialog({ onClose }: { onClose: () => void }): ReactNode {
   const { review: settings } = useSettings().settings;
   const current = useBatch();
-  const { data } = useQuery({ queryKey: ["review", "inbox"], queryFn: inbox.get });
-  const { mutate: refresh, isPending: refreshing } = useMutation({ mutationFn: inbox.refresh });
+  const { data } = useQuery({ queryKey: ["review", "inbox"], queryFn: () => call("review_inbox") });
+  const { mutate: refresh, isPending: refreshing } = useMutation({ mutationFn: () => call("review_refresh") });
   const estimate = useQuery({
     queryKey: ["review", "estimate"],
-    queryFn: () => batch.estimate(SCOPE),
+    queryFn: () => call("review_estimate", { scope: SCOPE }),
     placeholderData: keepPreviousData,
   });
-  const start = useMutation({ mutationFn: () => batch.start(SCOPE), onSuccess: onClose });
+  const start = useMutation({ mutationFn: () => call("review_start_batch", { scope: SCOPE }), onSuccess: onClose });
   const signedIn = data?.signed_in;
   useEffect(() => {
     if (signedIn) refresh();

@@ -2,7 +2,7 @@
 import { useInfiniteQuery, type UseQueryResult } from "@tanstack/react-query";
 import { BookMarked, History, Inbox as InboxIcon, Plus, RefreshCw, Search } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
-import { inbox, reviews } from "../../backend/review";
+import { call } from "../../backend/ipc";
 import type { Inbox } from "../../backend/types/review/Inbox";
 import type { Section } from "../../backend/types/review/Section";
 import { Button, IconButton } from "../../components/Button";
@@ -44,13 +44,19 @@ export function InboxPane({ query, view, selected, hidden }: InboxPaneProps): Re
   useEffect(() => {
     if (!signedIn || asked.current) return;
     asked.current = true;
-    if (Date.now() - fetchedAt > FRESH_MS) void attempt(inbox.refresh);
+    if (Date.now() - fetchedAt > FRESH_MS) void attempt(() => call("review_refresh"));
   }, [signedIn, fetchedAt]);
 
   const add = { id: "review.add", title: t("pr.new"), keys: "c", hidden: true, run: () => navigate("review", "new") };
   useActions([
     add,
-    { id: "review.refresh", title: t("pr.refresh"), icon: RefreshCw, keys: "shift+r", run: inbox.refresh },
+    {
+      id: "review.refresh",
+      title: t("pr.refresh"),
+      icon: RefreshCw,
+      keys: "shift+r",
+      run: () => call("review_refresh"),
+    },
     { id: "review.filter", title: t("pr.filter"), keys: "/", hidden: true, run: () => field.current?.focus() },
   ]);
   return (
@@ -63,7 +69,7 @@ export function InboxPane({ query, view, selected, hidden }: InboxPaneProps): Re
               label={t("pr.refresh")}
               keys="shift+r"
               className={refreshing ? "*:animate-spin" : ""}
-              onClick={() => void attempt(inbox.refresh)}
+              onClick={() => void attempt(() => call("review_refresh"))}
             />
             <IconButton icon={BookMarked} label={t("pr.picker")} onClick={() => navigate("review", "repositories")} />
           </>
@@ -141,7 +147,7 @@ function Pulls({ data, only, search, selected }: PullsProps): ReactNode {
 function Earlier({ selected, quiet }: { selected: string | null; quiet: boolean }): ReactNode {
   const { data, error, refetch, hasNextPage, fetchNextPage } = useInfiniteQuery({
     queryKey: ["review", "list"],
-    queryFn: ({ pageParam }) => reviews.list(pageParam, PAGE),
+    queryFn: ({ pageParam }) => call("review_list", { before: pageParam, limit: PAGE }),
     initialPageParam: null as number | null,
     getNextPageParam: (page) => page[PAGE - 1]?.id,
   });

@@ -1,6 +1,6 @@
 import { useMutation, type UseMutationResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { inbox } from "../../backend/review";
+import { call } from "../../backend/ipc";
 import { Button } from "../../components/Button";
 import { ErrorNote } from "../../components/states";
 import { toast } from "../../state/toast";
@@ -8,7 +8,10 @@ import { t } from "../../locales";
 import { navigate } from "../../state/route";
 
 export function useGhLogin(): UseMutationResult<string, unknown, void> {
-  return useMutation({ mutationFn: inbox.signInWithGh, onSuccess: (login) => toast(t("pr.signed_in", { login })) });
+  return useMutation({
+    mutationFn: () => call("review_sign_in_with_gh"),
+    onSuccess: (login) => toast(t("pr.signed_in", { login })),
+  });
 }
 
 /** The inbox's own short set-up. */

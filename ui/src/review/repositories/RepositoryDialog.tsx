@@ -1,7 +1,8 @@
 /** What the user has chosen for one repository, kept on this computer. */
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { repositories } from "../../backend/review";
+import { changeRepoSettings } from "../../backend/repositories";
+import { call } from "../../backend/ipc";
 import type { RepoSettings } from "../../backend/types/review/RepoSettings";
 import { Button } from "../../components/Button";
 import { Dialog } from "../../components/Dialog";
@@ -19,10 +20,13 @@ const EXAMPLE = `review:
       users: [octocat]`;
 
 export function RepositoryDialog({ repo, onClose }: { repo: string; onClose: () => void }): ReactNode {
-  const stored = useQuery({ queryKey: ["review", "repository", repo], queryFn: () => repositories.settings(repo) });
+  const stored = useQuery({
+    queryKey: ["review", "repository", repo],
+    queryFn: () => call("review_repo_settings", { repo }),
+  });
   const [changed, setChanged] = useState<Partial<RepoSettings>>({});
   const save = useMutation({
-    mutationFn: () => repositories.change(repo, changed),
+    mutationFn: () => changeRepoSettings(repo, changed),
     onSuccess: (warnings) => warnings.length === 0 && onClose(),
   });
   return (

@@ -2,7 +2,8 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Lock, Settings2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { inbox, repositories } from "../../backend/review";
+import { changeRepoSettings } from "../../backend/repositories";
+import { call } from "../../backend/ipc";
 import { Badge } from "../../components/Badge";
 import { Button, IconButton } from "../../components/Button";
 import { Dialog } from "../../components/Dialog";
@@ -20,13 +21,13 @@ export function RepositoryPicker({ onClose }: { onClose: () => void }): ReactNod
   const [editing, setEditing] = useState<string | null>(null);
   const [ticked, setTicked] = useState<ReadonlyMap<string, boolean>>(new Map());
   // It asks GitHub, so it does not follow the "review" topic.
-  const all = useQuery({ queryKey: ["review-repositories"], queryFn: repositories.all, gcTime: 0 });
+  const all = useQuery({ queryKey: ["review-repositories"], queryFn: () => call("review_repositories"), gcTime: 0 });
   const tick = useMutation({
-    mutationFn: ({ name, watched }: { name: string; watched: boolean }) => repositories.change(name, { watched }),
+    mutationFn: ({ name, watched }: { name: string; watched: boolean }) => changeRepoSettings(name, { watched }),
     onSuccess: (_, { name, watched }) => setTicked((before) => new Map(before).set(name, watched)),
   });
   const close = (): void => {
-    if (ticked.size > 0) void attempt(inbox.refresh);
+    if (ticked.size > 0) void attempt(() => call("review_refresh"));
     onClose();
   };
 

@@ -2,7 +2,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { Check, Copy } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { repositories, reviews } from "../../backend/review";
+import { changeRepoSettings } from "../../backend/repositories";
+import { call } from "../../backend/ipc";
 import type { Finding } from "../../backend/types/review/Finding";
 import type { Review } from "../../backend/types/review/Review";
 import { Badge, Kbd } from "../../components/Badge";
@@ -112,7 +113,7 @@ const reveal = (element: HTMLElement | null): void => element?.scrollIntoView({ 
 function Offer({ finding, review }: { finding: Finding; review: Review }): ReactNode {
   const { data: offer } = useQuery({
     queryKey: ["review", review.id, "offer", finding.id],
-    queryFn: () => reviews.configOffer(finding.id),
+    queryFn: () => call("review_config_offer", { id: finding.id }),
   });
   const [applied, setApplied] = useState(false);
   if (!offer) return null;
@@ -125,10 +126,10 @@ function Offer({ finding, review }: { finding: Finding; review: Review }): React
   const repo = review.pull?.repo;
   const isLocal = review.config_source === "defaults" || review.config_source === "local";
   const apply = async (name: string, config: string): Promise<void> => {
-    const before = (await repositories.settings(name)).config;
-    await repositories.change(name, { config });
+    const before = (await call("review_repo_settings", { repo: name })).config;
+    await changeRepoSettings(name, { config });
     setApplied(true);
-    toast(t("pr.offer.applied"), () => repositories.change(name, { config: before }).then(() => setApplied(false)));
+    toast(t("pr.offer.applied"), () => changeRepoSettings(name, { config: before }).then(() => setApplied(false)));
   };
   return (
     <>

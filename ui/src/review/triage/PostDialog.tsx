@@ -2,7 +2,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Send } from "lucide-react";
 import type { KeyboardEvent, ReactNode } from "react";
-import { reviews } from "../../backend/review";
+import { call } from "../../backend/ipc";
 import type { PostPreview } from "../../backend/types/review/PostPreview";
 import type { Review } from "../../backend/types/review/Review";
 import { Button } from "../../components/Button";
@@ -10,7 +10,7 @@ import { Dialog } from "../../components/Dialog";
 import { matchesKeys } from "../../state/keyboard";
 import { ErrorNote, Loading, Note } from "../../components/states";
 import { toast } from "../../state/toast";
-import { isDeskError, t } from "../../locales";
+import { hasCode, t } from "../../locales";
 import { Markdown } from "../Markdown";
 
 interface PostDialogProps {
@@ -23,11 +23,11 @@ export function PostDialog({ review, again, onClose }: PostDialogProps): ReactNo
   // It asks GitHub, so it does not follow the "review" topic; posting refuses a preview that is out of date.
   const preview = useQuery({
     queryKey: ["review-preview", review.id],
-    queryFn: () => reviews.preview(review.id),
+    queryFn: () => call("review_preview", { id: review.id }),
     gcTime: 0,
   });
   const post = useMutation({
-    mutationFn: (token: string) => reviews.post(review.id, token),
+    mutationFn: (token: string) => call("review_post", { id: review.id, token }),
     onError: () => preview.refetch(),
     onSuccess({ created }) {
       toast(t(created ? "pr.post.done" : "pr.post.updated"));
@@ -36,7 +36,7 @@ export function PostDialog({ review, again, onClose }: PostDialogProps): ReactNo
   });
   const { data } = preview;
   const error = preview.error ?? post.error;
-  const headMoved = isDeskError(error) && error.code === "review.head_moved";
+  const headMoved = hasCode(error, "review.head_moved");
   const hasContent =
     data && (data.body !== null || data.status !== null || data.labels.length + data.reviewers.length > 0);
   const ready = hasContent && !preview.isError && !post.isPending;

@@ -2,7 +2,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { ArrowDown, ArrowUp, Check, Pencil, Send, Square, X } from "lucide-react";
 import { type ReactNode, useMemo, useRef, useState } from "react";
-import { reviews } from "../../backend/review";
+import { call } from "../../backend/ipc";
 import type { Finding } from "../../backend/types/review/Finding";
 import type { InboxPull } from "../../backend/types/review/InboxPull";
 import type { Review } from "../../backend/types/review/Review";
@@ -31,7 +31,7 @@ export function Triage({ review, pull, again }: TriageProps): ReactNode {
   // A finished review's diff never changes, so it is kept apart from the "review" topic.
   const diff = useQuery({
     queryKey: ["review-diff", review.id],
-    queryFn: () => reviews.diff(review.id),
+    queryFn: () => call("review_diff", { id: review.id }),
     enabled: !running,
     staleTime: Infinity,
   });
@@ -79,7 +79,12 @@ export function Triage({ review, pull, again }: TriageProps): ReactNode {
     { id: "review.edit", title: t("pr.edit.action"), icon: Pencil, keys: "e", run: () => act("edit", selected) },
     { id: "review.dismiss", title: t("pr.dismiss.action"), icon: X, keys: "d", run: () => act("dismiss", selected) },
   ];
-  const stop = { id: "review.stop", title: t("pr.stop"), icon: Square, run: () => reviews.stop(review.id) };
+  const stop = {
+    id: "review.stop",
+    title: t("pr.stop"),
+    icon: Square,
+    run: () => call("review_stop", { id: review.id }),
+  };
   useActions([...(findings.length > 0 ? judging : []), ...(postable ? [post] : []), ...(running ? [stop] : [])]);
 
   const close = (): void => setDialog(null);

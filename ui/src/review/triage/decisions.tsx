@@ -1,7 +1,7 @@
 /** Recording what the user makes of a finding, and the two decisions that need more than a key. */
 import { useMutation } from "@tanstack/react-query";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
-import { reviews } from "../../backend/review";
+import { call } from "../../backend/ipc";
 import type { Decision } from "../../backend/types/review/Decision";
 import type { DismissReason } from "../../backend/types/review/DismissReason";
 import type { Finding } from "../../backend/types/review/Finding";
@@ -19,12 +19,16 @@ const REASONS: DismissReason[] = ["missing_context", "rule_too_broad", "wrong_fi
 
 /** Records the decision, and offers to put the finding back as it was. */
 export async function decide({ id, triage, message, edited }: Finding, decision: Decision): Promise<void> {
-  await reviews.triage(id, decision);
+  await call("review_triage", { id, decision });
   toast(t(`pr.did.${decision.action}`), async () => {
-    if (decision.action === "edit") await reviews.triage(id, { action: "edit", message: edited ? message : "" });
+    if (decision.action === "edit")
+      await call("review_triage", { id, decision: { action: "edit", message: edited ? message : "" } });
     if (triage.state !== "dismissed")
-      return reviews.triage(id, { action: triage.state === "open" ? "reopen" : "accept" });
-    return reviews.triage(id, { action: "dismiss", reason: triage.reason ?? "missing_context", note: triage.note });
+      return call("review_triage", { id, decision: { action: triage.state === "open" ? "reopen" : "accept" } });
+    return call("review_triage", {
+      id,
+      decision: { action: "dismiss", reason: triage.reason ?? "missing_context", note: triage.note },
+    });
   });
 }
 

@@ -1,0 +1,100 @@
+//! Commands that span the jobs: Today, search, drafts, settings, backup and export.
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use ts_rs::TS;
+
+use super::{
+    Access::{Capture, Local, Read},
+    Nothing, Table,
+};
+use crate::{Desk, services::Service};
+
+const SHOWN_OF_EACH_KIND: u32 = 6;
+
+#[derive(Deserialize, TS)]
+struct Search {
+    words: String,
+}
+
+#[derive(Deserialize, TS)]
+struct Draft {
+    key: String,
+}
+
+#[derive(Deserialize, TS)]
+struct KeepDraft {
+    key: String,
+    text: String,
+}
+
+#[derive(Deserialize, TS)]
+struct SetSetting {
+    key: String,
+    #[ts(type = "unknown")]
+    value: serde_json::Value,
+}
+
+#[derive(Deserialize, TS)]
+struct OneService {
+    service: Service,
+}
+
+#[derive(Deserialize, TS)]
+struct OneFile {
+    file: PathBuf,
+}
+
+#[derive(Deserialize, TS)]
+struct OneFolder {
+    folder: PathBuf,
+}
+
+pub(super) fn add_to(table: &mut Table<Desk>) {
+    table.add(
+        "overview_today",
+        Read,
+        "Due reminders, recent research and waiting pull requests",
+        async |desk, _: Nothing| desk.today().await,
+    );
+    table.add(
+        "overview_search",
+        Read,
+        "The first few memos, reports and pull requests with these words",
+        async |desk, it: Search| desk.search(&it.words, SHOWN_OF_EACH_KIND).await,
+    );
+    table.add("app_draft", Capture, "The unsent text kept under a key", async |desk, it: Draft| {
+        desk.draft(it.key).await
+    });
+    table.add(
+        "app_keep_draft",
+        Capture,
+        "Keeps unsent text; an empty one forgets it",
+        async |desk, it: KeepDraft| desk.keep_draft(it.key, it.text).await,
+    );
+    table.add(
+        "settings_set",
+        Local,
+        "Sets a setting or a secret; null restores the default",
+        async |desk, it: SetSetting| desk.config().set(&it.key, it.value).await,
+    );
+    table.add("settings_check", Local, "Tries each endpoint of a service", async |desk, it: OneService| {
+        desk.check(it.service).await
+    });
+    table.add(
+        "settings_models",
+        Local,
+        "The models that an endpoint offers",
+        async |desk, it: OneService| desk.models(it.service).await,
+    );
+    table.add("data_back_up", Local, "Writes the database to a file", async |desk, it: OneFile| {
+        desk.back_up(it.file).await
+    });
+    table.add(
+        "data_export",
+        Local,
+        "Exports everything, and gives the folder that it made",
+        async |desk, it: OneFolder| desk.export_all(&it.folder).await,
+    );
+}

@@ -1,0 +1,105 @@
+//! Commands for memos.
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use ts_rs::TS;
+
+use super::{
+    Access::{Capture, Local, Read, Write},
+    Nothing, Table,
+};
+use crate::{
+    Desk,
+    memo::{Cursor, ExportFormat, MemoChange, MemoId, MemoView, NewMemo, UndoId},
+};
+
+#[derive(Deserialize, TS)]
+struct Sentence {
+    text: String,
+}
+
+#[derive(Deserialize, TS)]
+struct Save {
+    memo: NewMemo,
+}
+
+#[derive(Deserialize, TS)]
+struct Page {
+    view: MemoView,
+    after: Option<Cursor>,
+}
+
+#[derive(Deserialize, TS)]
+struct OneMemo {
+    id: MemoId,
+}
+
+#[derive(Deserialize, TS)]
+struct Ask {
+    question: String,
+}
+
+#[derive(Deserialize, TS)]
+struct Change {
+    id: MemoId,
+    change: MemoChange,
+}
+
+#[derive(Deserialize, TS)]
+struct Undo {
+    change: UndoId,
+}
+
+#[derive(Deserialize, TS)]
+struct Import {
+    file: PathBuf,
+}
+
+#[derive(Deserialize, TS)]
+struct Export {
+    format: ExportFormat,
+    file: PathBuf,
+}
+
+pub(super) fn add_to(table: &mut Table<Desk>) {
+    table.add("capture_read", Capture, "What a sentence would be saved as", async |desk, it: Sentence| {
+        desk.memos().read(it.text).await
+    });
+    table
+        .add("capture_save", Capture, "Saves a memo", async |desk, it: Save| desk.memos().add(it.memo).await);
+    table.add("memo_page", Read, "One page of a list of memos", async |desk, it: Page| {
+        desk.memos().page(it.view, it.after).await
+    });
+    table.add("memo_counts", Read, "How many memos each list has", async |desk, _: Nothing| {
+        desk.memos().counts().await
+    });
+    table.add("memo_get", Read, "One memo", async |desk, it: OneMemo| desk.memos().get(it.id).await);
+    table.add("memo_ask", Read, "Answers a question about memos", async |desk, it: Ask| {
+        desk.memos().ask(it.question).await
+    });
+    table.add("memo_change", Write, "Changes a memo", async |desk, it: Change| {
+        desk.memos().change(it.id, it.change).await
+    });
+    table.add("memo_undo", Write, "Takes a change back", async |desk, it: Undo| {
+        desk.memos().undo(Some(it.change)).await
+    });
+    table.add("memo_resend", Write, "Sends a failed reminder again", async |desk, it: OneMemo| {
+        desk.memos().resend(it.id).await
+    });
+    table.add(
+        "memo_empty_trash",
+        Write,
+        "Deletes the trash, and counts what was in it",
+        async |desk, _: Nothing| desk.memos().empty_trash().await,
+    );
+    table.add("memo_import", Local, "Imports a file of memos", async |desk, it: Import| {
+        desk.memos().import(&it.file).await
+    });
+    table.add(
+        "memo_export",
+        Local,
+        "Writes all memos to a file, and counts them",
+        async |desk, it: Export| desk.memos().export_to(it.format, &it.file).await,
+    );
+}

@@ -1,0 +1,136 @@
+//! Commands for reviews, their findings, posting and figures.
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use ts_rs::TS;
+
+use super::{
+    Access::{Local, Publish, Read, Write},
+    Table,
+};
+use crate::{
+    Desk,
+    review::{Decision, FindingId, ReviewId, Target},
+};
+
+#[derive(Deserialize, TS)]
+struct List {
+    before: Option<ReviewId>,
+    limit: u32,
+}
+
+#[derive(Deserialize, TS)]
+struct Subject {
+    subject: String,
+}
+
+#[derive(Deserialize, TS)]
+struct OneReview {
+    id: ReviewId,
+}
+
+#[derive(Deserialize, TS)]
+struct Start {
+    target: Target,
+}
+
+#[derive(Deserialize, TS)]
+struct OneFinding {
+    id: FindingId,
+}
+
+#[derive(Deserialize, TS)]
+struct Triage {
+    id: FindingId,
+    decision: Decision,
+}
+
+#[derive(Deserialize, TS)]
+struct Post {
+    id: ReviewId,
+    token: String,
+}
+
+#[derive(Deserialize, TS)]
+struct Weeks {
+    weeks: u32,
+}
+
+#[derive(Deserialize, TS)]
+struct OneWeek {
+    weeks_ago: u16,
+}
+
+#[derive(Deserialize, TS)]
+struct SaveWeek {
+    weeks_ago: u16,
+    file: PathBuf,
+}
+
+pub(super) fn add_to(table: &mut Table<Desk>) {
+    table.add("review_list", Read, "One page of reviews, newest first", async |desk, it: List| {
+        desk.reviews().list(it.before, it.limit).await
+    });
+    table.add(
+        "review_latest",
+        Read,
+        "The newest review of a pull request or checkout",
+        async |desk, it: Subject| desk.reviews().latest(&it.subject).await,
+    );
+    table.add("review_get", Read, "A review with its findings", async |desk, it: OneReview| {
+        desk.reviews().review(it.id).await
+    });
+    table.add("review_diff", Read, "The diff that a review read", async |desk, it: OneReview| {
+        desk.reviews().diff(it.id).await
+    });
+    // Its target may name a folder on this computer.
+    table.add("review_start", Local, "Starts a review, and gives its id at once", async |desk, it: Start| {
+        desk.reviews().start(it.target).await
+    });
+    table.add("review_stop", Write, "Stops a review, keeping what it found", async |desk, it: OneReview| {
+        desk.reviews().stop(it.id).await
+    });
+    table.add("review_delete", Write, "Deletes a review", async |desk, it: OneReview| {
+        desk.reviews().delete(it.id).await
+    });
+    table.add("review_triage", Write, "Accepts, edits or dismisses a finding", async |desk, it: Triage| {
+        desk.reviews().triage(it.id, it.decision).await
+    });
+    table.add(
+        "review_config_offer",
+        Read,
+        "The .hermes.yml that would silence a finding",
+        async |desk, it: OneFinding| desk.reviews().config_offer(it.id).await,
+    );
+    table.add(
+        "review_preview",
+        Read,
+        "What posting would send, with a token for it",
+        async |desk, it: OneReview| desk.reviews().preview(it.id).await,
+    );
+    table.add("review_post", Publish, "Posts exactly the preview with this token", async |desk, it: Post| {
+        desk.reviews().post(it.id, Some(&it.token)).await
+    });
+    table.add("review_figures", Read, "Acceptance and cost over the last weeks", async |desk, it: Weeks| {
+        desk.reviews().figures(it.weeks).await
+    });
+    table.add("review_weekly_report", Read, "A week's report", async |desk, it: OneWeek| {
+        desk.reviews().weekly_report(it.weeks_ago).await
+    });
+    table.add(
+        "review_push_weekly_report",
+        Write,
+        "Sends a week's report to Feishu",
+        async |desk, it: OneWeek| desk.reviews().push_weekly_report(it.weeks_ago).await,
+    );
+    table.add(
+        "review_save_weekly_report",
+        Local,
+        "Writes a week's report to a file",
+        async |desk, it: SaveWeek| {
+            let report = desk.reviews().weekly_report(it.weeks_ago).await?;
+            desk.write_file(it.file, report.markdown.into_bytes()).await
+        },
+    );
+}

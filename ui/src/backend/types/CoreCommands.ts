@@ -1,0 +1,207 @@
+// Generated from the command table. Do not edit.
+import type { ApprovalChoice } from "./research/ApprovalChoice";
+import type { ApprovalId } from "./research/ApprovalId";
+import type { Batch } from "./review/Batch";
+import type { BatchScope } from "./review/BatchScope";
+import type { ChangedMemo } from "./memos/ChangedMemo";
+import type { Check } from "./services/Check";
+import type { Comparison } from "./research/Comparison";
+import type { ConfigOffer } from "./review/ConfigOffer";
+import type { Decision } from "./review/Decision";
+import type { DeskError } from "./DeskError";
+import type { ExportFormat } from "./research/ExportFormat";
+import type { FileDiff } from "./review/FileDiff";
+import type { FindingId } from "./review/FindingId";
+import type { Found } from "./overview/Found";
+import type { Inbox } from "./review/Inbox";
+import type { InboxPull } from "./review/InboxPull";
+import type { Memo } from "./memos/Memo";
+import type { MemoAnswer } from "./memos/MemoAnswer";
+import type { MemoChange } from "./memos/MemoChange";
+import type { MemoCounts } from "./memos/MemoCounts";
+import type { MemoCursor } from "./memos/MemoCursor";
+import type { MemoExportFormat } from "./memos/MemoExportFormat";
+import type { MemoId } from "./memos/MemoId";
+import type { MemoPage } from "./memos/MemoPage";
+import type { MemoView } from "./memos/MemoView";
+import type { MemosImported } from "./memos/MemosImported";
+import type { NewMemo } from "./memos/NewMemo";
+import type { Plan } from "./research/Plan";
+import type { PostPreview } from "./review/PostPreview";
+import type { PostedReview } from "./review/PostedReview";
+import type { Readiness } from "./research/Readiness";
+import type { Reading } from "./memos/Reading";
+import type { RepoName } from "./review/RepoName";
+import type { RepoSettings } from "./review/RepoSettings";
+import type { Report } from "./research/Report";
+import type { ReportAnswer } from "./research/ReportAnswer";
+import type { Repository } from "./review/Repository";
+import type { RepositoryList } from "./review/RepositoryList";
+import type { Review } from "./review/Review";
+import type { ReviewEstimate } from "./review/ReviewEstimate";
+import type { ReviewFigures } from "./review/ReviewFigures";
+import type { ReviewId } from "./review/ReviewId";
+import type { ReviewSummary } from "./review/ReviewSummary";
+import type { ReviewTarget } from "./review/ReviewTarget";
+import type { RunProgress } from "./research/RunProgress";
+import type { Service } from "./services/Service";
+import type { StoredPage } from "./research/StoredPage";
+import type { Task } from "./research/Task";
+import type { TaskId } from "./research/TaskId";
+import type { TaskPage } from "./research/TaskPage";
+import type { TextUpdate } from "./research/TextUpdate";
+import type { TimelineEvent } from "./research/TimelineEvent";
+import type { Today } from "./overview/Today";
+import type { UndoId } from "./memos/UndoId";
+import type { WeeklyReport } from "./review/WeeklyReport";
+
+export interface CoreCommands {
+  /** The unsent text kept under a key */
+  app_draft: { input: { key: string, }; output: string };
+  /** Keeps unsent text; an empty one forgets it */
+  app_keep_draft: { input: { key: string, text: string, }; output: null };
+  /** What a sentence would be saved as */
+  capture_read: { input: { text: string, }; output: Reading };
+  /** Saves a memo */
+  capture_save: { input: { memo: NewMemo, }; output: Memo };
+  /** Writes the database to a file */
+  data_back_up: { input: { file: string, }; output: null };
+  /** Exports everything, and gives the folder that it made */
+  data_export: { input: { folder: string, }; output: string };
+  /** Answers a question about memos */
+  memo_ask: { input: { question: string, }; output: MemoAnswer };
+  /** Changes a memo */
+  memo_change: { input: { id: MemoId, change: MemoChange, }; output: ChangedMemo };
+  /** How many memos each list has */
+  memo_counts: { input: Record<symbol, never>; output: MemoCounts };
+  /** Deletes the trash, and counts what was in it */
+  memo_empty_trash: { input: Record<symbol, never>; output: number };
+  /** Writes all memos to a file, and counts them */
+  memo_export: { input: { format: MemoExportFormat, file: string, }; output: number };
+  /** One memo */
+  memo_get: { input: { id: MemoId, }; output: Memo };
+  /** Imports a file of memos */
+  memo_import: { input: { file: string, }; output: MemosImported };
+  /** One page of a list of memos */
+  memo_page: { input: { view: MemoView, after: MemoCursor | null, }; output: MemoPage };
+  /** Sends a failed reminder again */
+  memo_resend: { input: { id: MemoId, }; output: null };
+  /** Takes a change back */
+  memo_undo: { input: { change: UndoId, }; output: Memo };
+  /** The first few memos, reports and pull requests with these words */
+  overview_search: { input: { words: string, }; output: Found };
+  /** Due reminders, recent research and waiting pull requests */
+  overview_today: { input: Record<symbol, never>; output: Today };
+  /** Lets a run go on with its plan, or an edited one */
+  research_accept_plan: { input: { id: TaskId, edited: Plan | null, }; output: null };
+  /** Allows or denies a gateway's command */
+  research_answer_approval: { input: { approval: ApprovalId, choice: ApprovalChoice, }; output: null };
+  /** The questions asked of a version, with their answers */
+  research_answers: { input: { id: TaskId, version: number, }; output: Array<ReportAnswer> };
+  /** Answers a question about a version */
+  research_ask: { input: { id: TaskId, version: number, question: string, }; output: ReportAnswer };
+  /** What changed between two versions */
+  research_compare: { input: { id: TaskId, from: number, to: number, }; output: Comparison };
+  /** Saves an edit as the next version, and gives its number */
+  research_edit: { input: { id: TaskId, from: number, markdown: string, }; output: number };
+  /** A run's timeline after an event */
+  research_events: { input: { id: TaskId, version: number, after: number, }; output: Array<TimelineEvent> };
+  /** Writes a version to a file */
+  research_export: { input: { id: TaskId, version: number, format: ExportFormat, file: string, }; output: null };
+  /** The text of a run as it is written */
+  research_follow_text: { input: { id: TaskId, version: number, }; update: TextUpdate };
+  /** Starts the next version, and gives its number */
+  research_follow_up: { input: { id: TaskId, from: number, request: string, }; output: number };
+  /** Has the model judge each cited sentence */
+  research_judge: { input: { id: TaskId, version: number, }; output: null };
+  /** One page of tasks */
+  research_list: { input: { filter: Partial<import("./research/TaskFilter").TaskFilter>, }; output: TaskPage };
+  /** A version as Markdown */
+  research_markdown: { input: { id: TaskId, version: number, }; output: string };
+  /** How far a run has come */
+  research_progress: { input: { id: TaskId, version: number, }; output: RunProgress };
+  /** What a new run could use */
+  research_readiness: { input: Record<symbol, never>; output: Readiness };
+  /** A version with its sources and claims */
+  research_report: { input: { id: TaskId, version: number, }; output: Report };
+  /** Takes a run up where it ended */
+  research_resume: { input: { id: TaskId, budget: number | null, }; output: null };
+  /** Deletes a task, or brings it back */
+  research_set_deleted: { input: { id: TaskId, deleted: boolean, }; output: null };
+  /** Discards a version, or brings it back */
+  research_set_discarded: { input: { id: TaskId, version: number, discarded: boolean, }; output: null };
+  /** Pins or unpins a task */
+  research_set_pinned: { input: { id: TaskId, pinned: boolean, }; output: null };
+  /** Replaces a task's tags */
+  research_set_tags: { input: { id: TaskId, tags: Array<string>, }; output: null };
+  /** Starts a new task */
+  research_start: { input: { goal: string, options: Partial<import("./research/TaskOptions").TaskOptions>, }; output: TaskId };
+  /** Stops a run */
+  research_stop: { input: { id: TaskId, }; output: null };
+  /** The stored page around a quote */
+  research_stored_page: { input: { id: TaskId, version: number, evidence: number, }; output: StoredPage };
+  /** The tags in use */
+  research_tags: { input: Record<symbol, never>; output: Array<string> };
+  /** A task and its versions */
+  research_task: { input: { id: TaskId, }; output: Task };
+  /** The running batch, or else the last one */
+  review_batch: { input: Record<symbol, never>; output: Batch | null };
+  /** The .hermes.yml that would silence a finding */
+  review_config_offer: { input: { id: FindingId, }; output: ConfigOffer | null };
+  /** The repositories with settings of their own */
+  review_configured_repositories: { input: Record<symbol, never>; output: Array<Repository> };
+  /** Deletes a review */
+  review_delete: { input: { id: ReviewId, }; output: null };
+  /** The diff that a review read */
+  review_diff: { input: { id: ReviewId, }; output: Array<FileDiff> };
+  /** What a batch would review and cost */
+  review_estimate: { input: { scope: BatchScope, }; output: ReviewEstimate };
+  /** Acceptance and cost over the last weeks */
+  review_figures: { input: { weeks: number, }; output: ReviewFigures };
+  /** A review with its findings */
+  review_get: { input: { id: ReviewId, }; output: Review };
+  /** The inbox as it was last fetched */
+  review_inbox: { input: Record<symbol, never>; output: Inbox };
+  /** The newest review of a pull request or checkout */
+  review_latest: { input: { subject: string, }; output: ReviewSummary | null };
+  /** One page of reviews, newest first */
+  review_list: { input: { before: ReviewId | null, limit: number, }; output: Array<ReviewSummary> };
+  /** Posts exactly the preview with this token */
+  review_post: { input: { id: ReviewId, token: string, }; output: PostedReview };
+  /** What posting would send, with a token for it */
+  review_preview: { input: { id: ReviewId, }; output: PostPreview };
+  /** One pull request of the inbox */
+  review_pull: { input: { subject: string, }; output: InboxPull | null };
+  /** Sends a week's report to Feishu */
+  review_push_weekly_report: { input: { weeks_ago: number, }; output: null };
+  /** Fetches the inbox from GitHub */
+  review_refresh: { input: Record<symbol, never>; output: Inbox };
+  /** A repository's settings */
+  review_repo_settings: { input: { repo: RepoName, }; output: RepoSettings };
+  /** The repositories that GitHub lists */
+  review_repositories: { input: Record<symbol, never>; output: RepositoryList };
+  /** Writes a week's report to a file */
+  review_save_weekly_report: { input: { weeks_ago: number, file: string, }; output: null };
+  /** Replaces a repository's settings, and gives any warnings */
+  review_set_repo_settings: { input: { repo: RepoName, settings: RepoSettings, }; output: Array<DeskError> };
+  /** Takes the GitHub CLI's token, and names the account */
+  review_sign_in_with_gh: { input: Record<symbol, never>; output: string };
+  /** Starts a review, and gives its id at once */
+  review_start: { input: { target: ReviewTarget, }; output: ReviewId };
+  /** Starts a batch, which posts where that is automatic */
+  review_start_batch: { input: { scope: BatchScope, }; output: null };
+  /** Stops a review, keeping what it found */
+  review_stop: { input: { id: ReviewId, }; output: null };
+  /** Stops the batch */
+  review_stop_batch: { input: Record<symbol, never>; output: null };
+  /** Accepts, edits or dismisses a finding */
+  review_triage: { input: { id: FindingId, decision: Decision, }; output: ConfigOffer | null };
+  /** A week's report */
+  review_weekly_report: { input: { weeks_ago: number, }; output: WeeklyReport };
+  /** Tries each endpoint of a service */
+  settings_check: { input: { service: Service, }; output: Array<Check> };
+  /** The models that an endpoint offers */
+  settings_models: { input: { service: Service, }; output: Array<string> };
+  /** Sets a setting or a secret; null restores the default */
+  settings_set: { input: { key: string, value: unknown, }; output: null };
+}
