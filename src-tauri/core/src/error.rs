@@ -59,7 +59,6 @@ impl Error {
     }
 
     /// The fault that this error was made from, if it is an `F`: `matches!(error.fault(), Some(StoreFault::Busy))`.
-    #[expect(dead_code)]
     pub(crate) fn fault<F: Fault + DeserializeOwned>(&self) -> Option<F> {
         let name = self.code.strip_prefix(F::AREA)?.strip_prefix('.')?;
         let mut fields = (*self.params).clone();

@@ -8,6 +8,7 @@
 //! Hdesk::new().env("LLM_BASE_URL", &model.url)
 //! ```
 
+mod moderation;
 mod wire;
 
 use std::{
@@ -15,6 +16,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+pub use moderation::Moderator;
 use serde_json::Value;
 
 use crate::Server;
@@ -49,6 +51,8 @@ pub struct Quirks {
     pub never_streams: bool,
     /// CRLF, comments, `data:` without a space, and chunks that split lines and characters.
     pub ragged: bool,
+    /// Refuses every prompt that holds this word, in the provider's own way.
+    pub moderates: Option<(Moderator, &'static str)>,
 }
 
 #[derive(Debug, Clone)]
@@ -76,6 +80,8 @@ pub enum Ending {
     Stop,
     /// `finish_reason: "length"`.
     Length,
+    /// `finish_reason: "content_filter"`.
+    Filtered,
     /// The connection drops after the text.
     Dropped,
     /// The stream ends in good order, but with no finish reason.

@@ -9,6 +9,37 @@ use super::http::{self, Endpoint};
 use crate::Moment;
 
 const LONGEST_MESSAGE: usize = 300;
+const MODERATION: &[&str] = &[
+    "content exists risk",
+    "data_inspection_failed",
+    "datainspectionfailed",
+    "inappropriate content",
+    "content_filter",
+    "content filter",
+    "considered high risk",
+    "content_policy",
+    "content policy",
+    "content management policy",
+    "usage policy",
+    "prohibited_content",
+    "safety system",
+    "flagged",
+    "content moderation",
+    "moderation_blocked",
+    "sensitive content",
+    "sensitivecontent",
+    "sensitive information",
+    "sensitive word",
+    "sensitive_word",
+    "_sensitive",
+    "\"1301\"",
+    "\"code\":1301",
+    "敏感",
+    "不安全",
+    "内容审核",
+    "内容安全",
+    "违规",
+];
 
 #[derive(Debug, Default)]
 pub(super) struct Refusal {
@@ -52,6 +83,12 @@ impl Refusal {
     /// Whether the body holds any of `words`, which are in lower case.
     pub(super) fn mentions(&self, words: &[&str]) -> bool {
         words.iter().any(|word| self.body.contains(word))
+    }
+
+    /// Whether the provider's moderation objects to the text. Providers share no status or code for it.
+    pub(super) fn is_moderation(&self) -> bool {
+        let is_about_the_request = matches!(self.status, 200 | 400 | 403 | 421 | 422 | 451 | 500);
+        self.status == 451 || is_about_the_request && self.mentions(MODERATION)
     }
 
     /// The number that closely follows the first of `labels` that has one.

@@ -74,7 +74,13 @@ async fn chat(extract::State(state): Shared, headers: HeaderMap, Json(body): Jso
     if let Some(refusal) = wrong_key(quirks, &headers).or_else(|| refuse(quirks, &request)) {
         return refusal;
     }
-    let reply = (state.script)(&request);
+    let reply = match quirks.moderates.filter(|(_, word)| request.text().contains(word)) {
+        Some((moderator, _)) => match moderator.refusal() {
+            Some(refusal) => return error(400, refusal),
+            None => Reply::text("I").ending(Ending::Filtered),
+        },
+        None => (state.script)(&request),
+    };
     tokio::time::sleep(reply.delay).await;
     if let Some((status, message)) = &reply.refusal {
         let mut response = error(*status, json!({ "message": message }));
@@ -87,7 +93,11 @@ async fn chat(extract::State(state): Shared, headers: HeaderMap, Json(body): Jso
     let usage = (!quirks.no_usage)
         .then(|| json!({ "prompt_tokens": read, "completion_tokens": count_tokens(&reply.text) }));
     if quirks.never_streams || request.body["stream"] != true {
-        let finish = if reply.ending == Ending::Length { "length" } else { "stop" };
+        let finish = match reply.ending {
+            Ending::Length => "length",
+            Ending::Filtered => "content_filter",
+            _ => "stop",
+        };
         let choice = json!({ "message": { "content": reply.text }, "finish_reason": finish });
         return Json(json!({ "choices": [choice], "usage": usage })).into_response();
     }
@@ -126,6 +136,7 @@ fn events(reply: &Reply, usage: Option<Value>, ragged: bool, running: Running) -
     match reply.ending {
         Ending::Stop => chunks.extend([finish("stop")].into_iter().chain(usage)),
         Ending::Length => chunks.extend([finish("length")].into_iter().chain(usage)),
+        Ending::Filtered => chunks.extend([finish("content_filter")].into_iter().chain(usage)),
         Ending::Error => chunks.push(json!({ "error": { "code": 502, "message": "Provider disconnected" } })),
         Ending::Dropped | Ending::Unfinished | Ending::Hang => {}
     }

@@ -1,11 +1,11 @@
 //! What can go wrong with a gateway or a run on it.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::error::{Error, ErrorKind, Fault};
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[serde(tag = "code", rename_all = "snake_case")]
 pub(crate) enum HermesFault {
     KeyRefused { host: String },
@@ -24,7 +24,7 @@ pub(crate) enum HermesFault {
 
 /// Whether the run ended through no fault of its task, so that running it again is all that is needed.
 pub(crate) fn is_lost(error: &Error) -> bool {
-    ["hermes.lost", "hermes.interrupted"].contains(&error.code.as_str())
+    matches!(error.fault(), Some(HermesFault::Lost | HermesFault::Interrupted))
 }
 
 impl Fault for HermesFault {
@@ -35,7 +35,12 @@ impl Fault for HermesFault {
     }
 }
 
-#[test]
-fn hermes_faults_are_worded() {
-    crate::error::assert_worded::<HermesFault>();
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hermes_faults_are_worded() {
+        crate::error::assert_worded::<HermesFault>();
+    }
 }

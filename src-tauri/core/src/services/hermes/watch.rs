@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    services::{Usage, http, openai::ModelFault, sse},
+    services::{Usage, http, openai::ModelFault, refusal::Refusal, sse},
 };
 
 /// The gateway sends a comment after 30 s of silence.
@@ -77,15 +77,14 @@ impl Gateway {
                 self.poll(run, on).await?
             }
         };
-        let failed = |fault: HermesFault| {
-            Ok(Outcome { answer: Err(fault.into()), usage: Usage::default(), history: None })
-        };
+        let failed =
+            |error: Error| Ok(Outcome { answer: Err(error), usage: Usage::default(), history: None });
         match status.as_str() {
             "completed" => {}
-            "failed" => return failed(HermesFault::RunFailed { cause: shorten(text(&end, "error")) }),
-            "lost" => return failed(HermesFault::Lost),
+            "failed" => return failed(self.failure(text(&end, "error"))),
+            "lost" => return failed(HermesFault::Lost.into()),
             // Our own stop never waits for this, so the gateway was shut down or someone else stopped the run.
-            _ => return failed(HermesFault::Interrupted),
+            _ => return failed(HermesFault::Interrupted.into()),
         }
         let history = self.patiently(&format!("api/sessions/{}/messages", run.0)).await?;
         let history = history.as_ref().and_then(History::read);
@@ -100,6 +99,15 @@ impl Gateway {
             ..Usage::default()
         };
         Ok(Outcome { answer: answer(text(&end, "output"), &usage, history.as_ref()), usage, history })
+    }
+
+    /// The gateway passes on what its model's provider said.
+    fn failure(&self, said: &str) -> Error {
+        let cause = shorten(said);
+        match Refusal::new(400, said).is_moderation() {
+            true => ModelFault::Moderated { host: self.endpoint.host(), cause }.into(),
+            false => HermesFault::RunFailed { cause }.into(),
+        }
     }
 
     /// The final status and event, or `None` if the stream broke first.

@@ -146,6 +146,9 @@ impl Model {
                 on(Progress::Retract);
             }
             if let Failure::Refused(refusal) = &failure {
+                if refusal.is_moderation() {
+                    return Err(self.connection.error(failure));
+                }
                 if is_too_long(refusal) {
                     return Err(self.overflow(refusal, estimate).await);
                 }

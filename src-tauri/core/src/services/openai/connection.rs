@@ -245,16 +245,21 @@ fn base_path(path: &str) -> &str {
     }
 }
 
-#[test]
-fn every_spelling_of_a_base_url_is_understood() {
-    for (typed, base) in [
-        ("/", "/v1"),
-        ("/v1/", "/v1"),
-        ("/v1/chat/completions", "/v1"),
-        ("/chat/completions/", "/v1"),
-        ("/api/paas/v4/", "/api/paas/v4"),
-        ("/v1beta/openai/embeddings", "/v1beta/openai"),
-    ] {
-        assert_eq!(base_path(typed), base, "{typed}");
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_of_a_base_url_is_understood() {
+        for (typed, base) in [
+            ("/", "/v1"),
+            ("/v1/", "/v1"),
+            ("/v1/chat/completions", "/v1"),
+            ("/chat/completions/", "/v1"),
+            ("/api/paas/v4/", "/api/paas/v4"),
+            ("/v1beta/openai/embeddings", "/v1beta/openai"),
+        ] {
+            assert_eq!(base_path(typed), base, "{typed}");
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Why a model call failed.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
@@ -8,23 +8,57 @@ use crate::{
     services::refusal::Refusal,
 };
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[serde(tag = "code", rename_all = "snake_case")]
 pub(crate) enum ModelFault {
-    NoName { host: String },
-    KeyRefused { host: String, cause: String },
-    NoCredit { host: String, cause: String },
-    RateLimited { host: String, cause: String },
-    NotFound { host: String, cause: String },
-    NotAnEndpoint { host: String },
-    Refused { host: String, status: u16, cause: String },
-    Overflow { window: usize },
-    Cut { host: String },
+    NoName {
+        host: String,
+    },
+    KeyRefused {
+        host: String,
+        cause: String,
+    },
+    NoCredit {
+        host: String,
+        cause: String,
+    },
+    RateLimited {
+        host: String,
+        cause: String,
+    },
+    NotFound {
+        host: String,
+        cause: String,
+    },
+    NotAnEndpoint {
+        host: String,
+    },
+    Refused {
+        host: String,
+        status: u16,
+        cause: String,
+    },
+    Overflow {
+        window: usize,
+    },
+    Cut {
+        host: String,
+    },
     Truncated,
+    /// Moderation stopped the answer part-way.
     Filtered,
+    /// Moderation refused the request.
+    Moderated {
+        host: String,
+        cause: String,
+    },
     Empty,
-    BadJson { cause: String },
-    BadEmbeddings { host: String },
+    BadJson {
+        cause: String,
+    },
+    BadEmbeddings {
+        host: String,
+    },
 }
 
 impl ModelFault {
@@ -32,6 +66,7 @@ impl ModelFault {
         let cause = refusal.message.clone();
         match refusal.status {
             _ if is_out_of_credit(refusal) => Self::NoCredit { host, cause },
+            _ if refusal.is_moderation() => Self::Moderated { host, cause },
             401 | 403 => Self::KeyRefused { host, cause },
             404 | 405 => Self::NotFound { host, cause },
             429 => Self::RateLimited { host, cause },
@@ -50,7 +85,13 @@ pub(super) fn is_out_of_credit(refusal: &Refusal) -> bool {
 
 /// Whether the prompt was too long. [`super::Model::window`] is smaller afterwards, so fitting it again helps.
 pub(crate) fn is_overflow(error: &Error) -> bool {
-    error.code == "model.overflow"
+    matches!(error.fault(), Some(ModelFault::Overflow { .. }))
+}
+
+/// Whether the provider's moderation refused the prompt or stopped its answer. Only another prompt can help.
+#[allow(dead_code)]
+pub(crate) fn is_moderated(error: &Error) -> bool {
+    matches!(error.fault(), Some(ModelFault::Moderated { .. } | ModelFault::Filtered))
 }
 
 impl Fault for ModelFault {
@@ -61,7 +102,12 @@ impl Fault for ModelFault {
     }
 }
 
-#[test]
-fn model_faults_are_worded() {
-    crate::error::assert_worded::<ModelFault>();
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn model_faults_are_worded() {
+        crate::error::assert_worded::<ModelFault>();
+    }
 }

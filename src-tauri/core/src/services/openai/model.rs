@@ -229,14 +229,19 @@ fn join(text: &str, piece: &str) -> String {
     format!("{text}{}", overlap.map_or(piece, |length| &repeated[length..]))
 }
 
-#[test]
-fn a_continuation_is_joined_without_repeats() {
-    let text = "The tide comes in twice a day, because";
-    for piece in [
-        " of the moon.",
-        "twice a day, because of the moon.",
-        "The tide comes in twice a day, because of the moon.",
-    ] {
-        assert_eq!(join(text, piece), "The tide comes in twice a day, because of the moon.");
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_continuation_is_joined_without_repeats() {
+        let text = "The tide comes in twice a day, because";
+        for piece in [
+            " of the moon.",
+            "twice a day, because of the moon.",
+            "The tide comes in twice a day, because of the moon.",
+        ] {
+            assert_eq!(join(text, piece), "The tide comes in twice a day, because of the moon.");
+        }
     }
 }

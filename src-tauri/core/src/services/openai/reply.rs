@@ -136,7 +136,9 @@ impl Reply {
         self.finish = match reason {
             "" => self.finish,
             "length" | "max_tokens" | "model_length" => Some(Finish::Length),
-            "content_filter" | "sensitive" => Some(Finish::Filtered),
+            "sensitive" | "safety" | "prohibited_content" | "refusal" => Some(Finish::Filtered),
+            // Gemini adds its cause, as in `content_filter: PROHIBITED_CONTENT`.
+            _ if reason.starts_with("content_filter") => Some(Finish::Filtered),
             "error" | "network_error" | "abort" | "insufficient_system_resource" => return Err(Failure::Cut),
             _ => Some(Finish::Stop),
         };

@@ -1,6 +1,6 @@
 //! The client against an endpoint with each quirk and fault in turn.
 
-use hermes_fakes::model::{Ending, FakeModel, NAME, Quirks, Reply};
+use hermes_fakes::model::{Ending, FakeModel, Moderator, NAME, Quirks, Reply};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -8,7 +8,7 @@ use serde_json::json;
 use super::*;
 use crate::Clock;
 
-struct Bench {
+struct Setup {
     fake: FakeModel,
     models: Models,
     seen: Mutex<Vec<Progress>>,
@@ -24,7 +24,7 @@ fn prompt(user: &str) -> Prompt {
     Prompt { system: "Be exact.".into(), user: user.into(), max_tokens: 300 }
 }
 
-impl Bench {
+impl Setup {
     /// The endpoint gives `replies` in turn, and then keeps to the last.
     fn new(quirks: Quirks, replies: &[Reply]) -> Self {
         let replies = replies.to_vec();
@@ -75,9 +75,9 @@ async fn the_whole_text_arrives_despite_quirks_and_passing_faults() {
         (plain(), vec![start().ending(Ending::Length), whole()]),
         (plain(), vec![Reply::text("").reasoning("reasoning", "Hm.").ending(Ending::Length), whole()]),
     ] {
-        let bench = Bench::new(quirks, &replies);
-        assert_eq!(bench.text("Tides?").await.unwrap().value, TEXT, "{replies:?}");
-        assert_eq!(bench.shown(), TEXT, "{replies:?}");
+        let setup = Setup::new(quirks, &replies);
+        assert_eq!(setup.text("Tides?").await.unwrap().value, TEXT, "{replies:?}");
+        assert_eq!(setup.shown(), TEXT, "{replies:?}");
     }
 }
 
@@ -95,9 +95,9 @@ async fn lasting_faults_are_named_after_a_bounded_number_of_calls() {
         (Reply::error(200, "Unexpected endpoint or method"), "model.not_an_endpoint", 1),
         (Reply::error(503, "overloaded"), "model.refused", 3),
     ] {
-        let bench = Bench::new(Quirks::default(), &[reply]);
-        let error = bench.text("Tides?").await.unwrap_err();
-        assert_eq!((error.code.as_str(), bench.fake.requests().len()), (code, calls));
+        let setup = Setup::new(Quirks::default(), &[reply]);
+        let error = setup.text("Tides?").await.unwrap_err();
+        assert_eq!((error.code.as_str(), setup.fake.requests().len()), (code, calls));
         assert!(!error.to_string().contains("sk-model"), "{error}");
     }
 }
@@ -105,11 +105,11 @@ async fn lasting_faults_are_named_after_a_bounded_number_of_calls() {
 #[tokio::test]
 async fn json_falls_back_from_schema_to_object_to_prompt_and_remembers() {
     let quirks = Quirks { rejects: vec!["json_schema", "json_object"], ..Quirks::default() };
-    let bench = Bench::new(quirks, &[Reply::text("Here:\n```json\n{\"count\": 2}\n```")]);
+    let setup = Setup::new(quirks, &[Reply::text("Here:\n```json\n{\"count\": 2}\n```")]);
     for _ in 0..2 {
-        assert_eq!(bench.tides().await.unwrap().value.count, 2);
+        assert_eq!(setup.tides().await.unwrap().value.count, 2);
     }
-    let requests = bench.fake.requests();
+    let requests = setup.fake.requests();
     let formats: Vec<_> =
         requests.iter().map(|request| request.body["response_format"]["type"].as_str()).collect();
     assert_eq!(formats, [Some("json_schema"), Some("json_object"), None, None]);
@@ -117,61 +117,73 @@ async fn json_falls_back_from_schema_to_object_to_prompt_and_remembers() {
 }
 
 #[tokio::test]
+async fn moderated_text_is_sent_once() {
+    for moderator in Moderator::ALL {
+        let quirks = Quirks { moderates: Some((moderator, "Tides")), ..Quirks::default() };
+        let setup = Setup::new(quirks, &[Reply::text("Two")]);
+        let error = setup.tides().await.unwrap_err();
+        assert!(is_moderated(&error), "{error}");
+        assert_eq!(setup.fake.requests().len(), 1, "{moderator:?}");
+        assert_eq!(setup.text("Moon?").await.unwrap().value, "Two");
+    }
+}
+
+#[tokio::test]
 async fn json_is_repaired_once() {
     let (zero, two) = (Reply::json(json!({ "count": 0 })), Reply::json(json!({ "count": 2 })));
-    let bench = Bench::new(Quirks::default(), &[zero.clone(), two.clone(), zero]);
-    assert_eq!(bench.tides().await.unwrap().usage.calls, 2);
-    assert!(bench.fake.requests()[1].user().contains("count is zero"));
-    assert_eq!(bench.tides().await.unwrap_err().code, "model.bad_json");
-    let bench = Bench::new(Quirks::default(), &[two.ending(Ending::Length)]);
-    assert_eq!(bench.tides().await.unwrap_err().code, "model.truncated");
+    let setup = Setup::new(Quirks::default(), &[zero.clone(), two.clone(), zero]);
+    assert_eq!(setup.tides().await.unwrap().usage.calls, 2);
+    assert!(setup.fake.requests()[1].user().contains("count is zero"));
+    assert_eq!(setup.tides().await.unwrap_err().code, "model.bad_json");
+    let setup = Setup::new(Quirks::default(), &[two.ending(Ending::Length)]);
+    assert_eq!(setup.tides().await.unwrap_err().code, "model.truncated");
 }
 
 #[tokio::test]
 async fn a_local_endpoint_gets_as_many_calls_as_it_has_slots() {
     for (slots, setting, expected) in [(None, 0, 1), (Some(2), 0, 2), (None, 3, 3)] {
         let slow = Reply::text("Two").after(Duration::from_millis(if expected == 1 { 50 } else { 600 }));
-        let bench = Bench::new(Quirks { slots, ..Quirks::default() }, &[slow]);
-        bench.models.context.config.set("model.parallel_calls", setting.into()).await.unwrap();
-        let (model, prompt) = (bench.model().await, prompt("Tides?"));
-        let on = |progress| lock(&bench.seen).push(progress);
+        let setup = Setup::new(Quirks { slots, ..Quirks::default() }, &[slow]);
+        setup.models.context.config.set("model.parallel_calls", setting.into()).await.unwrap();
+        let (model, prompt) = (setup.model().await, prompt("Tides?"));
+        let on = |progress| lock(&setup.seen).push(progress);
         futures::future::try_join_all((0..4).map(|_| model.text(&prompt, &on))).await.unwrap();
-        assert_eq!(bench.fake.most_at_once(), expected);
-        assert!(lock(&bench.seen).contains(&Progress::Queued));
+        assert_eq!(setup.fake.most_at_once(), expected);
+        assert!(lock(&setup.seen).contains(&Progress::Queued));
     }
 }
 
 #[tokio::test]
 async fn a_rate_limit_holds_back_every_call_to_the_endpoint() {
-    let bench = Bench::new(Quirks::default(), &[Reply::rate_limited(0.3), Reply::text("Two")]);
-    tokio::try_join!(bench.text("a"), bench.text("b")).unwrap();
-    let requests = bench.fake.requests();
+    let setup = Setup::new(Quirks::default(), &[Reply::rate_limited(0.3), Reply::text("Two")]);
+    tokio::try_join!(setup.text("a"), setup.text("b")).unwrap();
+    let requests = setup.fake.requests();
     assert!(requests[1..].iter().all(|request| request.at - requests[0].at >= Duration::from_millis(300)));
 }
 
 #[tokio::test]
 async fn the_window_is_detected_or_learned_from_an_overflow() {
     for (truncates_silently, at_first) in [(false, 4096), (true, 32_768)] {
-        let bench = Bench::new(
+        let setup = Setup::new(
             Quirks { window: Some(4096), truncates_silently, ..Quirks::default() },
             &[Reply::text("Two")],
         );
-        assert_eq!(bench.model().await.window().await, at_first);
+        assert_eq!(setup.model().await.window().await, at_first);
         let long = "tide ".repeat(6000);
-        assert!(is_overflow(&bench.text(&long).await.unwrap_err()));
-        let window = bench.model().await.window().await;
+        assert!(is_overflow(&setup.text(&long).await.unwrap_err()));
+        let window = setup.model().await.window().await;
         assert!((3000..=4096).contains(&window), "{window}");
-        bench.text(clip_to_tokens(&long, window - 400)).await.unwrap();
+        setup.text(clip_to_tokens(&long, window - 400)).await.unwrap();
     }
 }
 
 #[tokio::test]
 async fn usage_is_priced_and_marked_when_estimated() {
     for no_usage in [false, true] {
-        let bench = Bench::new(Quirks { no_usage, ..Quirks::default() }, &[Reply::text("two a day...")]);
+        let setup = Setup::new(Quirks { no_usage, ..Quirks::default() }, &[Reply::text("two a day...")]);
         let prices = json!({ NAME: { "input": 0.0, "output": 1000.0 } });
-        bench.models.context.config.set("model.prices", prices).await.unwrap();
-        let usage = bench.text("Tides?").await.unwrap().usage;
+        setup.models.context.config.set("model.prices", prices).await.unwrap();
+        let usage = setup.text("Tides?").await.unwrap().usage;
         assert_eq!((usage.estimated, usage.cost), (no_usage, Some(usage.output_tokens as f64 / 1000.0)));
         assert!(usage.output_tokens >= 3);
     }
@@ -179,10 +191,10 @@ async fn usage_is_priced_and_marked_when_estimated() {
 
 #[tokio::test]
 async fn embeddings_keep_their_order_across_batches_and_long_texts() {
-    let bench = Bench::new(Quirks { window: Some(128), ..Quirks::default() }, &[]);
+    let setup = Setup::new(Quirks { window: Some(128), ..Quirks::default() }, &[]);
     let mut texts: Vec<String> = (0..11).map(|n| format!("word{n}")).collect();
     texts.extend(["word0 ".repeat(2000), String::new()]);
-    let vectors = bench.models.embedder().await.unwrap().unwrap().embed(&texts).await.unwrap();
+    let vectors = setup.models.embedder().await.unwrap().unwrap().embed(&texts).await.unwrap();
     let likeness = |a: usize, b: usize| vectors[a].iter().zip(&vectors[b]).map(|(x, y)| x * y).sum::<f32>();
     assert_eq!(vectors.len(), 13);
     assert!(likeness(0, 11) > 0.9 && likeness(1, 11) < 0.5);

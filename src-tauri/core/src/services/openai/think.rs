@@ -86,33 +86,38 @@ impl Splitter {
     }
 }
 
-#[test]
-fn reasoning_is_removed_wherever_the_chunks_split() {
-    for (text, answer) in [
-        ("\n<think>潮汐 a<b</think>\n\nTwo a day", "Two a day"),
-        ("no opener</think>Two a day", "Two a day"),
-        ("Tags such as <think>x</think> stay", "Tags such as <think>x</think> stay"),
-        ("Close it with `</think>`.", "Close it with `</think>`."),
-        (r#"{"tag": "a </think>"}"#, r#"{"tag": "a </think>"}"#),
-        ("<think>never closed", ""),
-        ("<th", "<th"),
-    ] {
-        let chars: Vec<char> = text.chars().collect();
-        for size in 1..=chars.len() {
-            let shown = std::sync::Mutex::new(String::new());
-            let on = |progress| match progress {
-                Progress::Delta(delta) => shown.lock().unwrap().push_str(&delta),
-                Progress::Retract => shown.lock().unwrap().clear(),
-                _ => {}
-            };
-            let mut splitter = Splitter::default();
-            chars.chunks(size).for_each(|chunk| splitter.push(&String::from_iter(chunk), &on));
-            splitter.finish(&on);
-            assert_eq!(
-                (splitter.answer.as_str(), shown.lock().unwrap().as_str()),
-                (answer, answer),
-                "{size}"
-            );
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reasoning_is_removed_wherever_the_chunks_split() {
+        for (text, answer) in [
+            ("\n<think>潮汐 a<b</think>\n\nTwo a day", "Two a day"),
+            ("no opener</think>Two a day", "Two a day"),
+            ("Tags such as <think>x</think> stay", "Tags such as <think>x</think> stay"),
+            ("Close it with `</think>`.", "Close it with `</think>`."),
+            (r#"{"tag": "a </think>"}"#, r#"{"tag": "a </think>"}"#),
+            ("<think>never closed", ""),
+            ("<th", "<th"),
+        ] {
+            let chars: Vec<char> = text.chars().collect();
+            for size in 1..=chars.len() {
+                let shown = std::sync::Mutex::new(String::new());
+                let on = |progress| match progress {
+                    Progress::Delta(delta) => shown.lock().unwrap().push_str(&delta),
+                    Progress::Retract => shown.lock().unwrap().clear(),
+                    _ => {}
+                };
+                let mut splitter = Splitter::default();
+                chars.chunks(size).for_each(|chunk| splitter.push(&String::from_iter(chunk), &on));
+                splitter.finish(&on);
+                assert_eq!(
+                    (splitter.answer.as_str(), shown.lock().unwrap().as_str()),
+                    (answer, answer),
+                    "{size}"
+                );
+            }
         }
     }
 }

@@ -56,7 +56,12 @@ impl Fault for SearchFault {
     }
 }
 
-#[test]
-fn search_faults_are_worded() {
-    crate::error::assert_worded::<SearchFault>();
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn search_faults_are_worded() {
+        crate::error::assert_worded::<SearchFault>();
+    }
 }
