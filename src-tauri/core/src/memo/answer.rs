@@ -7,7 +7,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::{
-    Memo, Memos, Scene, Status,
+    Memo, MemoContext, Memos, Status,
     filter::{ALL_TIME, Filter, Order},
     question::{PeriodOf, Question, QuestionOrder, understand},
     record::{Record, check_content},
@@ -32,16 +32,16 @@ type Match = (Record, Option<Moment>);
 impl Memos {
     pub async fn ask(&self, text: String) -> Result<Answer> {
         check_content(&text)?;
-        self.query(move |db, scene| {
-            let question = understand(&text, &scene.now, &scene.preferences);
-            let mut found = matches(db, &question, scene)?;
+        self.query(move |db, context| {
+            let question = understand(&text, &context.now, &context.preferences);
+            let mut found = matches(db, &question, context)?;
             match question.order {
                 QuestionOrder::Newest => found.sort_by_key(|(record, _)| Reverse(record.id)),
                 QuestionOrder::Soonest => found.sort_by_key(|(record, at)| (at.is_none(), *at, record.id)),
             }
             let more = found.len() > MOST_ANSWERS;
             let memos = found.into_iter().take(MOST_ANSWERS).map(|(record, at)| {
-                let mut memo = record.show(db, scene)?;
+                let mut memo = record.show(db, context)?;
                 if let Some((reminder, at)) = memo.reminder.as_mut().zip(at) {
                     reminder.due &= reminder.listed_at == at;
                     reminder.listed_at = at;
@@ -54,7 +54,7 @@ impl Memos {
     }
 }
 
-fn matches(db: &Connection, question: &Question, scene: &Scene) -> Result<Vec<Match>> {
+fn matches(db: &Connection, question: &Question, context: &MemoContext) -> Result<Vec<Match>> {
     let base = Filter {
         status: question.done.map(|done| if done { Status::Done } else { Status::Pending }),
         category: question.category,
@@ -90,7 +90,7 @@ fn matches(db: &Connection, question: &Question, scene: &Scene) -> Result<Vec<Ma
     // Only a repeat's next time is stored, so each one that starts before the period's end is asked.
     let repeating = Filter { listed: Some((ALL_TIME.0, span.1)), repeats: Some(true), ..timed };
     found.extend(repeating.find(db, None, usize::MAX)?.into_iter().filter_map(|(record, _)| {
-        let at = record.reminder.as_ref()?.first_within(span, scene.now.time_zone(), scene.calendar())?;
+        let at = record.reminder.as_ref()?.first_within(span, context.now.time_zone(), context.calendar())?;
         Some((record, Some(at)))
     }));
     if period.of == PeriodOf::ReminderOrCreated {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use ts_rs::TS;
 
 use super::{
-    Memo, Memos, Scene,
+    Memo, MemoContext, Memos,
     category::{Category, Learned},
     fault::MemoFault,
     reading::{Preferences, Reading, read},
@@ -56,9 +56,9 @@ impl Reader {
 
 impl Memos {
     pub async fn reader(&self) -> Result<Reader> {
-        let (scene, memos) = (self.scene().await?, self.clone());
+        let (context, memos) = (self.memo_context().await?, self.clone());
         let learned = self.context.store.read(move |db| memos.learned(db)).await?;
-        Ok(Reader { preferences: scene.preferences, learned })
+        Ok(Reader { preferences: context.preferences, learned })
     }
 
     /// What saving `text` now would make of it. Nothing is stored, and no model is asked.
@@ -70,25 +70,27 @@ impl Memos {
     /// Saves at once, by the offline reading of whatever `new` leaves open.
     pub async fn add(&self, new: NewMemo) -> Result<Memo> {
         check_content(&new.content)?;
-        let (scene, memos) = (self.scene().await?, self.clone());
+        let (context, memos) = (self.memo_context().await?, self.clone());
         self.context
             .store
             .write(move |tx| {
-                let reading = read(&new.content, &scene.now, &scene.preferences, &*memos.learned(tx)?);
+                let reading = read(&new.content, &context.now, &context.preferences, &*memos.learned(tx)?);
                 let mut record =
-                    Record::new(new.content, new.category.unwrap_or(reading.category), scene.moment());
+                    Record::new(new.content, new.category.unwrap_or(reading.category), context.moment());
                 let said = reading.reminder.map(|reminder| reminder.schedule);
-                record.corrected_at = new.category.map(|_| scene.moment());
+                record.corrected_at = new.category.map(|_| context.moment());
                 record.timed_by_user = new.timing.is_some();
                 record.reminder = match new.timing {
-                    Some(timing) => timing.reminder(said, &scene)?,
-                    None => said.and_then(|schedule| Reminder::new(schedule, &scene.now, scene.calendar())),
+                    Some(timing) => timing.reminder(said, &context)?,
+                    None => {
+                        said.and_then(|schedule| Reminder::new(schedule, &context.now, context.calendar()))
+                    }
                 };
-                record.awaits_model = scene.uses_model() && new.link.is_none();
+                record.awaits_model = context.uses_model() && new.link.is_none();
                 record.link = new.link;
                 record.insert(tx)?;
                 tx.changed(Topic::Memo, Some(record.id.0))?;
-                record.show(tx, &scene)
+                record.show(tx, &context)
             })
             .await
     }
@@ -117,9 +119,9 @@ impl Memos {
 
 impl Timing {
     /// `said` is the schedule that the memo has so far, by its text or otherwise.
-    pub(super) fn reminder(self, said: Option<Schedule>, scene: &Scene) -> Result<Option<Reminder>> {
+    pub(super) fn reminder(self, said: Option<Schedule>, context: &MemoContext) -> Result<Option<Reminder>> {
         let start =
-            |schedule| Reminder::new(schedule, &scene.now, scene.calendar()).ok_or(MemoFault::NeverFires);
+            |schedule| Reminder::new(schedule, &context.now, context.calendar()).ok_or(MemoFault::NeverFires);
         Ok(match self {
             Self::Never => None,
             Self::Schedule(schedule) => Some(start(schedule)?),
@@ -127,13 +129,13 @@ impl Timing {
                 let once = start(Schedule::at(time))?;
                 let series = said.filter(|said| said.repeat.is_some()).and_then(|said| start(said).ok());
                 Some(series.map_or(once.clone(), |mut series| {
-                    series.start_at(&once.remind_at().in_zone(scene.now.time_zone()), scene.calendar());
+                    series.start_at(&once.remind_at().in_zone(context.now.time_zone()), context.calendar());
                     series
                 }))
             }
             Self::Words(words) => {
                 check_length(&words)?;
-                let reading = read(&words, &scene.now, &scene.preferences, &Learned::default());
+                let reading = read(&words, &context.now, &context.preferences, &Learned::default());
                 let found = reading.reminder.into_iter().chain(reading.alternatives).next();
                 Some(start(found.ok_or(MemoFault::NoTimeIn { words })?.schedule)?)
             }

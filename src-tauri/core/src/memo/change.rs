@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{
-    Memo, MemoId, Memos, Scene, Timing,
+    Memo, MemoContext, MemoId, Memos, Timing,
     category::{Category, Learned},
     fault::MemoFault,
     firing,
@@ -68,23 +68,23 @@ pub struct ChangedMemo {
 
 impl Memos {
     pub async fn change(&self, id: MemoId, change: MemoChange) -> Result<ChangedMemo> {
-        let (scene, memos) = (self.scene().await?, self.clone());
+        let (context, memos) = (self.memo_context().await?, self.clone());
         self.context
             .store
             .write(move |tx| {
                 let before = Record::load(tx, id)?;
                 let mut record = before.clone();
-                apply(change, &mut record, &scene, &*memos.learned(tx)?)?;
+                apply(change, &mut record, &context, &*memos.learned(tx)?)?;
                 let undo = (record != before).then(|| keep_for_undo(tx, &before)).transpose()?;
-                save(tx, &before, &record, &scene)?;
-                Ok(ChangedMemo { memo: record.show(tx, &scene)?, undo })
+                save(tx, &before, &record, &context)?;
+                Ok(ChangedMemo { memo: record.show(tx, &context)?, undo })
             })
             .await
     }
 
     /// Puts a memo back as it was before that change, or before the latest one.
     pub async fn undo(&self, change: Option<UndoId>) -> Result<Memo> {
-        let scene = self.scene().await?;
+        let context = self.memo_context().await?;
         self.context
             .store
             .write(move |tx| {
@@ -94,8 +94,8 @@ impl Memos {
                 let mut earlier: Record = serde_json::from_value(json.ok_or(MemoFault::NothingToUndo)?)?;
                 let present = Record::load(tx, earlier.id)?;
                 earlier.awaits_model &= present.awaits_model;
-                save(tx, &present, &earlier, &scene)?;
-                earlier.show(tx, &scene)
+                save(tx, &present, &earlier, &context)?;
+                earlier.show(tx, &context)
             })
             .await
     }
@@ -126,7 +126,7 @@ impl Memos {
 }
 
 /// Stores a changed memo, and withdraws what the outbox still holds of its old text or time.
-pub(super) fn save(tx: &Tx, before: &Record, after: &Record, scene: &Scene) -> Result<()> {
+pub(super) fn save(tx: &Tx, before: &Record, after: &Record, context: &MemoContext) -> Result<()> {
     if before == after {
         return Ok(());
     }
@@ -136,7 +136,7 @@ pub(super) fn save(tx: &Tx, before: &Record, after: &Record, scene: &Scene) -> R
         outbox::cancel(tx, &after.subject())?;
         // A channel that has not had this occurrence yet still gets it, in its new wording.
         if let Some(due) = due(after) {
-            firing::announce(tx, after, due, scene)?;
+            firing::announce(tx, after, due, context)?;
         }
     }
     Ok(())
@@ -149,13 +149,13 @@ fn keep_for_undo(tx: &Tx, record: &Record) -> Result<UndoId> {
     Ok(UndoId(id))
 }
 
-fn apply(change: MemoChange, record: &mut Record, scene: &Scene, learned: &Learned) -> Result<()> {
-    let now = scene.moment();
+fn apply(change: MemoChange, record: &mut Record, context: &MemoContext, learned: &Learned) -> Result<()> {
+    let now = context.moment();
     match change {
         MemoChange::Edit { content, category, timing } => {
             if let Some(content) = content.filter(|content| *content != record.content) {
                 check_content(&content)?;
-                rewrite(record, content, scene, learned);
+                rewrite(record, content, context, learned);
             }
             if let Some(category) = category {
                 (record.category, record.corrected_at) = (category, Some(now));
@@ -163,7 +163,7 @@ fn apply(change: MemoChange, record: &mut Record, scene: &Scene, learned: &Learn
             }
             if let Some(timing) = timing {
                 let said = record.reminder.take().map(|reminder| reminder.schedule);
-                (record.reminder, record.timed_by_user) = (timing.reminder(said, scene)?, true);
+                (record.reminder, record.timed_by_user) = (timing.reminder(said, context)?, true);
                 record.refinement.iter_mut().for_each(|refinement| refinement.reminder_changed = false);
             }
         }
@@ -174,23 +174,23 @@ fn apply(change: MemoChange, record: &mut Record, scene: &Scene, learned: &Learn
                 && !reminder.handle()
                 && matches!(change, MemoChange::Done)
             {
-                reminder.skip(&scene.now, scene.calendar());
+                reminder.skip(&context.now, context.calendar());
             }
         }
         MemoChange::Done | MemoChange::Acknowledge | MemoChange::Finish => {
             record.done_at.get_or_insert(now);
         }
         MemoChange::Snooze { minutes } => {
-            let minutes = minutes.unwrap_or(scene.settings.memo.snooze_minutes);
+            let minutes = minutes.unwrap_or(context.settings.memo.snooze_minutes);
             if !(1..=LONGEST_SNOOZE_MINUTES).contains(&minutes) {
                 return Err(MemoFault::BadSnooze { most: LONGEST_SNOOZE_MINUTES }.into());
             }
-            snooze(record, now.plus(SignedDuration::from_mins(minutes.into())), scene)?;
+            snooze(record, now.plus(SignedDuration::from_mins(minutes.into())), context)?;
         }
         MemoChange::SnoozeUntilTomorrow => {
             let until =
-                tomorrow_at(scene.preferences.default_hour, &scene.now).ok_or(MemoFault::NeverFires)?;
-            snooze(record, until, scene)?;
+                tomorrow_at(context.preferences.default_hour, &context.now).ok_or(MemoFault::NeverFires)?;
+            snooze(record, until, context)?;
         }
         MemoChange::Trash => {
             record.trashed_at.get_or_insert(now);
@@ -198,7 +198,7 @@ fn apply(change: MemoChange, record: &mut Record, scene: &Scene, learned: &Learn
         MemoChange::Restore => {
             let was_closed = record.trashed_at.take().or_else(|| record.done_at.take()).is_some();
             if was_closed && let Some(reminder) = &mut record.reminder {
-                reminder.silence_past(&scene.now, scene.calendar());
+                reminder.silence_past(&context.now, context.calendar());
             }
         }
     }
@@ -206,21 +206,23 @@ fn apply(change: MemoChange, record: &mut Record, scene: &Scene, learned: &Learn
 }
 
 /// The reminder follows the text only if its time words changed: mending a typo the next day must not move 明天.
-fn rewrite(record: &mut Record, content: String, scene: &Scene, learned: &Learned) {
-    let written = record.created_at.in_zone(scene.now.time_zone());
-    let words_of = |text: &str| time_words(text, &read(text, &written, &scene.preferences, learned));
-    let reading = read(&content, &scene.now, &scene.preferences, learned);
+fn rewrite(record: &mut Record, content: String, context: &MemoContext, learned: &Learned) {
+    let written = record.created_at.in_zone(context.now.time_zone());
+    let words_of = |text: &str| time_words(text, &read(text, &written, &context.preferences, learned));
+    let reading = read(&content, &context.now, &context.preferences, learned);
     if words_of(&record.content) != words_of(&content)
         && (reading.reminder.is_some() || !record.timed_by_user)
     {
-        record.reminder =
-            reading.reminder.and_then(|found| Reminder::new(found.schedule, &scene.now, scene.calendar()));
+        record.reminder = reading
+            .reminder
+            .and_then(|found| Reminder::new(found.schedule, &context.now, context.calendar()));
         record.timed_by_user = false;
     }
     match &mut record.corrected_at {
-        Some(corrected_at) => *corrected_at = scene.moment(),
+        Some(corrected_at) => *corrected_at = context.moment(),
         // A category that came from an import or the model is not the classifier's to change.
-        None if read(&record.content, &written, &scene.preferences, learned).category != record.category => {}
+        None if read(&record.content, &written, &context.preferences, learned).category
+            != record.category => {}
         None => record.category = reading.category,
     }
     (record.content, record.refinement) = (content, None);
@@ -232,7 +234,7 @@ fn time_words(text: &str, reading: &Reading) -> Vec<u16> {
     words.flatten().copied().collect()
 }
 
-fn snooze(record: &mut Record, until: Moment, scene: &Scene) -> Result<()> {
+fn snooze(record: &mut Record, until: Moment, context: &MemoContext) -> Result<()> {
     if !record.is_pending() {
         return Err(MemoFault::NotPending { id: record.id.0 }.into());
     }
@@ -240,8 +242,8 @@ fn snooze(record: &mut Record, until: Moment, scene: &Scene) -> Result<()> {
     match &mut record.reminder {
         Some(reminder) => reminder.snooze(until),
         None => {
-            let schedule = Schedule::fixed(&until.in_zone(scene.now.time_zone()));
-            record.reminder = Reminder::new(schedule, &scene.now, scene.calendar());
+            let schedule = Schedule::fixed(&until.in_zone(context.now.time_zone()));
+            record.reminder = Reminder::new(schedule, &context.now, context.calendar());
         }
     }
     Ok(())

@@ -26,7 +26,10 @@ impl Fault for MemoFault {
     }
 }
 
-#[test]
-fn memo_faults_are_worded() {
-    crate::error::assert_worded::<MemoFault>();
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn memo_faults_are_worded() {
+        crate::error::assert_worded::<super::MemoFault>();
+    }
 }

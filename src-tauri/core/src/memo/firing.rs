@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, tz::TimeZone};
 use rusqlite::Connection;
 
-use super::{Memo, Memos, Scene, record::Record};
+use super::{Memo, MemoContext, Memos, record::Record};
 use crate::{
     Language, Moment, Result, Route, Screen,
     context::Context,
@@ -41,13 +41,13 @@ impl Memos {
         if !has_work && last.stamp == Some((clock.zone(), change)) {
             return Ok(());
         }
-        let scene = self.scene().await?;
-        self.realign(&scene, &mut last.alignment).await?;
-        last.stamp = Some((scene.now.time_zone().clone(), change));
-        let now = scene.moment();
+        let context = self.memo_context().await?;
+        self.realign(&context, &mut last.alignment).await?;
+        last.stamp = Some((context.now.time_zone().clone(), change));
+        let now = context.moment();
         while store.read(move |db| is_any_due(db, now)).await? {
-            let scene = scene.clone();
-            store.write(move |tx| fire_batch(tx, &scene)).await?;
+            let context = context.clone();
+            store.write(move |tx| fire_batch(tx, &context)).await?;
         }
         self.refine_in_background().await
     }
@@ -73,16 +73,16 @@ impl Memos {
     }
 
     /// Acts on the first tick and when this process sees a change, so that two in different zones do not fight.
-    async fn realign(&self, scene: &Scene, aligned: &mut Option<Alignment>) -> Result<()> {
-        let memo = &scene.settings.memo;
-        let alignment = Some((scene.now.time_zone().clone(), memo.china_workdays, memo.holidays.clone()));
+    async fn realign(&self, context: &MemoContext, aligned: &mut Option<Alignment>) -> Result<()> {
+        let memo = &context.settings.memo;
+        let alignment = Some((context.now.time_zone().clone(), memo.china_workdays, memo.holidays.clone()));
         if *aligned == alignment {
             return Ok(());
         }
-        let (store, scene) = (&self.context.store, scene.clone());
+        let (store, context) = (&self.context.store, context.clone());
         let realigned = move |before: &Record| {
             let mut record = before.clone();
-            record.reminder.as_mut()?.realign(scene.now.time_zone(), scene.calendar());
+            record.reminder.as_mut()?.realign(context.now.time_zone(), context.calendar());
             (record != *before).then_some(record)
         };
         let find = realigned.clone();
@@ -113,26 +113,27 @@ fn is_any_due(db: &Connection, now: Moment) -> Result<bool> {
 }
 
 /// One transaction moves a reminder on and enqueues it, so that no crash or second process can double or lose it.
-fn fire_batch(tx: &Tx, scene: &Scene) -> Result<()> {
-    let minutes = scene.settings.memo.repeat_until_done_minutes;
+fn fire_batch(tx: &Tx, context: &MemoContext) -> Result<()> {
+    let minutes = context.settings.memo.repeat_until_done_minutes;
     let nag_every = (minutes > 0).then(|| SignedDuration::from_mins(minutes.into()));
     let rest = "WHERE wake_at <= ?1 ORDER BY wake_at LIMIT ?2";
-    for before in Record::select(tx, rest, (scene.moment(), BATCH))? {
+    for before in Record::select(tx, rest, (context.moment(), BATCH))? {
         let mut record = before.clone();
-        let fired = record.reminder.as_mut().and_then(|it| it.fire(&scene.now, scene.calendar(), nag_every));
+        let fired =
+            record.reminder.as_mut().and_then(|it| it.fire(&context.now, context.calendar(), nag_every));
         record.update(tx, &before)?;
         if let Some(occurrence) = fired {
             // An earlier occurrence that never went out is superseded by this one.
             outbox::cancel(tx, &record.subject())?;
-            announce(tx, &record, occurrence, scene)?;
+            announce(tx, &record, occurrence, context)?;
         }
     }
     Ok(())
 }
 
 /// Enqueues one occurrence on each channel that does not have it yet.
-pub(super) fn announce(tx: &Tx, record: &Record, occurrence: Moment, scene: &Scene) -> Result<()> {
-    let interface = scene.preferences.language;
+pub(super) fn announce(tx: &Tx, record: &Record, occurrence: Moment, context: &MemoContext) -> Result<()> {
+    let interface = context.preferences.language;
     let native = Message {
         key: format!("{}:{}", record.subject(), occurrence.0),
         subject: record.subject(),

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{
-    Cursor, Memo, MemoId, Memos, Scene, Status,
+    Cursor, Memo, MemoContext, MemoId, Memos, Status,
     category::Category,
     filter::{ALL_TIME, Filter, Order},
     record::{Record, check_length},
@@ -67,15 +67,15 @@ pub struct Listing {
 
 impl Memos {
     pub async fn get(&self, id: MemoId) -> Result<Memo> {
-        self.query(move |db, scene| Record::load(db, id)?.show(db, scene)).await
+        self.query(move |db, context| Record::load(db, id)?.show(db, context)).await
     }
 
     pub async fn page(&self, view: MemoView, after: Option<Cursor>) -> Result<MemoPage> {
-        self.query(move |db, scene| {
-            let mut rows = view.filter(scene)?.find(db, after, PAGE + 1)?;
+        self.query(move |db, context| {
+            let mut rows = view.filter(context)?.find(db, after, PAGE + 1)?;
             let next = (rows.len() > PAGE).then(|| rows[PAGE - 1].1);
             rows.truncate(PAGE);
-            Ok(MemoPage { memos: show_all(db, scene, rows)?, next })
+            Ok(MemoPage { memos: show_all(db, context, rows)?, next })
         })
         .await
     }
@@ -84,8 +84,10 @@ impl Memos {
     pub async fn list(&self, Listing { category, status, words, limit }: Listing) -> Result<Vec<Memo>> {
         check_length(&words)?;
         let filter = Filter { category, status, words, ..Filter::default() };
-        self.query(move |db, scene| show_all(db, scene, filter.find(db, None, limit.unwrap_or(usize::MAX))?))
-            .await
+        self.query(move |db, context| {
+            show_all(db, context, filter.find(db, None, limit.unwrap_or(usize::MAX))?)
+        })
+        .await
     }
 
     pub async fn search(&self, words: &str, limit: usize) -> Result<Vec<Memo>> {
@@ -94,34 +96,35 @@ impl Memos {
 
     /// The reminders that have fired and are not handled, latest first.
     pub async fn due(&self, limit: usize) -> Result<Vec<Memo>> {
-        self.query(move |db, scene| {
-            due(db, limit)?.into_iter().map(|record| record.show(db, scene)).collect()
+        self.query(move |db, context| {
+            due(db, limit)?.into_iter().map(|record| record.show(db, context)).collect()
         })
         .await
     }
 
     /// What is due, from whichever day, and today's other reminders, by time. At most a page of each.
     pub async fn today(&self) -> Result<Vec<Memo>> {
-        self.query(|db, scene| {
+        self.query(|db, context| {
             let mut records = due(db, PAGE)?;
             // Their time has come, but nothing that delivers has run since.
             records.extend(Record::select(
                 db,
                 "WHERE wake_at <= ?1 LIMIT ?2",
-                (scene.moment(), PAGE as i64),
+                (context.moment(), PAGE as i64),
             )?);
-            records.extend(MemoView::Today.filter(scene)?.find(db, None, PAGE)?.into_iter().map(|row| row.0));
+            records
+                .extend(MemoView::Today.filter(context)?.find(db, None, PAGE)?.into_iter().map(|row| row.0));
             records.sort_by_key(|record| (record.reminder.as_ref().map(|it| it.listed_at()), record.id));
             records.dedup_by_key(|record| record.id);
-            records.into_iter().map(|record| record.show(db, scene)).collect()
+            records.into_iter().map(|record| record.show(db, context)).collect()
         })
         .await
     }
 
     pub async fn counts(&self) -> Result<MemoCounts> {
-        self.query(|db, scene| {
+        self.query(|db, context| {
             let within = |view: MemoView| -> Result<u32> {
-                let (from, until) = view.filter(scene)?.listed.unwrap_or(ALL_TIME);
+                let (from, until) = view.filter(context)?.listed.unwrap_or(ALL_TIME);
                 let sql = "SELECT count(*) FROM (SELECT 1 FROM memos
                     WHERE state = 'pending' AND listed_at >= ?1 AND listed_at < ?2 LIMIT ?3)";
                 Ok(db.prepare_cached(sql)?.query_row((from, until, MOST_COUNTED), |row| row.get(0))?)
@@ -152,10 +155,10 @@ impl Memos {
 }
 
 impl MemoView {
-    fn filter(self, scene: &Scene) -> Result<Filter> {
-        let (today, zone) = (scene.now.date(), scene.now.time_zone());
+    fn filter(self, context: &MemoContext) -> Result<Filter> {
+        let (today, zone) = (context.now.date(), context.now.time_zone());
         let start_of = |day: Option<jiff::civil::Date>| {
-            day.and_then(|day| instant(day.into(), zone)).unwrap_or(scene.moment())
+            day.and_then(|day| instant(day.into(), zone)).unwrap_or(context.moment())
         };
         let (midnight, next_midnight) = (start_of(Some(today)), start_of(today.tomorrow().ok()));
         let pending = Filter { status: Some(Status::Pending), ..Filter::default() };
@@ -166,7 +169,7 @@ impl MemoView {
             Self::All => pending,
             Self::Today => timed((midnight, next_midnight), Order::Soonest),
             Self::Upcoming => timed((next_midnight, ALL_TIME.1), Order::Soonest),
-            Self::Overdue => timed((ALL_TIME.0, Moment(scene.moment().0 + 1)), Order::LatestReminder),
+            Self::Overdue => timed((ALL_TIME.0, Moment(context.moment().0 + 1)), Order::LatestReminder),
             Self::Category(category) => Filter { category: Some(category), ..pending },
             Self::Done => closed(Status::Done),
             Self::Trash => closed(Status::Trash),
@@ -180,6 +183,6 @@ fn due(db: &Connection, limit: usize) -> Result<Vec<Record>> {
     Record::select(db, "WHERE due_at IS NOT NULL ORDER BY due_at DESC LIMIT ?1", [limit])
 }
 
-fn show_all(db: &Connection, scene: &Scene, rows: Vec<(Record, Cursor)>) -> Result<Vec<Memo>> {
-    rows.into_iter().map(|(record, _)| record.show(db, scene)).collect()
+fn show_all(db: &Connection, context: &MemoContext, rows: Vec<(Record, Cursor)>) -> Result<Vec<Memo>> {
+    rows.into_iter().map(|(record, _)| record.show(db, context)).collect()
 }

@@ -13,11 +13,11 @@ pub mod reading;
 mod record;
 mod refine;
 mod reminder;
-mod shown;
 #[cfg(test)]
 mod tests;
 pub mod time;
 mod transfer;
+mod view;
 
 use std::sync::{Arc, Mutex};
 
@@ -31,9 +31,9 @@ pub use lists::{Listing, MemoCounts, MemoPage, MemoView};
 use reading::Preferences;
 pub use record::{MemoId, Refinement};
 use rusqlite::Connection;
-pub use shown::{Memo, MemoReminder};
 use time::Calendar;
 pub use transfer::{ExportFormat, Imported};
+pub use view::{Memo, MemoReminder};
 
 use crate::{Moment, Result, context::Context, services::Services, settings::Settings};
 
@@ -50,7 +50,7 @@ pub struct Memos {
 
 /// The time and the settings, fixed for the length of one operation.
 #[derive(Clone)]
-struct Scene {
+struct MemoContext {
     now: ZonedDateTime,
     settings: Settings,
     preferences: Preferences,
@@ -67,21 +67,25 @@ impl Memos {
         }
     }
 
-    async fn scene(&self) -> Result<Scene> {
+    async fn memo_context(&self) -> Result<MemoContext> {
         let settings = self.context.settings().await?;
-        Ok(Scene { now: self.context.clock.zoned(), preferences: Preferences::new(&settings), settings })
+        Ok(MemoContext {
+            now: self.context.clock.zoned(),
+            preferences: Preferences::new(&settings),
+            settings,
+        })
     }
 
     async fn query<T: Send + 'static>(
         &self,
-        query: impl FnOnce(&Connection, &Scene) -> Result<T> + Send + 'static,
+        query: impl FnOnce(&Connection, &MemoContext) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let scene = self.scene().await?;
-        self.context.store.read(move |db| query(db, &scene)).await
+        let context = self.memo_context().await?;
+        self.context.store.read(move |db| query(db, &context)).await
     }
 }
 
-impl Scene {
+impl MemoContext {
     fn moment(&self) -> Moment {
         (&self.now).into()
     }

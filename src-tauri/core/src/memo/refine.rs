@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    Memo, MemoId, Memos, Refinement, Scene,
+    Memo, MemoContext, MemoId, Memos, Refinement,
     category::{Category, Learned},
     change::save,
     reading::{ReadReminder, opening, read},
@@ -45,7 +45,7 @@ impl Memos {
         if let Some(lease) = self.context.store.claim(format!("memo-refine:{id}")).await? {
             let asked = self.query(move |db, _| Record::load(db, id)).await?;
             if asked.awaits_model {
-                self.consult(asked).await?;
+                self.ask_model(asked).await?;
             }
             lease.release().await?;
         }
@@ -91,25 +91,25 @@ impl Memos {
             .await
     }
 
-    async fn consult(&self, asked: Record) -> Result<()> {
-        let scene = self.scene().await?;
+    async fn ask_model(&self, asked: Record) -> Result<()> {
+        let context = self.memo_context().await?;
         let (mut opinion, mut refinement) = (None, Refinement::default());
         let questions = async {
             // The switch may have been turned off, or the memo thrown away, since the save.
-            if scene.uses_model()
+            if context.uses_model()
                 && asked.trashed_at.is_none()
                 && let Some(model) = self.services.models.chat(None).await?
             {
                 opinion = Some(ask_opinion(&model, &asked.content).await?);
                 refinement.reply =
-                    ask_persona(&model, &asked.content, scene.settings.memo.persona.trim()).await?;
+                    ask_persona(&model, &asked.content, context.settings.memo.persona.trim()).await?;
             }
             Ok(())
         };
         let outcome: Result<()> = questions.await;
         refinement.error = outcome.err();
 
-        let scene = self.scene().await?;
+        let context = self.memo_context().await?;
         self.context
             .store
             .write(move |tx| {
@@ -120,11 +120,11 @@ impl Memos {
                 }
                 let mut record = Record { awaits_model: false, ..before.clone() };
                 if let Some(opinion) = opinion.filter(|_| record.is_pending()) {
-                    apply(&opinion, &mut record, &mut refinement, &scene);
+                    apply(&opinion, &mut record, &mut refinement, &context);
                 }
                 record.refinement =
                     Some(refinement).filter(|refinement| *refinement != Refinement::default());
-                save(tx, &before, &record, &scene)
+                save(tx, &before, &record, &context)
             })
             .await
     }
@@ -156,26 +156,26 @@ async fn ask_persona(model: &Model, content: &str, persona: &str) -> Result<Opti
         .map(|line| line.chars().take(LONGEST_REPLY).collect()))
 }
 
-fn apply(opinion: &Opinion, record: &mut Record, refinement: &mut Refinement, scene: &Scene) {
+fn apply(opinion: &Opinion, record: &mut Record, refinement: &mut Refinement, context: &MemoContext) {
     let category = Category::parse(&opinion.category).filter(|category| *category != record.category);
     if let Some(category) = category.filter(|_| record.corrected_at.is_none()) {
         refinement.category_was = Some(std::mem::replace(&mut record.category, category));
     }
     let was = record.reminder.as_ref().map(Reminder::listed_at);
-    if record.timed_by_user || was.is_some_and(|was| was <= scene.moment()) {
+    if record.timed_by_user || was.is_some_and(|was| was <= context.moment()) {
         return;
     }
-    let Some(schedule) = better_schedule(opinion, record, scene) else { return };
-    let reminder = schedule.and_then(|schedule| Reminder::new(schedule, &scene.now, scene.calendar()));
+    let Some(schedule) = better_schedule(opinion, record, context) else { return };
+    let reminder = schedule.and_then(|schedule| Reminder::new(schedule, &context.now, context.calendar()));
     if reminder.as_ref().map(Reminder::listed_at) != was {
         (record.reminder, refinement.reminder_changed, refinement.remind_at_was) = (reminder, true, was);
     }
 }
 
 /// `Some(None)` drops the reminder. Small models misread, so they decide only what the grammar was unsure of.
-fn better_schedule(opinion: &Opinion, record: &Record, scene: &Scene) -> Option<Option<Schedule>> {
-    let written = record.created_at.in_zone(scene.now.time_zone());
-    let read = |text: &str| read(text, &written, &scene.preferences, &Learned::default());
+fn better_schedule(opinion: &Opinion, record: &Record, context: &MemoContext) -> Option<Option<Schedule>> {
+    let written = record.created_at.in_zone(context.now.time_zone());
+    let read = |text: &str| read(text, &written, &context.preferences, &Learned::default());
     let quote = opinion.quote.trim();
     if quote.is_empty() || !record.content.contains(quote) {
         return None;
@@ -193,7 +193,7 @@ fn better_schedule(opinion: &Opinion, record: &Record, scene: &Scene) -> Option<
         .then_some(None),
         TimeIs::Upcoming => {
             let proposed =
-                read(&opinion.when).reminder.filter(|proposed| proposed.fires_at > scene.moment())?;
+                read(&opinion.when).reminder.filter(|proposed| proposed.fires_at > context.moment())?;
             let alternative =
                 offline.alternatives.into_iter().find(|other| other.fires_at == proposed.fires_at);
             let adds_a_time = offline.reminder.is_none_or(|found| {

@@ -5,7 +5,7 @@
 
 mod message;
 mod notice;
-mod parcel;
+mod outgoing;
 mod queue;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -16,7 +16,7 @@ use jiff::SignedDuration;
 pub use message::{Channel, Delivery, DeliveryState};
 pub(crate) use message::{Message, cancel, deliveries, enqueue, forget, resend};
 pub use notice::{Notice, Notifier};
-use parcel::Parcel;
+use outgoing::Outgoing;
 use queue::Attempt;
 pub use queue::Tally;
 use tokio::sync::Mutex;
@@ -52,7 +52,7 @@ struct SeenSetup {
     mark: Option<u32>,
 }
 
-enum Carrier {
+enum Sender {
     Native(Arc<dyn Notifier>),
     Feishu(Box<Bot>),
 }
@@ -120,7 +120,7 @@ impl Outbox {
     }
 
     pub(crate) async fn send_native(&self, notifier: Arc<dyn Notifier>) -> Result<()> {
-        self.send_due(Channel::Native, Carrier::Native(notifier)).await
+        self.send_due(Channel::Native, Sender::Native(notifier)).await
     }
 
     /// With nothing due, this only looks whether a changed set-up gives failed messages another chance.
@@ -143,10 +143,10 @@ impl Outbox {
         } else if !anything_due {
             return Ok(());
         }
-        self.send_due(Channel::Feishu, Carrier::Feishu(Box::new(bot))).await
+        self.send_due(Channel::Feishu, Sender::Feishu(Box::new(bot))).await
     }
 
-    async fn send_due(&self, channel: Channel, carrier: Carrier) -> Result<()> {
+    async fn send_due(&self, channel: Channel, sender: Sender) -> Result<()> {
         let Context { store, clock, .. } = &self.context;
         let next = store.read(move |db| queue::next_try(db, channel)).await?;
         if next.is_none_or(|next| next > clock.now()) {
@@ -159,10 +159,10 @@ impl Outbox {
             let now = clock.now();
             let due = store.read(move |db| queue::due(db, channel, now)).await?;
             let count = due.len();
-            let Some(parcel) = Parcel::pack(due, channel, &clock.zoned(), language) else { break };
-            let attempt = carrier.carry(&parcel).await?;
-            let (more, now) = (parcel.rows.len() < count, clock.now());
-            store.write(move |tx| queue::record(tx, &parcel.rows, &attempt, now)).await?;
+            let Some(outgoing) = Outgoing::pack(due, channel, &clock.zoned(), language) else { break };
+            let attempt = sender.send(&outgoing).await?;
+            let (more, now) = (outgoing.rows.len() < count, clock.now());
+            store.write(move |tx| queue::record(tx, &outgoing.rows, &attempt, now)).await?;
             if more && channel == Channel::Feishu {
                 tokio::time::sleep(FEISHU_PACE).await;
             }
@@ -171,13 +171,13 @@ impl Outbox {
     }
 }
 
-impl Carrier {
-    async fn carry(&self, parcel: &Parcel) -> Result<Attempt> {
+impl Sender {
+    async fn send(&self, outgoing: &Outgoing) -> Result<Attempt> {
         let (outcome, setup) = match self {
-            Self::Feishu(bot) => (bot.send(&parcel.text(), &parcel.identity()).await, Some(bot.mark())),
+            Self::Feishu(bot) => (bot.send(&outgoing.text(), &outgoing.identity()).await, Some(bot.mark())),
             Self::Native(notifier) => {
-                let (notifier, notice) = (notifier.clone(), parcel.notice.clone());
-                let optional = parcel.rows.iter().all(|row| row.only_in_background);
+                let (notifier, notice) = (notifier.clone(), outgoing.notice.clone());
+                let optional = outgoing.rows.iter().all(|row| row.only_in_background);
                 let show =
                     move || (!(optional && notifier.window_in_front())).then(|| notifier.show(&notice));
                 let Some(shown) = tokio::task::spawn_blocking(show).await? else {
@@ -187,7 +187,7 @@ impl Carrier {
             }
         };
         Ok(match outcome {
-            Ok(()) => Attempt::Sent { late: parcel.late },
+            Ok(()) => Attempt::Sent { late: outgoing.late },
             Err(refusal) => {
                 tracing::warn!(error = %refusal.error, "a delivery failed");
                 Attempt::Refused { refusal, setup }

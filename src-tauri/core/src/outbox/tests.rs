@@ -25,13 +25,13 @@ impl Notifier for Desktop {
     }
 }
 
-struct Scene {
+struct Setup {
     folder: tempfile::TempDir,
     clock: Clock,
     feishu: FakeFeishu,
 }
 
-impl Scene {
+impl Setup {
     fn new() -> Self {
         let clock = Clock::manual("2026-05-23T15:00+08:00[Asia/Shanghai]".parse().unwrap());
         Self { folder: tempfile::tempdir().unwrap(), clock, feishu: FakeFeishu::start() }
@@ -75,90 +75,90 @@ async fn status(outbox: &Outbox, subject: &'static str) -> (DeliveryState, Optio
 
 #[tokio::test]
 async fn two_processes_send_each_message_once() {
-    let scene = Scene::new();
-    let (app, command) = (scene.process(), scene.process());
+    let setup = Setup::new();
+    let (app, command) = (setup.process(), setup.process());
     put(&app, Channel::Feishu, ["a", "b", "a", "cancelled"]).await;
     app.context.store.write(|tx| cancel(tx, "cancelled")).await.unwrap();
     tokio::try_join!(app.send_feishu(true), command.send_feishu(true)).unwrap();
     command.send_feishu(true).await.unwrap();
-    assert_eq!(scene.feishu.texts(), ["a", "b"]);
+    assert_eq!(setup.feishu.texts(), ["a", "b"]);
 }
 
 #[tokio::test]
 async fn throttling_backs_off_across_restarts() {
-    let scene = Scene::new();
-    scene.feishu.fail(Fault::Throttled, 1);
-    scene.feishu.fail(Fault::TooManyRequests, 1);
-    put(&scene.process(), Channel::Feishu, ["a"]).await;
+    let setup = Setup::new();
+    setup.feishu.fail(Fault::Throttled, 1);
+    setup.feishu.fail(Fault::TooManyRequests, 1);
+    put(&setup.process(), Channel::Feishu, ["a"]).await;
     for (seconds, attempts) in [(0, 1), (0, 1), (2, 2), (1, 2)] {
-        scene.wait(seconds);
-        scene.process().send_feishu(true).await.unwrap();
-        assert_eq!(scene.feishu.attempts(), attempts);
+        setup.wait(seconds);
+        setup.process().send_feishu(true).await.unwrap();
+        assert_eq!(setup.feishu.attempts(), attempts);
     }
-    let outbox = scene.process();
+    let outbox = setup.process();
     assert_eq!(status(&outbox, "a").await, (DeliveryState::Retrying, Some("feishu.throttled".into())));
-    scene.wait(2);
+    setup.wait(2);
     outbox.send_feishu(true).await.unwrap();
     assert_eq!(status(&outbox, "a").await, (DeliveryState::Sent, None));
-    assert_eq!(scene.feishu.texts(), ["a"]);
+    assert_eq!(setup.feishu.texts(), ["a"]);
 }
 
 #[tokio::test]
 async fn an_unknown_outcome_is_retried_but_not_for_ever() {
-    let scene = Scene::new();
-    let outbox = scene.process();
-    scene.feishu.fail(Fault::AnswerLost, 99);
+    let setup = Setup::new();
+    let outbox = setup.process();
+    setup.feishu.fail(Fault::AnswerLost, 99);
     put(&outbox, Channel::Feishu, ["a"]).await;
     for _ in 0..8 {
         outbox.send_feishu(true).await.unwrap();
-        scene.wait(30);
+        setup.wait(30);
     }
-    assert_eq!(scene.feishu.attempts(), 5);
+    assert_eq!(setup.feishu.attempts(), 5);
     assert_eq!(status(&outbox, "a").await.0, DeliveryState::Failed);
 }
 
 #[tokio::test]
 async fn a_refusal_stands_until_the_set_up_changes() {
-    let scene = Scene::new();
-    let wrong = scene.feishu.webhook_url() + "-mistyped";
-    put(&scene.process(), Channel::Feishu, ["a"]).await;
-    let tally = scene.process_with(&wrong).pass().await.unwrap();
+    let setup = Setup::new();
+    let wrong = setup.feishu.webhook_url() + "-mistyped";
+    put(&setup.process(), Channel::Feishu, ["a"]).await;
+    let tally = setup.process_with(&wrong).pass().await.unwrap();
     assert_eq!((tally.undelivered, tally.errors[0].code.as_str()), (1, "feishu.bad_webhook"));
-    scene.wait(60);
-    scene.process_with(&wrong).pass().await.unwrap();
-    assert_eq!(scene.feishu.attempts(), 1);
-    assert_eq!(scene.process().pass().await.unwrap(), Tally { sent: 1, ..Default::default() });
+    setup.wait(60);
+    setup.process_with(&wrong).pass().await.unwrap();
+    assert_eq!(setup.feishu.attempts(), 1);
+    assert_eq!(setup.process().pass().await.unwrap(), Tally { sent: 1, ..Default::default() });
 }
 
 #[tokio::test]
 async fn without_feishu_a_message_waits_a_day_for_it() {
-    let scene = Scene::new();
-    let app = scene.process_with("");
+    let setup = Setup::new();
+    let app = setup.process_with("");
     for body in ["old", "recent"] {
-        scene.wait(25 * 3600);
+        setup.wait(25 * 3600);
         put(&app, Channel::Feishu, [body]).await;
         app.send_feishu(true).await.unwrap();
     }
-    scene.process().send_feishu(true).await.unwrap();
-    assert_eq!(scene.feishu.texts(), ["recent"]);
+    setup.process().send_feishu(true).await.unwrap();
+    assert_eq!(setup.feishu.texts(), ["recent"]);
 }
 
 #[tokio::test]
 async fn missed_messages_are_marked_and_many_become_a_digest() {
-    let scene = Scene::new();
-    let (outbox, desktop) = (scene.process(), Arc::new(Desktop::default()));
+    let setup = Setup::new();
+    let (outbox, desktop) = (setup.process(), Arc::new(Desktop::default()));
     put(&outbox, Channel::Feishu, ["提醒：取快递"]).await;
-    scene.wait(3600);
+    setup.wait(3600);
     outbox.send_feishu(true).await.unwrap();
-    assert_eq!(scene.feishu.texts(), ["提醒：取快递\n（迟到的提醒，原定 15:00）"]);
+    assert_eq!(setup.feishu.texts(), ["提醒：取快递\n（迟到的提醒，原定 15:00）"]);
 
     let bodies = || (0..60).map(|n| format!("第{n}件{}", "事".repeat(120)));
     put(&outbox, Channel::Feishu, bodies()).await;
     put(&outbox, Channel::Native, bodies()).await;
-    scene.wait(86_400);
+    setup.wait(86_400);
     outbox.send_feishu(true).await.unwrap();
     outbox.send_native(desktop.clone()).await.unwrap();
-    let digests = &scene.feishu.texts()[1..];
+    let digests = &setup.feishu.texts()[1..];
     assert_eq!(digests.len(), 2, "one would be over Feishu's size limit");
     assert!(bodies().all(|body| digests.concat().matches(&body).count() == 1));
     let shown = desktop.shown.lock().unwrap();
@@ -167,9 +167,9 @@ async fn missed_messages_are_marked_and_many_become_a_digest() {
 
 #[tokio::test]
 async fn a_slow_feishu_delays_no_notification() {
-    let scene = Scene::new();
-    let (outbox, desktop) = (scene.process(), Arc::new(Desktop::default()));
-    scene.feishu.fail(Fault::Slow(Duration::from_secs(600)), 1);
+    let setup = Setup::new();
+    let (outbox, desktop) = (setup.process(), Arc::new(Desktop::default()));
+    setup.feishu.fail(Fault::Slow(Duration::from_secs(600)), 1);
     put(&outbox, Channel::Feishu, ["slow"]).await;
     outbox.tick(Some(desktop.clone())).await.unwrap();
     put(&outbox, Channel::Native, ["quick"]).await;
@@ -182,9 +182,9 @@ async fn a_slow_feishu_delays_no_notification() {
 
 #[tokio::test]
 async fn news_is_not_announced_to_someone_who_is_looking() {
-    let scene = Scene::new();
-    let (outbox, desktop) = (scene.process(), Arc::new(Desktop { in_front: true, ..Default::default() }));
-    let news = Message { due: scene.clock.now(), only_in_background: true, ..Default::default() };
+    let setup = Setup::new();
+    let (outbox, desktop) = (setup.process(), Arc::new(Desktop { in_front: true, ..Default::default() }));
+    let news = Message { due: setup.clock.now(), only_in_background: true, ..Default::default() };
     outbox.context.store.write(move |tx| enqueue(tx, &news)).await.unwrap();
     put(&outbox, Channel::Native, ["reminder"]).await;
     outbox.send_native(desktop.clone()).await.unwrap();

@@ -42,13 +42,14 @@ async fn each_list_has_its_memos_and_its_count() {
 #[tokio::test]
 async fn pages_hold_each_memo_once_also_where_times_are_equal() {
     let app = App::new();
-    let scene = app.memos.scene().await.unwrap();
+    let context = app.memos.memo_context().await.unwrap();
     let fill = move |tx: &crate::store::Tx| {
         (0..300).try_for_each(|n| {
-            let mut record = Record::new(format!("第{n}条"), Category::Life, scene.moment());
+            let mut record = Record::new(format!("第{n}条"), Category::Life, context.moment());
             let day = if n % 3 == 0 { "2026-05-01 09:00" } else { "2026-06-01 09:00" };
-            record.reminder = Reminder::new(Schedule::at(day.parse().unwrap()), &scene.now, scene.calendar());
-            record.done_at = (n % 3 == 1).then_some(scene.moment());
+            record.reminder =
+                Reminder::new(Schedule::at(day.parse().unwrap()), &context.now, context.calendar());
+            record.done_at = (n % 3 == 1).then_some(context.moment());
             record.insert(tx)
         })
     };

@@ -214,7 +214,7 @@ impl<'a> Surroundings<'a> {
             && !self.shows_intent()
     }
 
-    /// A bare "today" or part of the day often only sets the scene, so another time in the memo comes first.
+    /// A bare "today" or part of the day often only sets the context, so another time in the memo comes first.
     pub fn sets_the_scene(&self) -> bool {
         let frame = &self.expression.frame;
         frame.clock.is_none() && (frame.days_ahead == Some(0) || !frame.has_day()) && !self.shows_intent()

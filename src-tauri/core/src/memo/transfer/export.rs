@@ -9,7 +9,7 @@ use ts_rs::TS;
 use super::{icalendar, markdown};
 use crate::{
     Error, Language, Result,
-    memo::{Memos, Scene, record::Record},
+    memo::{MemoContext, Memos, record::Record},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
@@ -32,15 +32,15 @@ impl ExportFormat {
         }
     }
 
-    fn write(self, records: &[Record], scene: &Scene) -> Result<String> {
-        let zone = scene.now.time_zone();
+    fn write(self, records: &[Record], context: &MemoContext) -> Result<String> {
+        let zone = context.now.time_zone();
         Ok(match self {
             Self::Json => {
                 let memos: Vec<_> = records.iter().map(|record| FiveFields::of(record, zone)).collect();
                 serde_json::to_string_pretty(&memos)? + "\n"
             }
-            Self::Markdown => markdown::write(records, zone, scene.preferences.language),
-            Self::Icalendar => icalendar::write(records, scene),
+            Self::Markdown => markdown::write(records, zone, context.preferences.language),
+            Self::Icalendar => icalendar::write(records, context),
         })
     }
 }
@@ -75,7 +75,7 @@ const EXPORTED: &str = "WHERE trashed_at IS NULL ORDER BY id";
 
 impl Memos {
     pub async fn export(&self, format: ExportFormat) -> Result<String> {
-        self.query(move |db, scene| format.write(&Record::select(db, EXPORTED, [])?, scene)).await
+        self.query(move |db, context| format.write(&Record::select(db, EXPORTED, [])?, context)).await
     }
 
     /// Gives the number of memos written.
@@ -95,10 +95,10 @@ impl Memos {
     }
 
     async fn write_files(&self, files: Vec<(ExportFormat, PathBuf)>) -> Result<usize> {
-        self.query(move |db, scene| {
+        self.query(move |db, context| {
             let records = Record::select(db, EXPORTED, [])?;
             for (format, path) in files {
-                std::fs::write(&path, format.write(&records, scene)?)
+                std::fs::write(&path, format.write(&records, context)?)
                     .map_err(|cause| Error::writing(&path, &cause))?;
             }
             Ok(records.len())

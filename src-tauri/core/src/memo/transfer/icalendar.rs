@@ -5,7 +5,7 @@ use jiff::tz::TimeZone;
 use crate::{
     Moment,
     memo::{
-        Scene,
+        MemoContext,
         record::Record,
         reminder::Reminder,
         time::{Repeat, instant},
@@ -18,7 +18,7 @@ const LONGEST_LINE: usize = 75;
 const MOST_DATES: usize = 260;
 const LISTED_YEARS_MS: i64 = 10 * 366 * 86_400_000;
 
-pub(super) fn write(records: &[Record], scene: &Scene) -> String {
+pub(super) fn write(records: &[Record], context: &MemoContext) -> String {
     let mut lines: Vec<String> =
         ["BEGIN:VCALENDAR", "VERSION:2.0", "PRODID:-//Hermes Desk//Memos//EN"].map(Into::into).into();
     for record in records {
@@ -27,12 +27,12 @@ pub(super) fn write(records: &[Record], scene: &Scene) -> String {
         lines.extend([
             format!("BEGIN:{kind}"),
             format!("UID:memo-{}-{}@hermes-desk", record.id, record.created_at.0),
-            format!("DTSTAMP:{}", utc(scene.moment())),
+            format!("DTSTAMP:{}", utc(context.moment())),
             format!("SUMMARY:{summary}"),
-            format!("CATEGORIES:{}", escape(&record.category.label(scene.preferences.language))),
+            format!("CATEGORIES:{}", escape(&record.category.label(context.preferences.language))),
         ]);
         if let Some(reminder) = record.live_reminder() {
-            let lead_minutes = push_times(&mut lines, reminder, scene);
+            let lead_minutes = push_times(&mut lines, reminder, context);
             let trigger = format!("TRIGGER:-PT{lead_minutes}M");
             lines.extend(
                 ["BEGIN:VALARM", "ACTION:DISPLAY", &format!("DESCRIPTION:{summary}"), &trigger, "END:VALARM"]
@@ -52,8 +52,8 @@ pub(super) fn write(records: &[Record], scene: &Scene) -> String {
 }
 
 /// Adds the start and any repeat, and gives the alarm's lead in minutes.
-fn push_times(lines: &mut Vec<String>, reminder: &Reminder, scene: &Scene) -> i64 {
-    let (schedule, zone, calendar) = (&reminder.schedule, scene.now.time_zone(), scene.calendar());
+fn push_times(lines: &mut Vec<String>, reminder: &Reminder, context: &MemoContext) -> i64 {
+    let (schedule, zone, calendar) = (&reminder.schedule, context.now.time_zone(), context.calendar());
     let event = schedule.instant.or_else(|| instant(schedule.event, zone)).unwrap_or(reminder.remind_at());
     let lead = |firing: Moment| (event.0 - firing.0).max(0) / 60_000;
     let Some(repeat) = &schedule.repeat else {

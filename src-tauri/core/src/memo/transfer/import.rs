@@ -15,7 +15,7 @@ use super::{
 use crate::{
     Error, Moment, Result, encoding,
     memo::{
-        Memos, Scene,
+        MemoContext, Memos,
         category::Learned,
         reading::read,
         record::Record,
@@ -41,10 +41,10 @@ pub struct Imported {
 
 impl Memos {
     pub async fn import(&self, path: &Path) -> Result<Imported> {
-        let (scene, memos, path) = (self.scene().await?, self.clone(), path.to_owned());
+        let (context, memos, path) = (self.memo_context().await?, self.clone(), path.to_owned());
         let learned = self.context.store.read(move |db| memos.learned(db)).await?;
         let (records, notes) =
-            tokio::task::spawn_blocking(move || prepare(rows(&path)?, &scene, &learned)).await??;
+            tokio::task::spawn_blocking(move || prepare(rows(&path)?, &context, &learned)).await??;
         self.context.store.write(move |tx| Ok(Imported { notes, ..store(tx, records)? })).await
     }
 }
@@ -77,21 +77,21 @@ fn rows(path: &Path) -> Result<(Vec<Row>, usize)> {
 
 fn prepare(
     (rows, passed_over): (Vec<Row>, usize),
-    scene: &Scene,
+    context: &MemoContext,
     learned: &Learned,
 ) -> Result<(Vec<Record>, Vec<String>)> {
-    let preferences = &scene.preferences;
+    let preferences = &context.preferences;
     let times = rows.iter().filter_map(|row| row.value(Field::RemindAt));
-    let timestamps = Timestamps::new(times, preferences.day_first, preferences.resolver(&scene.now));
+    let timestamps = Timestamps::new(times, preferences.day_first, preferences.resolver(&context.now));
     let entries: Vec<Entry> = rows
         .into_iter()
-        .map(|row| row.entry(&timestamps, scene.now.time_zone()))
+        .map(|row| row.entry(&timestamps, context.now.time_zone()))
         .collect::<Result<_, _>>()?;
 
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
     let records: Vec<Record> = std::thread::scope(|scope| {
         let convert =
-            |share: &[Entry]| share.iter().map(|entry| record(entry, scene, learned)).collect::<Vec<_>>();
+            |share: &[Entry]| share.iter().map(|entry| record(entry, context, learned)).collect::<Vec<_>>();
         let workers: Vec<_> = entries
             .chunks(entries.len() / threads + 1)
             .map(|share| scope.spawn(move || convert(share)))
@@ -125,10 +125,10 @@ fn prepare(
     Ok((records, notes))
 }
 
-fn record(entry: &Entry, scene: &Scene, learned: &Learned) -> Record {
-    let zone = scene.now.time_zone();
-    let read_at = |moment: Moment| read(&entry.content, &moment.in_zone(zone), &scene.preferences, learned);
-    let reading = std::cell::LazyCell::new(|| read_at(scene.moment()));
+fn record(entry: &Entry, context: &MemoContext, learned: &Learned) -> Record {
+    let zone = context.now.time_zone();
+    let read_at = |moment: Moment| read(&entry.content, &moment.in_zone(zone), &context.preferences, learned);
+    let reading = std::cell::LazyCell::new(|| read_at(context.moment()));
     let schedule = match (entry.remind_at, entry.needs_reminder) {
         (Some(time), _) => {
             // The five fields hold only a repeat's next time; the text holds the rest.
@@ -148,7 +148,7 @@ fn record(entry: &Entry, scene: &Scene, learned: &Learned) -> Record {
             .clone()
             .filter(|said| {
                 let long_ago =
-                    || read_at(scene.moment().plus(SignedDuration::from_hours(-24 * 800))).reminder;
+                    || read_at(context.moment().plus(SignedDuration::from_hours(-24 * 800))).reminder;
                 asked == Some(true)
                     || said.schedule.repeat.is_some()
                     || long_ago().is_some_and(|then| then.fires_at == said.fires_at)
@@ -158,12 +158,12 @@ fn record(entry: &Entry, scene: &Scene, learned: &Learned) -> Record {
     let mut record = Record::new(
         entry.content.clone(),
         entry.category.unwrap_or_else(|| reading.category),
-        scene.moment(),
+        context.moment(),
     );
-    record.done_at = entry.done.then(|| scene.moment());
-    record.reminder = schedule.and_then(|schedule| Reminder::new(schedule, &scene.now, scene.calendar()));
+    record.done_at = entry.done.then(|| context.moment());
+    record.reminder = schedule.and_then(|schedule| Reminder::new(schedule, &context.now, context.calendar()));
     if let Some(reminder) = &mut record.reminder {
-        reminder.silence_past(&scene.now, scene.calendar());
+        reminder.silence_past(&context.now, context.calendar());
     }
     record
 }

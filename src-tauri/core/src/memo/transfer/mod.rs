@@ -61,7 +61,10 @@ impl<'a> LineCounter<'a> {
     }
 }
 
-#[test]
-fn file_faults_are_worded() {
-    crate::error::assert_worded::<FileFault>();
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn file_faults_are_worded() {
+        crate::error::assert_worded::<super::FileFault>();
+    }
 }

@@ -13,13 +13,13 @@ const LONGEST_NOTICE: usize = 500;
 /// Kept free in a Feishu message for the digest's heading or the late mark.
 const MARGIN: usize = 200;
 
-pub(super) struct Parcel {
+pub(super) struct Outgoing {
     pub rows: Vec<Queued>,
     pub late: bool,
     pub notice: Notice,
 }
 
-impl Parcel {
+impl Outgoing {
     /// The next thing to send of what is `due`. A message in Chinese gets Chinese remarks in any `interface`.
     pub(super) fn pack(
         due: Vec<Queued>,

@@ -5,7 +5,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::{
-    Scene,
+    MemoContext,
     category::Category,
     record::{MemoId, Record, Refinement},
     reminder::Reminder,
@@ -51,7 +51,7 @@ pub struct MemoReminder {
 }
 
 impl Record {
-    pub(super) fn show(self, db: &Connection, scene: &Scene) -> Result<Memo> {
+    pub(super) fn show(self, db: &Connection, context: &MemoContext) -> Result<Memo> {
         let deliveries =
             if self.reminder.is_some() { outbox::deliveries(db, &self.subject())? } else { Vec::new() };
         let pending = self.is_pending();
@@ -63,7 +63,7 @@ impl Record {
             done_at: self.done_at,
             trashed_at: self.trashed_at,
             link: self.link,
-            reminder: self.reminder.map(|reminder| show_reminder(reminder, pending, scene)),
+            reminder: self.reminder.map(|reminder| show_reminder(reminder, pending, context)),
             awaits_model: self.awaits_model,
             refinement: self.refinement,
             deliveries,
@@ -71,17 +71,17 @@ impl Record {
     }
 }
 
-fn show_reminder(reminder: Reminder, pending: bool, scene: &Scene) -> MemoReminder {
+fn show_reminder(reminder: Reminder, pending: bool, context: &MemoContext) -> MemoReminder {
     let repeat = reminder.schedule.repeat.as_ref();
-    let year = reminder.remind_at().in_zone(scene.now.time_zone()).year();
+    let year = reminder.remind_at().in_zone(context.now.time_zone()).year();
     let counts_workdays = repeat.is_some_and(|repeat| repeat.follows_workdays());
     MemoReminder {
         remind_at: reminder.remind_at(),
         listed_at: reminder.listed_at(),
         due: pending && reminder.due().is_some(),
         snoozed: pending && reminder.is_snoozed(),
-        repeat_text: repeat.map(|repeat| repeat.describe(scene.preferences.language)),
-        unknown_year: (counts_workdays && !scene.calendar().knows(year)).then_some(year),
+        repeat_text: repeat.map(|repeat| repeat.describe(context.preferences.language)),
+        unknown_year: (counts_workdays && !context.calendar().knows(year)).then_some(year),
         schedule: reminder.schedule,
     }
 }
