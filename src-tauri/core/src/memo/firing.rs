@@ -52,6 +52,13 @@ impl Memos {
         self.refine_in_background().await
     }
 
+    /// The earliest time at which a reminder fires.
+    #[allow(dead_code, reason = "for the loop that sleeps until then")]
+    pub(crate) async fn next_due(&self) -> Result<Option<Moment>> {
+        let sql = "SELECT min(wake_at) FROM memos WHERE wake_at IS NOT NULL";
+        self.context.store.read(move |db| Ok(db.prepare_cached(sql)?.query_row([], |row| row.get(0))?)).await
+    }
+
     /// The capture window has closed by the time the persona answers, so its line comes as a notification.
     pub(super) async fn announce_replies(&self, refined: Vec<Memo>) -> Result<()> {
         let due = self.context.clock.now();

@@ -89,7 +89,9 @@ pub(crate) fn enqueue(tx: &Tx, message: &Message) -> Result<()> {
     let Message { key, subject, channel, due, title, body, route, actionable, only_in_background } = message;
     let route = serde_json::to_value(route)?;
     let row = (key, channel.name(), subject, due, title, body, route, actionable, only_in_background);
-    tx.prepare_cached(sql)?.execute(row)?;
+    if tx.prepare_cached(sql)?.execute(row)? > 0 {
+        tx.changed(Topic::Delivery, None)?;
+    }
     Ok(())
 }
 

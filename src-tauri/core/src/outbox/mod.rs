@@ -88,6 +88,21 @@ impl Outbox {
         Ok(())
     }
 
+    /// The earliest time at which [`Outbox::tick`] has work, counting notifications only if `native`.
+    /// Messages that wait for Feishu to be set up do not count: any tick looks at the set-up again.
+    #[allow(dead_code, reason = "for the loop that sleeps until then")]
+    pub(crate) async fn next_due(&self, native: bool) -> Result<Option<Moment>> {
+        let now = self.context.clock.now();
+        let is_unset = self.setup.try_lock().is_ok_and(|seen| seen.at.is_some() && seen.mark.is_none());
+        (self.context.store)
+            .read(move |db| {
+                let native = queue::next_try(db, Channel::Native)?.filter(|_| native);
+                let feishu = queue::next_try(db, Channel::Feishu)?.filter(|at| !is_unset || *at > now);
+                Ok(native.into_iter().chain(feishu).min())
+            })
+            .await
+    }
+
     /// Sends what is due to Feishu, waits for the first retries or for another sender, and tells the result.
     pub(crate) async fn pass(&self) -> Result<Tally> {
         let (clock, store) = (&self.context.clock, &self.context.store);
@@ -178,8 +193,12 @@ impl Sender {
             Self::Native(notifier) => {
                 let (notifier, notice) = (notifier.clone(), outgoing.notice.clone());
                 let optional = outgoing.rows.iter().all(|row| row.only_in_background);
-                let show =
-                    move || (!(optional && notifier.window_in_front())).then(|| notifier.show(&notice));
+                let reminds = outgoing.rows.iter().any(|row| row.actionable);
+                let show = move || {
+                    (!(optional && notifier.window_in_front())).then(|| {
+                        if reminds { notifier.show_reminder(&notice) } else { notifier.show(&notice) }
+                    })
+                };
                 let Some(shown) = tokio::task::spawn_blocking(show).await? else {
                     return Ok(Attempt::Skipped);
                 };

@@ -17,6 +17,11 @@ pub trait Notifier: Send + Sync {
     /// Hands the notice to the system. Success does not prove that anybody saw it.
     fn show(&self, notice: &Notice) -> Result<()>;
 
+    /// As [`Notifier::show`], for a reminder or a digest with reminders in it, which should be heard.
+    fn show_reminder(&self, notice: &Notice) -> Result<()> {
+        self.show(notice)
+    }
+
     /// Whether the user is looking at the main window.
     fn window_in_front(&self) -> bool;
 }
