@@ -1,7 +1,7 @@
 //! `hdesk research`.
 
 mod arguments;
-mod attend;
+mod follow;
 mod show;
 
 use std::{
@@ -27,13 +27,13 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
     let research = desk.research();
     match command {
         Command::Run { goal, options } => {
-            return see_through(research.start(&goal, (*options).into()).await?, research, out).await;
+            return follow_to_end(research.start(&goal, (*options).into()).await?, research, out).await;
         }
         Command::FollowUp { task, request, from } => {
-            return see_through(research.follow_up(task.id(), from, &request).await?, research, out).await;
+            return follow_to_end(research.follow_up(task.id(), from, &request).await?, research, out).await;
         }
         Command::Resume { task, token_budget } => {
-            return see_through(research.resume_task(task.id(), token_budget).await?, research, out).await;
+            return follow_to_end(research.resume_task(task.id(), token_budget).await?, research, out).await;
         }
         Command::Show(version) => {
             show::report(&research.report(version.task.id(), version.number).await?, out)
@@ -118,9 +118,9 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
 }
 
 /// Stays with a run until it ends, and prints its version however that went.
-async fn see_through(started: Started, research: &Research, out: &Output) -> Result<Exit> {
+async fn follow_to_end(started: Started, research: &Research, out: &Output) -> Result<Exit> {
     let (id, version) = (started.id, started.version);
-    attend::until_finished(started, research, out).await?;
+    follow::until_finished(started, research, out).await?;
     let report = research.report(id, Some(version)).await?;
     show::report(&report, out);
     Ok(if report.status == Status::Done { Exit::Done } else { Exit::Unfinished })

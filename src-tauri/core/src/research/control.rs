@@ -6,15 +6,16 @@ use rusqlite::params;
 use tokio::task::JoinHandle;
 
 use super::{
-    Happening, Phase, Plan, Research, Status, TaskId, TaskOptions, VersionKind, brief,
+    EventKind, Phase, Plan, Research, Status, TaskId, TaskOptions, VersionKind,
     fault::{ResearchFault, required},
     knowledge, library, pipeline,
     rows::{
         self, Json,
-        timeline::{self, Spot},
+        timeline::{self, PhaseBranch},
         versions::{self, Version},
     },
     run::{Run, stop_gateway_runs},
+    run_config,
 };
 use crate::{
     Result,
@@ -48,13 +49,13 @@ impl Research {
     /// Saves a new task and starts it. `#words` at the end of the goal become its tags.
     pub async fn start(&self, goal: &str, options: TaskOptions) -> Result<Started> {
         let (goal, tags) = library::split_tags(required(goal, LONGEST_GOAL)?);
-        let mut options = tokio::task::spawn_blocking(move || brief::checked(options)).await??;
-        let brief = self.brief(goal, "", &options).await?;
-        let may_recall = brief.recall && self.context.store.read(knowledge::has_findings).await?;
-        if !brief.search && brief.docs.is_empty() && !may_recall {
+        let mut options = tokio::task::spawn_blocking(move || run_config::checked(options)).await??;
+        let config = self.run_config(goal, "", &options).await?;
+        let may_recall = config.recall && self.context.store.read(knowledge::has_findings).await?;
+        if !config.search && config.docs.is_empty() && !may_recall {
             return Err(ResearchFault::NothingToRead.into());
         }
-        options.depth = Some(brief.depth);
+        options.depth = Some(config.depth);
 
         let (name, now) = (format!("research:{:032x}", fastrand::u128(..)), self.context.clock.now());
         let lease = self.context.store.claim(&name).await?.ok_or(ResearchFault::Busy { id: 0 })?;
@@ -62,11 +63,11 @@ impl Research {
             let sql = "INSERT INTO research_tasks (lease, goal, options, created_at, updated_at)
                        VALUES (?1, ?2, ?3, ?4, ?4) RETURNING id";
             let id =
-                TaskId(tx.query_row(sql, params![name, brief.goal, Json(options), now], |row| row.get(0))?);
+                TaskId(tx.query_row(sql, params![name, config.goal, Json(options), now], |row| row.get(0))?);
             library::replace_tags(tx, id, &tags)?;
-            versions::add(tx, id, VersionKind::First, None, &brief, now)
+            versions::add(tx, id, VersionKind::First, None, &config, now)
         };
-        self.launch(self.context.store.write(create).await?, lease, Happening::Started).await
+        self.launch(self.context.store.write(create).await?, lease, EventKind::Started).await
     }
 
     /// Starts the next version from version `from`, or from the newest finished one.
@@ -75,14 +76,14 @@ impl Research {
         let lease = self.claim(id).await?;
         let load = move |db: &_| Ok((versions::task(db, id)?, versions::finished(db, id, from)?));
         let (task, parent) = self.context.store.read(load).await?;
-        let mut brief = self.brief(&task.goal, request, &task.options).await?;
-        if brief.digest && !parent.brief.digest {
+        let mut config = self.run_config(&task.goal, request, &task.options).await?;
+        if config.digest && !parent.config.digest {
             return Err(ResearchFault::NoModel.into());
         }
-        brief.language = parent.brief.language.clone();
+        config.language = parent.config.language.clone();
         let now = self.context.clock.now();
-        let add = move |tx: &Tx| versions::add(tx, id, VersionKind::FollowUp, Some(&parent), &brief, now);
-        self.launch(self.context.store.write(add).await?, lease, Happening::Started).await
+        let add = move |tx: &Tx| versions::add(tx, id, VersionKind::FollowUp, Some(&parent), &config, now);
+        self.launch(self.context.store.write(add).await?, lease, EventKind::Started).await
     }
 
     /// Takes up the newest version where it ended, with a new budget if one is given (0 for none).
@@ -93,13 +94,13 @@ impl Research {
             let mut version = versions::find(tx, id, None)?;
             if version.status != Status::Done {
                 if let Some(budget) = token_budget {
-                    version.brief.token_budget = (budget > 0).then_some(budget);
+                    version.config.token_budget = (budget > 0).then_some(budget);
                 }
                 timeline::halt_work(tx, version.id)?;
                 tx.execute(
                     "UPDATE research_versions SET status = 'running', stop_requested = 0, error = NULL,
                      finished_at = NULL, brief = ?2 WHERE id = ?1",
-                    params![version.id.0, Json(&version.brief)],
+                    params![version.id.0, Json(&version.config)],
                 )?;
                 versions::refresh_task(tx, id, now)?;
             }
@@ -109,7 +110,7 @@ impl Research {
             version if version.status == Status::Done => {
                 Ok(Started { id, version: version.number, owner: None })
             }
-            version => self.launch(version, lease, Happening::Resumed).await,
+            version => self.launch(version, lease, EventKind::Resumed).await,
         }
     }
 
@@ -152,7 +153,7 @@ impl Research {
                 }
                 Status::Interrupted => {
                     versions::end(tx, &version, Status::Cancelled, None, now)?;
-                    timeline::add_event(tx, version.id, Spot::default(), now, &Happening::Stopped)?;
+                    timeline::add_event(tx, version.id, PhaseBranch::default(), now, &EventKind::Stopped)?;
                     Ok(Some(version.id))
                 }
                 _ => Ok(None),
@@ -176,7 +177,7 @@ impl Research {
             let edited =
                 edited.map(|plan| pipeline::checked_plan(plan, version.parent.is_some())).transpose()?;
             let edited = edited.filter(|plan| Some(plan) != version.plan.as_ref());
-            let event = if edited.is_some() { Happening::PlanEdited } else { Happening::PlanAccepted };
+            let event = if edited.is_some() { EventKind::PlanEdited } else { EventKind::PlanAccepted };
             tx.execute(
                 "UPDATE research_versions SET awaiting_plan = 0, plan = coalesce(?2, plan) WHERE id = ?1",
                 params![version.id.0, edited.map(Json)],
@@ -211,15 +212,15 @@ impl Research {
         }
     }
 
-    async fn launch(&self, version: Version, lease: Lease, beginning: Happening) -> Result<Started> {
+    async fn launch(&self, version: Version, lease: Lease, beginning: EventKind) -> Result<Started> {
         let (research, id, number) = (self.clone(), version.task, version.number);
         let run = Run::open(self, version).await?;
-        run.tell(Spot::default(), beginning);
+        run.add_event(PhaseBranch::default(), beginning);
         self.live.lock().insert(run.version.id, run.text.subscribe());
         let owner = tokio::spawn(async move {
             let ended = run.drive(Box::pin(pipeline::write_report(&run))).await;
             research.live.lock().remove(&run.version.id);
-            let (version, remembers) = (run.version.id, run.brief().recall);
+            let (version, remembers) = (run.version.id, run.config().recall);
             drop(run);
             lease.release().await?;
             if ended.inspect_err(|error| tracing::error!(code = error.code, "could not end a run"))?

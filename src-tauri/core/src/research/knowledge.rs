@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use rusqlite::{Connection, params};
 
 use super::{
-    Finding, Happening, Research, TaskId,
+    EventKind, Finding, Research, TaskId,
     fault::required,
     passages::{Words, keywords, stem},
     rows::{
         self, sources,
-        timeline::{self, Spot},
+        timeline::{self, PhaseBranch},
         versions::VersionId,
     },
 };
@@ -66,7 +66,13 @@ impl Research {
         let Err(error) = embed.await else { return Ok(()) };
         let now = self.context.clock.now();
         let note = move |tx: &Tx| {
-            timeline::add_event(tx, version, Spot::default(), now, &Happening::RecallFailed { error })?;
+            timeline::add_event(
+                tx,
+                version,
+                PhaseBranch::default(),
+                now,
+                &EventKind::RecallFailed { error },
+            )?;
             tx.changed(Topic::Research, Some(task.0))
         };
         self.context.store.write(note).await

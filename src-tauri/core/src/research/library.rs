@@ -58,7 +58,7 @@ impl Research {
                 version: version.number,
                 kind: version.kind,
                 parent: version.parent,
-                request: version.brief.request,
+                request: version.config.request,
                 status: if version.number == summary.version { summary.status } else { version.status },
                 error: version.error,
                 created_at: version.created_at,

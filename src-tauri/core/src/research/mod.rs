@@ -7,8 +7,7 @@ pub mod citation;
 pub mod compare;
 pub mod export;
 
-mod brief;
-mod consult;
+mod ask;
 mod control;
 mod fault;
 mod knowledge;
@@ -22,6 +21,7 @@ mod prose;
 mod report;
 mod rows;
 mod run;
+mod run_config;
 mod stream;
 mod task;
 #[cfg(test)]
@@ -35,7 +35,7 @@ pub use export::ExportFormat;
 pub use report::*;
 pub use stream::TextFeed;
 pub use task::*;
-pub use timeline::*;
+pub use timeline::{EventKind as Happening, *};
 
 use crate::{context::Context, services::Services};
 

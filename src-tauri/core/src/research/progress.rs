@@ -4,11 +4,11 @@ use rusqlite::{Connection, Row};
 use serde_json::Value;
 
 use super::{
-    Approval, ApprovalId, Awaiting, Branch, Event, Happening, Phase, PhaseProgress, Research, RunProgress,
+    Approval, ApprovalId, Awaiting, Branch, Event, EventKind, Phase, PhaseProgress, Research, RunProgress,
     Status, TaskId, VersionKind, Work, WorkState,
     rows::{
         self, json, optional_json,
-        timeline::{self, Spot},
+        timeline::{self, PhaseBranch},
         versions::{self, Version},
     },
 };
@@ -31,7 +31,7 @@ impl Research {
         let load = move |db: &Connection| {
             let sql = "SELECT * FROM research_events WHERE version_id = ?1 AND id > ?2 ORDER BY id";
             rows::all(db, sql, [versions::find(db, id, Some(version))?.id.0, after], |row| {
-                let (Spot { phase, branch }, what) = (spot(row)?, json(row, "what")?);
+                let (PhaseBranch { phase, branch }, what) = (phase_branch(row)?, json(row, "what")?);
                 let (branch, text) = ((branch > 0).then_some(branch), worded(&what, phase, language));
                 Ok(Event { id: row.get("id")?, at: row.get("at")?, phase, branch, what, text })
             })
@@ -46,7 +46,7 @@ impl Phase {
     }
 }
 
-fn worded(what: &Happening, phase: Option<Phase>, language: Language) -> String {
+fn worded(what: &EventKind, phase: Option<Phase>, language: Language) -> String {
     let Ok(Value::Object(fields)) = serde_json::to_value(what) else { return String::new() };
     let word = |(name, value): (String, Value)| {
         let text = match value {
@@ -69,27 +69,27 @@ fn worded(what: &Happening, phase: Option<Phase>, language: Language) -> String 
     language.text(&format!("research.event.{}", params[0].1), &params)
 }
 
-fn spot(row: &Row) -> rusqlite::Result<Spot> {
-    Ok(Spot { phase: optional_json(row, "phase")?, branch: row.get("branch")? })
+fn phase_branch(row: &Row) -> rusqlite::Result<PhaseBranch> {
+    Ok(PhaseBranch { phase: optional_json(row, "phase")?, branch: row.get("branch")? })
 }
 
 fn progress(db: &Connection, version: Version) -> Result<RunProgress> {
     let is_running = version.status == Status::Running;
     let (spending, last_heard) = (timeline::spending(db, version.id)?, timeline::last_heard(db, version.id)?);
     let sql = "SELECT phase, branch, tool FROM research_events WHERE version_id = ?1 AND tool IS NOT NULL";
-    let calls: Vec<(Spot, String)> =
-        rows::all(db, sql, [version.id.0], |row| Ok((spot(row)?, row.get("tool")?)))?;
+    let calls: Vec<(PhaseBranch, String)> =
+        rows::all(db, sql, [version.id.0], |row| Ok((phase_branch(row)?, row.get("tool")?)))?;
 
     let sql = "SELECT * FROM research_work WHERE version_id = ?1 ORDER BY branch";
-    let rows: Vec<(Spot, Branch)> = rows::all(db, sql, [version.id.0], |row| {
-        let spot = spot(row)?;
+    let rows: Vec<(PhaseBranch, Branch)> = rows::all(db, sql, [version.id.0], |row| {
+        let at = phase_branch(row)?;
         let is_within =
-            |other: &Spot| other.phase == spot.phase && (spot.branch == 0 || other.branch == spot.branch);
+            |other: &PhaseBranch| other.phase == at.phase && (at.branch == 0 || other.branch == at.branch);
         let mut work = Work {
             state: json(row, "state")?,
             activity: optional_json(row, "activity")?,
-            usage: timeline::total(spending.iter().filter(|(spot, _)| is_within(spot))),
-            tools: counted(calls.iter().filter(|(spot, _)| is_within(spot)).map(|(_, tool)| tool)),
+            usage: timeline::total(spending.iter().filter(|(at, _)| is_within(at))),
+            tools: counted(calls.iter().filter(|(at, _)| is_within(at)).map(|(_, tool)| tool)),
             elapsed_ms: row.get("elapsed_ms")?,
             running_since: row.get("running_since")?,
             error: row.get("error")?,
@@ -99,12 +99,12 @@ fn progress(db: &Connection, version: Version) -> Result<RunProgress> {
             (work.state, work.activity) = (WorkState::Stopped, None);
         }
         Ok((
-            spot,
-            Branch { number: spot.branch, question: row.get("question")?, quotes: row.get("quotes")?, work },
+            at,
+            Branch { number: at.branch, question: row.get("question")?, quotes: row.get("quotes")?, work },
         ))
     })?;
     let phase = |phase: &Phase| {
-        let of_phase = rows.iter().filter(|(spot, _)| spot.phase == Some(*phase)).map(|(_, row)| row.clone());
+        let of_phase = rows.iter().filter(|(at, _)| at.phase == Some(*phase)).map(|(_, row)| row.clone());
         let (mut own, branches): (Vec<Branch>, Vec<Branch>) = of_phase.partition(|row| row.number == 0);
         PhaseProgress { phase: *phase, work: own.pop().map_or_else(pending, |row| row.work), branches }
     };
@@ -119,17 +119,17 @@ fn progress(db: &Connection, version: Version) -> Result<RunProgress> {
         })
     })?;
     let awaits_plan = (is_running && version.awaiting_plan).then_some(Awaiting::Plan);
-    let phases = if version.kind == VersionKind::HandEdit { &[] } else { version.brief.phases() };
+    let phases = if version.kind == VersionKind::HandEdit { &[] } else { version.config.phases() };
     Ok(RunProgress {
         version: version.number,
         status: version.status,
         awaiting: awaits_plan.or(approvals.first().map(|_| Awaiting::Approval)),
-        engine: version.brief.engine,
+        engine: version.config.engine,
         plan: version.plan,
         phases: phases.iter().map(phase).collect(),
         approvals,
         usage: timeline::total(&spending),
-        token_budget: version.brief.token_budget,
+        token_budget: version.config.token_budget,
     })
 }
 
@@ -157,14 +157,14 @@ fn pending() -> Work {
 }
 
 #[test]
-fn every_happening_is_worded() {
-    let declaration = <Happening as ts_rs::TS>::inline(&ts_rs::Config::new());
+fn every_event_is_worded() {
+    let declaration = <EventKind as ts_rs::TS>::inline(&ts_rs::Config::new());
     let kinds: Vec<&str> =
         declaration.split("\"kind\": \"").skip(1).filter_map(|it| it.split('"').next()).collect();
     assert!(kinds.len() > 20, "{declaration}");
     for key in kinds.iter().map(|kind| format!("research.event.{kind}")) {
         assert_ne!(Language::En.text(&key, &[]), key);
     }
-    let asked = Happening::Searched { query: "tides".into(), count: 1 };
+    let asked = EventKind::Searched { query: "tides".into(), count: 1 };
     assert_eq!(worded(&asked, None, Language::En), "Searched for “tides”: 1 result");
 }

@@ -2,7 +2,9 @@
 
 use url::Url;
 
-use super::{Source, brief::Brief, citation::without_markers, prose, rows::sources::Exhibit};
+use super::{
+    Source, citation::without_markers, prose, rows::sources::SourcedEvidence, run_config::RunConfig,
+};
 use crate::services::openai::{Prompt, clip_to_tokens, estimate_tokens, fill};
 
 pub(super) const PLAN: &str = include_str!("../../prompts/research/plan.md");
@@ -32,14 +34,14 @@ pub(super) struct Form {
 
 impl Form {
     /// Keeps `answer` tokens free, or two fifths of the room if that is less.
-    pub fn new(template: &'static str, brief: &Brief, room: usize, answer: usize) -> Self {
-        let goal = [brief.goal.as_str(), &brief.request].join("\n");
-        let goal = if template.contains("{{request}}") { &brief.goal } else { goal.trim_end() };
+    pub fn new(template: &'static str, config: &RunConfig, room: usize, answer: usize) -> Self {
+        let goal = [config.goal.as_str(), &config.request].join("\n");
+        let goal = if template.contains("{{request}}") { &config.goal } else { goal.trim_end() };
         let values = vec![
-            ("today", brief.today.to_string()),
+            ("today", config.today.to_string()),
             ("goal", clip_to_tokens(goal, room / 8).to_owned()),
-            ("request", clip_to_tokens(&brief.request, room / 8).to_owned()),
-            ("language", brief.language.name().to_owned()),
+            ("request", clip_to_tokens(&config.request, room / 8).to_owned()),
+            ("language", config.language.name().to_owned()),
         ];
         Self { template, values, room, answer: answer.min(room * 2 / 5) }
     }
@@ -108,19 +110,19 @@ pub(super) fn cost(source: &Source, text: &str) -> usize {
 
 /// Those of `wanted`, most wanted first, that fit in `tokens`; in the order of their numbers.
 pub(super) fn fitting<'a>(
-    wanted: impl IntoIterator<Item = &'a Exhibit>,
+    wanted: impl IntoIterator<Item = &'a SourcedEvidence>,
     mut tokens: usize,
-) -> Vec<&'a Exhibit> {
-    let fits = |exhibit: &&Exhibit| {
-        let left = tokens.checked_sub(cost(&exhibit.source, &exhibit.evidence.quote));
+) -> Vec<&'a SourcedEvidence> {
+    let fits = |item: &&SourcedEvidence| {
+        let left = tokens.checked_sub(cost(&item.source, &item.evidence.quote));
         left.inspect(|left| tokens = *left).is_some()
     };
-    let mut chosen: Vec<&Exhibit> = wanted.into_iter().filter(fits).collect();
-    chosen.sort_by_key(|exhibit| exhibit.evidence.number);
+    let mut chosen: Vec<&SourcedEvidence> = wanted.into_iter().filter(fits).collect();
+    chosen.sort_by_key(|item| item.evidence.number);
     chosen
 }
 
 /// A page's own footnote marks are left out, or the model would copy them as citations.
-pub(super) fn evidence(exhibits: &[&Exhibit]) -> String {
-    numbered(exhibits.iter().map(|it| (it.evidence.number, &it.source, without_markers(&it.evidence.quote))))
+pub(super) fn evidence(evidence: &[&SourcedEvidence]) -> String {
+    numbered(evidence.iter().map(|it| (it.evidence.number, &it.source, without_markers(&it.evidence.quote))))
 }

@@ -150,7 +150,7 @@ pub struct Event {
     pub at: Moment,
     pub phase: Option<Phase>,
     pub branch: Option<u32>,
-    pub what: Happening,
+    pub what: EventKind,
     /// `what` as one line in the user's language.
     pub text: String,
 }
@@ -159,7 +159,7 @@ pub struct Event {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[ts(export, export_to = "research/")]
-pub enum Happening {
+pub enum EventKind {
     Started,
     Resumed,
     PhaseStarted,

@@ -3,14 +3,14 @@
 use rusqlite::{Connection, params};
 
 use super::{
-    Comparison, ExportFormat, Happening, Report, Research, Source, Status, StoredPage, TaskId, VersionKind,
+    Comparison, EventKind, ExportFormat, Report, Research, Source, Status, StoredPage, TaskId, VersionKind,
     compare, export,
     fault::{ResearchFault, required},
     knowledge,
     rows::{
         self,
-        sources::{self, Exhibit},
-        timeline::{self, Spot},
+        sources::{self, SourcedEvidence},
+        timeline::{self, PhaseBranch},
         versions::{self, Version},
     },
     run::{Written, publish},
@@ -42,8 +42,8 @@ impl Research {
     /// The stored page that a piece of evidence was found in.
     pub async fn stored_page(&self, id: TaskId, version: u32, evidence: u32) -> Result<StoredPage> {
         let load = move |db: &Connection| {
-            let exhibits = sources::exhibits(db, versions::find(db, id, Some(version))?.id)?;
-            let found = exhibits.into_iter().map(|exhibit| exhibit.evidence).find(|it| it.number == evidence);
+            let all = sources::evidence(db, versions::find(db, id, Some(version))?.id)?;
+            let found = all.into_iter().map(|item| item.evidence).find(|it| it.number == evidence);
             let found = found.ok_or(ResearchFault::NoSuchEvidence { number: evidence })?;
             let page = sources::page(db, found.source)?;
             Ok(StoredPage {
@@ -81,12 +81,12 @@ impl Research {
             if required(&body, LONGEST_EDIT)? == parent.finished_body()? {
                 return Err(ResearchFault::Unchanged.into());
             }
-            let mut brief = parent.brief.clone();
-            brief.request.clear();
-            let version = versions::add(tx, id, VersionKind::HandEdit, Some(&parent), &brief, now)?;
+            let mut config = parent.config.clone();
+            config.request.clear();
+            let version = versions::add(tx, id, VersionKind::HandEdit, Some(&parent), &config, now)?;
             let sql = "UPDATE research_versions SET plan = ?2 WHERE id = ?1";
             tx.execute(sql, params![version.id.0, parent.plan.map(rows::Json)])?;
-            timeline::add_event(tx, version.id, Spot::default(), now, &Happening::Edited)?;
+            timeline::add_event(tx, version.id, PhaseBranch::default(), now, &EventKind::Edited)?;
             publish(tx, &version, &Written { body, ..Written::default() }, now)?;
             Ok(version.number)
         };
@@ -135,9 +135,9 @@ impl Research {
 
 /// Claims are checked anew at each reading, so they can never disagree with the text.
 fn report(db: &Connection, version: Version) -> Result<Report> {
-    let exhibits = sources::exhibits(db, version.id)?;
+    let evidence = sources::evidence(db, version.id)?;
     let mut sources: Vec<Source> = Vec::new();
-    for Exhibit { source, .. } in &exhibits {
+    for SourcedEvidence { source, .. } in &evidence {
         if sources.iter().all(|known| known.id != source.id) {
             sources.push(source.clone());
         }
@@ -150,13 +150,13 @@ fn report(db: &Connection, version: Version) -> Result<Report> {
         kind: version.kind,
         status: version.status,
         error: version.error,
-        language: version.brief.language.code().to_owned(),
-        goal: version.brief.goal,
-        claims: Exhibit::check(version.body.as_deref().unwrap_or_default(), &exhibits),
+        language: version.config.language.code().to_owned(),
+        goal: version.config.goal,
+        claims: SourcedEvidence::check(version.body.as_deref().unwrap_or_default(), &evidence),
         body: version.body.filter(|_| version.status == Status::Done),
-        digest: version.brief.digest,
+        digest: version.config.digest,
         judgements: version.judgements,
-        evidence: exhibits.into_iter().map(|exhibit| exhibit.evidence).collect(),
+        evidence: evidence.into_iter().map(|item| item.evidence).collect(),
         sources,
         skipped: version.skipped,
         warnings: rows::all(db, sql, [version.id.0], |row| row.get(0))?,

@@ -3,16 +3,16 @@
 use futures::future::join_all;
 use tokio::sync::Semaphore;
 
-use super::{question, shelf::Shelf};
+use super::{corpus::Corpus, question};
 use crate::{
     Result,
     research::{
-        Happening, Phase, Question,
+        EventKind, Phase, Question,
         fault::ResearchFault,
         rows::{
             self, Json,
             sources::{self, Quote},
-            timeline::Spot,
+            timeline::PhaseBranch,
         },
         run::Run,
     },
@@ -28,7 +28,7 @@ const AT_ONCE: usize = 5;
 /// is written without it, so that one question which a service always refuses cannot hold up the rest.
 pub(super) async fn research(
     run: &Run,
-    shelf: &Shelf,
+    corpus: &Corpus,
     phase: Phase,
     questions: &[Question],
 ) -> Result<Vec<usize>> {
@@ -38,16 +38,16 @@ pub(super) async fn research(
             "SELECT branch FROM research_work WHERE version_id = ?1 AND phase = ?2 AND state = 'failed'";
         let failed = move |db: &_| rows::all(db, sql, (version.0, Json(phase)), |row| row.get::<_, u32>(0));
         let failed_before = run.context.store.read(failed).await?;
-        let inherited = run.exhibits().await?.len() as u32;
+        let inherited = run.evidence().await?.len() as u32;
         if phase == Phase::Research && inherited > 0 {
-            run.tell(phase, Happening::Reused { count: inherited });
+            run.add_event(phase, EventKind::Reused { count: inherited });
         }
 
-        let turns = Semaphore::new(AT_ONCE);
+        let permits = Semaphore::new(AT_ONCE);
         let mut branches = Vec::new();
         for (number, question) in (1..).zip(questions) {
-            let spot = run.announce_branch(phase, number, &question.question);
-            branches.push(branch(run, shelf, spot, question, &turns));
+            let at = run.announce_branch(phase, number, &question.question);
+            branches.push(branch(run, corpus, at, question, &permits));
         }
         let outcomes = join_all(branches).await;
 
@@ -63,7 +63,7 @@ pub(super) async fn research(
         for (Question { question, .. }, outcome) in questions.iter().zip(outcomes) {
             let quotes = outcome.unwrap_or_else(|cause| {
                 let error = ResearchFault::QuestionSkipped { question: question.clone(), cause }.into();
-                run.tell(phase, Happening::Warning { error });
+                run.add_event(phase, EventKind::Warning { error });
                 Vec::new()
             });
             found.push((question.clone(), quotes));
@@ -81,17 +81,16 @@ pub(super) async fn research(
 
 async fn branch(
     run: &Run,
-    shelf: &Shelf,
-    spot: Spot,
+    corpus: &Corpus,
+    at: PhaseBranch,
     question: &Question,
-    turns: &Semaphore,
+    permits: &Semaphore,
 ) -> Result<Vec<Quote>> {
-    let _turn = turns.acquire().await;
-    run.work(spot, async {
-        let quotes = run
-            .step("question", (spot.phase, question), question::research(run, shelf, spot, question))
-            .await?;
-        run.count_quotes(spot, quotes.len());
+    let _permit = permits.acquire().await;
+    run.work(at, async {
+        let quotes =
+            run.step("question", (at.phase, question), question::research(run, corpus, at, question)).await?;
+        run.count_quotes(at, quotes.len());
         Ok(quotes)
     })
     .await

@@ -12,13 +12,13 @@ use crate::{
         citation::{Claim, ClaimState, figures_of},
         prompts::{self, Form},
         prose,
-        rows::{Json, timeline::Spot},
+        rows::{Json, timeline::PhaseBranch},
         run::{Run, Written},
     },
     services::openai::clip_to_tokens,
 };
 
-const SPOT: Spot = Spot { phase: Some(Phase::Critique), branch: 0 };
+const PHASE: PhaseBranch = PhaseBranch { phase: Some(Phase::Critique), branch: 0 };
 pub(super) const MOST_FAULTS: usize = 8;
 /// Beyond this many the list stops being read. The revised report is checked in full again anyway.
 const MOST_FAILURES: usize = 40;
@@ -46,8 +46,8 @@ pub(super) async fn review(run: &Run, draft: &mut Written) -> Result<()> {
     let writer = Writer::new(run).await?;
     // Saved, because Revise adds evidence, which could give a false marker a meaning when the run is resumed.
     let claims = run.step("claims", &draft.body, writer.check(&draft.body)).await?;
-    let judgements = judge(run, SPOT, &claims, &[]).await?;
-    draft.critique = failures(&claims, &judgements, run.brief().language.locale());
+    let judgements = judge(run, PHASE, &claims, &[]).await?;
+    draft.critique = failures(&claims, &judgements, run.config().language.locale());
     draft.critique.truncate(MOST_FAILURES);
     draft.judgements = Some(judgements);
 
@@ -93,13 +93,13 @@ pub(super) fn list<'a>(points: impl IntoIterator<Item = &'a CritiquePoint>) -> S
 
 async fn edit(writer: &Writer<'_>, draft: &Written) -> Result<Vec<CritiquePoint>> {
     let run = writer.run;
-    let form = Form::new(prompts::CRITIQUE, run.brief(), run.room(SPOT).await?, 3000);
+    let form = Form::new(prompts::CRITIQUE, run.config(), run.room(PHASE).await?, 3000);
     let failures = clip_to_tokens(&list(&draft.critique), form.free() / 6).to_owned();
     let form = form.with("failures", failures);
     let text = prompts::fitted_report(&draft.body, form.free() * 4 / 5);
     let form = form.with("draft", text);
     let evidence = prompts::evidence(&prompts::fitting(writer.evenly(), form.free()));
-    let Critique { points } = run.json(SPOT, &form.with("evidence", evidence).prompt()).await?;
+    let Critique { points } = run.json(PHASE, &form.with("evidence", evidence).prompt()).await?;
 
     let line = |text: &str, limit| prose::clip(&prose::one_line(text), limit);
     let mut faults: Vec<CritiquePoint> = Vec::new();

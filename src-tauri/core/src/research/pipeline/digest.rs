@@ -3,25 +3,25 @@
 use super::Writer;
 use crate::{
     Result,
-    research::{citation, prose, rows::sources::Exhibit, run::Run},
+    research::{citation, prose, rows::sources::SourcedEvidence, run::Run},
 };
 
 pub(super) async fn write(run: &Run) -> Result<String> {
-    let (brief, writer) = (run.brief(), Writer::new(run).await?);
-    let asked = prose::one_line(&brief.request);
-    let mut exhibits: Vec<&Exhibit> = writer.exhibits.iter().collect();
+    let (config, writer) = (run.config(), Writer::new(run).await?);
+    let asked = prose::one_line(&config.request);
+    let mut evidence: Vec<&SourcedEvidence> = writer.evidence.iter().collect();
     // Evidence was numbered by rank. What a follow-up asked for comes before what it inherited.
-    exhibits.sort_by_key(|exhibit| exhibit.question != asked);
-    let title = prose::literal(&prose::clip(&brief.goal, 200));
-    let label = brief.language.locale().text("research.digest.heading", &[]);
-    Ok(writer.tidy(&format!("# {title}\n\n## {label}\n\n{}", list_quotes(&exhibits))))
+    evidence.sort_by_key(|item| item.question != asked);
+    let title = prose::literal(&prose::clip(&config.goal, 200));
+    let label = config.language.locale().text("research.digest.heading", &[]);
+    Ok(writer.tidy(&format!("# {title}\n\n## {label}\n\n{}", list_quotes(&evidence))))
 }
 
 /// A numbered list in which every sentence carries its marker.
-pub(in crate::research) fn list_quotes(exhibits: &[&Exhibit]) -> String {
-    let item = |(rank, exhibit): (u32, &&Exhibit)| {
+pub(in crate::research) fn list_quotes(evidence: &[&SourcedEvidence]) -> String {
+    let item = |(rank, item): (u32, &&SourcedEvidence)| {
         let (mut text, marker) =
-            (prose::literal(&exhibit.evidence.quote), format!(" [{}]", exhibit.evidence.number));
+            (prose::literal(&item.evidence.quote), format!(" [{}]", item.evidence.number));
         let claims = citation::check(&text, &[]);
         let ends = claims.iter().map(|claim| claim.range.end).rev().skip(1);
         for end in [text.len()].into_iter().chain(ends) {
@@ -30,5 +30,5 @@ pub(in crate::research) fn list_quotes(exhibits: &[&Exhibit]) -> String {
         }
         format!("{rank}. {text}")
     };
-    (1..).zip(exhibits).map(item).collect::<Vec<_>>().join("\n")
+    (1..).zip(evidence).map(item).collect::<Vec<_>>().join("\n")
 }

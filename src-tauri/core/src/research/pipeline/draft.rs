@@ -6,18 +6,18 @@ use super::{Writer, digest::list_quotes};
 use crate::{
     Error, Result,
     research::{
-        Depth, Happening, Phase, Plan,
+        Depth, EventKind, Phase, Plan,
         citation::find_markers,
         fault::ResearchFault,
         prompts::{self, Form},
         prose,
-        rows::{sources::Exhibit, timeline::Spot},
+        rows::{sources::SourcedEvidence, timeline::PhaseBranch},
         run::{Run, Shown, is_unusable},
     },
     services::openai::{clip_to_tokens, estimate_tokens, fill},
 };
 
-const SPOT: Spot = Spot { phase: Some(Phase::Draft), branch: 0 };
+const PHASE: PhaseBranch = PhaseBranch { phase: Some(Phase::Draft), branch: 0 };
 /// In tokens. In a smaller one, a report in one call would have too little evidence or too few words.
 const WINDOW_FOR_A_REPORT: usize = 7000;
 /// The most that every hosted model accepts as its cap.
@@ -31,7 +31,7 @@ pub(super) async fn write(run: &Run, plan: &Plan, previous: Option<&str>) -> Res
     let draft = async {
         let drafter = Drafter { writer: Writer::new(run).await?, plan, previous };
         // Sections repeat the instructions, so they are no way to save tokens when it is the budget that is short.
-        if plan.sections.is_empty() || run.window(SPOT).await? >= WINDOW_FOR_A_REPORT {
+        if plan.sections.is_empty() || run.window(PHASE).await? >= WINDOW_FOR_A_REPORT {
             drafter.whole().await
         } else {
             drafter.by_sections().await
@@ -55,7 +55,7 @@ impl Drafter<'_> {
         if !find_markers(&first).is_empty() {
             return Ok(first);
         }
-        run.tell(SPOT, Happening::AskedAgain { error: ResearchFault::NothingCited.into() });
+        run.add_event(PHASE, EventKind::AskedAgain { error: ResearchFault::NothingCited.into() });
         match self.attempt_whole(prompts::UNCITED).await {
             Ok(second) if !find_markers(&second).is_empty() => Ok(second),
             // The first is whole, and the check shows its every claim as uncited.
@@ -65,8 +65,8 @@ impl Drafter<'_> {
 
     async fn attempt_whole(&self, reminder: &str) -> Result<String> {
         let (run, Plan { title, sections, .. }) = (self.writer.run, self.plan);
-        let form = Form::new(prompts::REPORT, run.brief(), run.room(SPOT).await?, LONGEST_ANSWER);
-        let words = match run.brief().depth {
+        let form = Form::new(prompts::REPORT, run.config(), run.room(PHASE).await?, LONGEST_ANSWER);
+        let words = match run.config().depth {
             Depth::Quick => 600,
             Depth::Standard => 1600,
             Depth::Deep => 2500,
@@ -81,12 +81,12 @@ impl Drafter<'_> {
         let previous = self.recalling(self.previous.unwrap_or_default(), form.free() / 2);
         let form = form.with("previous", previous);
         let wanted = match self.previous {
-            Some(_) => self.writer.nearest(&run.brief().request, ""),
+            Some(_) => self.writer.nearest(&run.config().request, ""),
             None => self.writer.evenly(),
         };
         let evidence = prompts::evidence(&prompts::fitting(wanted, form.free()));
         self.writer.show("");
-        self.writer.write(SPOT, &form.with("evidence", evidence).prompt(), Shown::Live).await
+        self.writer.write(PHASE, &form.with("evidence", evidence).prompt(), Shown::Live).await
     }
 
     /// What a follow-up is told about the previous report, or one section of it.
@@ -94,7 +94,7 @@ impl Drafter<'_> {
         if previous.is_empty() {
             return String::new();
         }
-        let request = clip_to_tokens(&self.writer.run.brief().request, tokens / 4);
+        let request = clip_to_tokens(&self.writer.run.config().request, tokens / 4);
         let previous = prompts::fitted_report(previous, (tokens * 3 / 4).saturating_sub(80));
         fill(prompts::PREVIOUS, &[("previous", &previous), ("request", request)])
     }
@@ -107,7 +107,7 @@ impl Drafter<'_> {
             report += &format!("\n\n{}\n\n", self.writer.tidy(&format!("## {heading}")));
             let wanted = self.evidence_for(index, &used);
             // The first section sums up, so what it cites is still to be told in full.
-            used.extend(wanted.iter().filter(|_| index > 0).map(|exhibit| exhibit.evidence.number));
+            used.extend(wanted.iter().filter(|_| index > 0).map(|item| item.evidence.number));
             match run.step("section", (self.plan, index), self.section(&report, index, &wanted)).await {
                 Ok(text) => report += &text,
                 Err(cause) if is_unusable(&cause) => {
@@ -115,7 +115,7 @@ impl Drafter<'_> {
                     if all_failed && index + 1 == MOST_FAILED_AT_FIRST.min(self.plan.sections.len()) {
                         return Err(cause);
                     }
-                    let label = run.brief().language.locale().text("research.section.unwritten", &[]);
+                    let label = run.config().language.locale().text("research.section.unwritten", &[]);
                     let quotes = self.writer.tidy(&list_quotes(&wanted[..wanted.len().min(3)]));
                     report += &format!("*{label}*\n\n{quotes}");
                     failures.push(Error::from(ResearchFault::SectionUnwritten {
@@ -126,21 +126,21 @@ impl Drafter<'_> {
                 Err(error) => return Err(error),
             }
         }
-        failures.into_iter().for_each(|error| run.tell(SPOT, Happening::Warning { error }));
+        failures.into_iter().for_each(|error| run.add_event(PHASE, EventKind::Warning { error }));
         Ok(report)
     }
 
     /// A section's share of the evidence, with what other sections have had coming last.
-    fn evidence_for(&self, index: usize, used: &[u32]) -> Vec<&Exhibit> {
+    fn evidence_for(&self, index: usize, used: &[u32]) -> Vec<&SourcedEvidence> {
         let heading = &self.plan.sections[index];
         let subject = if index == 0 {
-            format!("{heading} {}", self.writer.run.brief().topic())
+            format!("{heading} {}", self.writer.run.config().topic())
         } else {
             heading.clone()
         };
         let mut wanted = self.writer.nearest(&subject, self.previous_section(heading));
         let best = wanted.len().min(2);
-        wanted[best..].sort_by_key(|exhibit| used.contains(&exhibit.evidence.number));
+        wanted[best..].sort_by_key(|item| used.contains(&item.evidence.number));
         wanted.truncate((wanted.len() * 3 / 2).div_ceil(self.plan.sections.len()).max(5));
         wanted
     }
@@ -152,10 +152,10 @@ impl Drafter<'_> {
     }
 
     /// An answer that loops or runs into the token cap is thrown away, and a simpler one is asked for once.
-    async fn section(&self, before: &str, index: usize, wanted: &[&Exhibit]) -> Result<String> {
+    async fn section(&self, before: &str, index: usize, wanted: &[&SourcedEvidence]) -> Result<String> {
         match self.attempt_section(prompts::SECTION, before, index, wanted).await {
             Err(error) if is_unusable(&error) => {
-                self.writer.run.tell(SPOT, Happening::AskedAgain { error });
+                self.writer.run.add_event(PHASE, EventKind::AskedAgain { error });
                 self.attempt_section(prompts::SECTION_SHORT, before, index, &wanted[..wanted.len().min(3)])
                     .await
             }
@@ -168,11 +168,11 @@ impl Drafter<'_> {
         template: &'static str,
         before: &str,
         index: usize,
-        wanted: &[&Exhibit],
+        wanted: &[&SourcedEvidence],
     ) -> Result<String> {
         let (run, heading) = (self.writer.run, &self.plan.sections[index]);
-        let room = run.room_for_one_of(SPOT, self.plan.sections.len() - index).await?;
-        let form = Form::new(template, run.brief(), room, SECTION_ANSWER)
+        let room = run.room_for_one_of(PHASE, self.plan.sections.len() - index).await?;
+        let form = Form::new(template, run.config(), room, SECTION_ANSWER)
             .with("headings", clip_to_tokens(&self.plan.sections.join("; "), room / 12))
             .with("heading", heading)
             .with("words", SECTION_WORDS);
@@ -190,7 +190,7 @@ impl Drafter<'_> {
             }
         };
         tokio::select! {
-            text = self.writer.write(SPOT, &prompt, Shown::Live) => Ok(prose::under_a_heading(&text?)),
+            text = self.writer.write(PHASE, &prompt, Shown::Live) => Ok(prose::under_a_heading(&text?)),
             () = looping => Err(ResearchFault::Looped.into()),
         }
     }

@@ -7,20 +7,20 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
+    corpus::{self, Corpus, IndexedPage, RankedPassage},
     question::locate,
-    shelf::{self, Book, Pick, Shelf},
 };
 use crate::{
     Result,
     research::{
-        Happening, Origin, Question,
-        brief::Filters,
+        EventKind, Origin, Question,
         prompts::{self, Form},
         rows::{
             sources::{self, NewPage, Quote},
-            timeline::Spot,
+            timeline::PhaseBranch,
         },
         run::{Run, Shown, is_over_budget, is_unusable},
+        run_config::Filters,
     },
     services::{
         hermes::{HermesFault, Reading},
@@ -48,26 +48,26 @@ struct Excerpt {
 
 pub(super) async fn research(
     run: &Run,
-    shelf: &Shelf,
-    spot: Spot,
+    corpus: &Corpus,
+    at: PhaseBranch,
     question: &Question,
 ) -> Result<Vec<Quote>> {
-    let (topic, asked) = (run.brief().topic(), format!("{} {}", question.question, question.query));
-    let mut own = shelf::rank(shelf.books.clone(), &asked, &topic).await?;
-    own.retain(|pick| pick.coverage > 0.0);
+    let (topic, asked) = (run.config().topic(), format!("{} {}", question.question, question.query));
+    let mut own = corpus::rank(corpus.indexed_pages.clone(), &asked, &topic).await?;
+    own.retain(|ranked| ranked.coverage > 0.0);
 
-    let delegated = async { run.delegate(spot, &prompt(run, spot, question, &own).await?, Shown::No).await };
+    let delegated = async { run.delegate(at, &prompt(run, at, question, &own).await?, Shown::No).await };
     let outcome = match delegated.await {
         Err(error) if is_over_budget(&error) => {
-            run.tell(spot, Happening::BudgetReached);
-            return Ok(best_passages(run, spot, &own));
+            run.add_event(at, EventKind::BudgetReached);
+            return Ok(best_passages(run, at, &own));
         }
         outcome => outcome?,
     };
     let answer = match outcome.answer {
         // The pages that it read are still good.
         Err(error) if is_unusable(&error) => {
-            run.tell(spot, Happening::Warning { error });
+            run.add_event(at, EventKind::Warning { error });
             String::new()
         }
         answer => answer?,
@@ -75,40 +75,42 @@ pub(super) async fn research(
     let history = outcome.history.ok_or(HermesFault::NoHistory)?;
     match history.tool_errors.into_iter().next() {
         Some(cause) if history.readings.is_empty() => return Err(HermesFault::ToolFailed { cause }.into()),
-        Some(cause) => run.tell(spot, Happening::Warning { error: HermesFault::ToolFailed { cause }.into() }),
+        Some(cause) => {
+            run.add_event(at, EventKind::Warning { error: HermesFault::ToolFailed { cause }.into() })
+        }
         None if history.readings.is_empty() => {
-            run.tell(spot, Happening::Warning { error: HermesFault::NothingRead.into() })
+            run.add_event(at, EventKind::Warning { error: HermesFault::NothingRead.into() })
         }
         None => {}
     }
-    let read = store(run, spot, history.readings).await?;
+    let read = store(run, at, history.readings).await?;
 
-    let quotes = find_quotes(run, spot, answer.clone(), &read, &own).await?;
+    let quotes = find_quotes(run, at, answer.clone(), &read, &own).await?;
     if !quotes.is_empty() {
-        run.tell(spot, Happening::Quoted { count: quotes.len() as u32 });
+        run.add_event(at, EventKind::Quoted { count: quotes.len() as u32 });
         return Ok(quotes);
     }
     // An answer in prose still hints at the passages that matter.
-    let books = read.into_iter().chain(shelf.books.iter().cloned()).collect();
-    let mut picks = shelf::rank(books, &format!("{asked} {answer}"), &topic).await?;
-    picks.retain(|pick| pick.coverage > 0.0 || pick.book.page.source.origin == Origin::Search);
-    Ok(best_passages(run, spot, &picks))
+    let indexed_pages = read.into_iter().chain(corpus.indexed_pages.iter().cloned()).collect();
+    let mut ranking = corpus::rank(indexed_pages, &format!("{asked} {answer}"), &topic).await?;
+    ranking.retain(|ranked| ranked.coverage > 0.0 || ranked.source().origin == Origin::Search);
+    Ok(best_passages(run, at, &ranking))
 }
 
-async fn prompt(run: &Run, spot: Spot, question: &Question, own: &[Pick]) -> Result<Prompt> {
-    let form = Form::new(INVESTIGATE, run.brief(), run.room(spot).await?, EXPECTED_TOKENS)
+async fn prompt(run: &Run, at: PhaseBranch, question: &Question, own: &[RankedPassage]) -> Result<Prompt> {
+    let form = Form::new(INVESTIGATE, run.config(), run.room(at).await?, EXPECTED_TOKENS)
         .with("most", MOST_QUOTES)
         .with("question", &question.question)
         .with("query", &question.query)
-        .with("filters", in_words(&run.brief().filters));
+        .with("filters", in_words(&run.config().filters));
     let mut tokens = (form.free() / 2).min(DOCUMENT_TOKENS);
-    let fits = |pick: &&Pick| {
-        let left = tokens.checked_sub(prompts::cost(&pick.book.page.source, pick.text()));
+    let fits = |ranked: &&RankedPassage| {
+        let left = tokens.checked_sub(prompts::cost(ranked.source(), ranked.text()));
         left.inspect(|left| tokens = *left).is_some()
     };
     let lines = (1..)
         .zip(own.iter().take_while(fits))
-        .map(|(n, pick)| (n, &pick.book.page.source, pick.text().to_owned()));
+        .map(|(n, ranked)| (n, ranked.source(), ranked.text().to_owned()));
     let passages = match prompts::numbered(lines) {
         lines if lines.is_empty() => lines,
         lines => format!("<passages>\n{lines}\n</passages>"),
@@ -132,10 +134,10 @@ fn in_words(filters: &Filters) -> String {
         .collect()
 }
 
-async fn store(run: &Run, spot: Spot, mut readings: Vec<Reading>) -> Result<Vec<Arc<Book>>> {
-    readings.retain(|reading| run.brief().filters.allow(&reading.document.url, None));
+async fn store(run: &Run, at: PhaseBranch, mut readings: Vec<Reading>) -> Result<Vec<Arc<IndexedPage>>> {
+    readings.retain(|reading| run.config().filters.allow(&reading.document.url, None));
     for Reading { document, .. } in readings.iter().filter(|reading| !reading.snippet_only) {
-        run.tell(spot, Happening::Read { url: document.url.clone(), title: document.title.clone() });
+        run.add_event(at, EventKind::Read { url: document.url.clone(), title: document.title.clone() });
     }
     let (task, now) = (run.version.task, run.context.clock.now());
     let store_all = move |tx: &Tx| {
@@ -150,19 +152,23 @@ async fn store(run: &Run, spot: Spot, mut readings: Vec<Reading>) -> Result<Vec<
         };
         readings.into_iter().map(store).collect()
     };
-    shelf::open(run, run.context.store.write(store_all).await?).await
+    corpus::open(run, run.context.store.write(store_all).await?).await
 }
 
 /// Those of the answer's quotes that are in a page that was read, or in the user's own passages.
 async fn find_quotes(
     run: &Run,
-    spot: Spot,
+    at: PhaseBranch,
     answer: String,
-    read: &[Arc<Book>],
-    own: &[Pick],
+    read: &[Arc<IndexedPage>],
+    own: &[RankedPassage],
 ) -> Result<Vec<Quote>> {
-    let whole = |book: &Arc<Book>| Pick { book: book.clone(), range: 0..book.page.text.len(), coverage: 1.0 };
-    let places: Vec<Pick> = read.iter().map(whole).chain(own.iter().cloned()).collect();
+    let whole = |indexed: &Arc<IndexedPage>| RankedPassage {
+        indexed: indexed.clone(),
+        range: 0..indexed.page.text.len(),
+        coverage: 1.0,
+    };
+    let places: Vec<RankedPassage> = read.iter().map(whole).chain(own.iter().cloned()).collect();
     let locate_all = move || {
         let findings = json::read(&answer, &json::schema_of::<Findings>()).map(|it: Findings| it.findings);
         findings
@@ -175,15 +181,16 @@ async fn find_quotes(
     let located: Vec<Option<Quote>> = tokio::task::spawn_blocking(locate_all).await?;
     let dropped = located.iter().filter(|quote| quote.is_none()).count() as u32;
     if dropped > 0 {
-        run.tell(spot, Happening::QuotesDropped { count: dropped });
+        run.add_event(at, EventKind::QuotesDropped { count: dropped });
     }
     Ok(located.into_iter().flatten().collect())
 }
 
-fn best_passages(run: &Run, spot: Spot, picks: &[Pick]) -> Vec<Quote> {
-    let quotes: Vec<Quote> = picks.iter().take(PASSAGES_IN_PLACE_OF_QUOTES).map(Pick::quote).collect();
+fn best_passages(run: &Run, at: PhaseBranch, ranking: &[RankedPassage]) -> Vec<Quote> {
+    let quotes: Vec<Quote> =
+        ranking.iter().take(PASSAGES_IN_PLACE_OF_QUOTES).map(RankedPassage::quote).collect();
     if !quotes.is_empty() {
-        run.tell(spot, Happening::PassagesChosen { count: quotes.len() as u32 });
+        run.add_event(at, EventKind::PassagesChosen { count: quotes.len() as u32 });
     }
     quotes
 }

@@ -7,11 +7,11 @@ use serde::Deserialize;
 use crate::{
     Result,
     research::{
-        Happening, Judgement, Verdict,
+        EventKind, Judgement, Verdict,
         citation::{Claim, without_markers},
         prompts::{self, Form},
         prose,
-        rows::timeline::Spot,
+        rows::timeline::PhaseBranch,
         run::Run,
     },
     services::openai::{clip_to_tokens, estimate_tokens},
@@ -41,7 +41,7 @@ struct Ruling {
 /// and one that the model passes over gets none.
 pub(in crate::research) async fn judge(
     run: &Run,
-    spot: Spot,
+    at: PhaseBranch,
     claims: &[Claim],
     earlier: &[(&Claim, &Judgement)],
 ) -> Result<Vec<Judgement>> {
@@ -53,16 +53,16 @@ pub(in crate::research) async fn judge(
         }
     }
     let judge_open = async {
-        let form = Form::new(prompts::JUDGE, run.brief(), run.room(spot).await?, 2500);
+        let form = Form::new(prompts::JUDGE, run.config(), run.room(at).await?, 2500);
         let batches = batches(&open, &form);
         let mut calls = Vec::new();
         for batch in &batches {
-            calls.push(run.step_in_turn(spot, "verdicts", batch, rule(run, spot, form.clone(), batch)));
+            calls.push(run.queued_step(at, "verdicts", batch, rule(run, at, form.clone(), batch)));
         }
         // Every call is let finish, so that a resume repeats only those that failed.
         let outcomes: Vec<_> = stream::iter(calls).buffered(CALLS_AT_ONCE).collect().await;
         let new = outcomes.into_iter().collect::<Result<Vec<_>>>()?.concat();
-        run.tell(spot, Happening::Judged { count: new.len() as u32 });
+        run.add_event(at, EventKind::Judged { count: new.len() as u32 });
         Ok(new)
     };
     if !open.is_empty() {
@@ -97,10 +97,10 @@ fn batches(statements: &[(u32, String)], form: &Form) -> Vec<Vec<(u32, String)>>
     batches
 }
 
-async fn rule(run: &Run, spot: Spot, form: Form, batch: &[(u32, String)]) -> Result<Vec<Judgement>> {
+async fn rule(run: &Run, at: PhaseBranch, form: Form, batch: &[(u32, String)]) -> Result<Vec<Judgement>> {
     let list: String =
         (1..).zip(batch).map(|(number, (_, text))| format!("Statement {number}: {text}\n\n")).collect();
-    let Rulings { verdicts } = run.json(spot, &form.with("statements", list).prompt()).await?;
+    let Rulings { verdicts } = run.json(at, &form.with("statements", list).prompt()).await?;
     let judgement = |(number, (claim, _)): (usize, &(u32, String))| {
         let ruling = verdicts.iter().find(|ruling| ruling.statement == number)?;
         Some(Judgement {

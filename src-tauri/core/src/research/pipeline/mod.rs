@@ -3,6 +3,7 @@
 //! A resumed run starts again from the top, and passes through its saved steps without a call.
 
 mod branches;
+mod corpus;
 mod critique;
 mod digest;
 mod draft;
@@ -12,15 +13,14 @@ mod plan;
 mod question;
 mod reading;
 mod revise;
-mod shelf;
 mod writing;
 
+use self::{corpus::Corpus, plan::Planned};
 pub(super) use self::{digest::list_quotes, judge::judge, plan::checked_plan, writing::Writer};
-use self::{plan::Planned, shelf::Shelf};
 use super::{
-    Happening, Phase,
+    EventKind, Phase,
     rows::{
-        timeline::Spot,
+        timeline::PhaseBranch,
         versions::{self, Version},
     },
     run::{Run, Written, is_over_budget},
@@ -33,7 +33,9 @@ const REFITS: usize = 4;
 pub(super) async fn write_report(run: &Run) -> Result<Written> {
     for _ in 0..REFITS {
         match phases(run).await {
-            Err(error) if is_overflow(&error) => run.tell(Spot::default(), Happening::AskedAgain { error }),
+            Err(error) if is_overflow(&error) => {
+                run.add_event(PhaseBranch::default(), EventKind::AskedAgain { error })
+            }
             outcome => return outcome,
         }
     }
@@ -41,24 +43,24 @@ pub(super) async fn write_report(run: &Run) -> Result<Written> {
 }
 
 async fn phases(run: &Run) -> Result<Written> {
-    let has = |phase| run.brief().phases().contains(&phase);
+    let has = |phase| run.config().phases().contains(&phase);
     let version = run.version.clone();
     let parent = run.context.store.read(move |db| versions::parent(db, &version)).await?;
-    let previous = parent.as_ref().filter(|parent| !parent.brief.digest);
+    let previous = parent.as_ref().filter(|parent| !parent.config.digest);
 
-    let mut shelf = Shelf::with_documents(run).await?;
+    let mut corpus = Corpus::with_documents(run).await?;
     let planned = match has(Phase::Plan) {
-        true => plan::make(run, &shelf, previous).await?,
-        false => Planned::goal_itself(run.brief()),
+        true => plan::make(run, &corpus, previous).await?,
+        false => Planned::goal_itself(run.config()),
     };
     run.work(Phase::Research, async {
-        shelf.recall(run, &planned).await?;
-        branches::research(run, &shelf, Phase::Research, &planned.plan.questions).await?;
-        shelf.require_evidence(run).await
+        corpus.recall(run, &planned).await?;
+        branches::research(run, &corpus, Phase::Research, &planned.plan.questions).await?;
+        corpus.require_evidence(run).await
     })
     .await?;
 
-    if run.brief().digest {
+    if run.config().digest {
         let body = run.work(Phase::Draft, digest::write(run)).await?;
         return Ok(Written { body, ..Written::default() });
     }
@@ -66,10 +68,10 @@ async fn phases(run: &Run) -> Result<Written> {
     let draft = run.work(Phase::Draft, draft::write(run, &planned.plan, previous_body)).await?;
     let mut written = Written { body: draft, ..Written::default() };
     if has(Phase::Critique) {
-        match improve(run, &shelf, &mut written).await {
+        match improve(run, &corpus, &mut written).await {
             // The draft is whole and paid for. What was not revised is listed as unresolved.
             Err(error) if is_over_budget(&error) => {
-                run.tell(Phase::Revise, Happening::Warning { error });
+                run.add_event(Phase::Revise, EventKind::Warning { error });
                 revise::leave_unresolved(&mut written.critique);
             }
             outcome => outcome?,
@@ -78,7 +80,7 @@ async fn phases(run: &Run) -> Result<Written> {
     Ok(written)
 }
 
-async fn improve(run: &Run, shelf: &Shelf, written: &mut Written) -> Result<()> {
+async fn improve(run: &Run, corpus: &Corpus, written: &mut Written) -> Result<()> {
     run.work(Phase::Critique, critique::review(run, written)).await?;
-    run.work(Phase::Revise, revise::revise(run, shelf, written)).await
+    run.work(Phase::Revise, revise::revise(run, corpus, written)).await
 }

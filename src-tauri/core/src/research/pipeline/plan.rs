@@ -6,17 +6,17 @@ use rusqlite::params;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::shelf::Shelf;
+use super::corpus::Corpus;
 use crate::{
     Result,
     research::{
-        Happening, Phase, Plan, Question,
-        brief::Brief,
+        EventKind, Phase, Plan, Question,
         fault::ResearchFault,
         prompts::{self, Form},
         prose,
-        rows::{Json, json, timeline::Spot, versions::Version},
+        rows::{Json, json, timeline::PhaseBranch, versions::Version},
         run::Run,
+        run_config::RunConfig,
     },
 };
 
@@ -70,26 +70,26 @@ impl<const N: usize> From<Proposal<N>> for Planned {
 
 impl Planned {
     /// For Quick and the digest, which have no Plan phase.
-    pub fn goal_itself(brief: &Brief) -> Self {
-        let asked = if brief.request.is_empty() { &brief.goal } else { &brief.request };
-        let question = Question { question: line(asked), query: line(&brief.topic()) };
+    pub fn goal_itself(config: &RunConfig) -> Self {
+        let asked = if config.request.is_empty() { &config.goal } else { &config.request };
+        let question = Question { question: line(asked), query: line(&config.topic()) };
         Self { plan: Plan { questions: vec![question], ..Plan::default() }, keywords: Vec::new() }
     }
 }
 
-pub(super) async fn make(run: &Run, shelf: &Shelf, previous: Option<&Version>) -> Result<Planned> {
+pub(super) async fn make(run: &Run, corpus: &Corpus, previous: Option<&Version>) -> Result<Planned> {
     let version = run.version.id;
     let propose_and_save = async {
-        let planned = propose(run, shelf, previous).await?;
-        let (plan, pause) = (Json(planned.plan.clone()), run.brief().review_plan);
+        let planned = propose(run, corpus, previous).await?;
+        let (plan, pause) = (Json(planned.plan.clone()), run.config().review_plan);
         let sql = "UPDATE research_versions SET plan = ?2, awaiting_plan = ?3 WHERE id = ?1 AND plan IS NULL";
         run.journal.note(move |tx| Ok(tx.execute(sql, params![version.0, plan, pause]).map(drop)?));
         Ok(planned)
     };
-    let mut planned = run.work(Phase::Plan, run.step("plan", run.brief().topic(), propose_and_save)).await?;
-    if run.brief().review_plan {
+    let mut planned = run.work(Phase::Plan, run.step("plan", run.config().topic(), propose_and_save)).await?;
+    if run.config().review_plan {
         let review = async {
-            run.tell(Phase::Plan, Happening::PlanAwaited);
+            run.add_event(Phase::Plan, EventKind::PlanAwaited);
             run.call_user("plan", "research.notice.plan").await?;
             let sql = "SELECT plan, awaiting_plan FROM research_versions WHERE id = ?1";
             let accepted = |row: &rusqlite::Row| match row.get("awaiting_plan")? {
@@ -103,53 +103,52 @@ pub(super) async fn make(run: &Run, shelf: &Shelf, previous: Option<&Version>) -
     Ok(planned)
 }
 
-async fn propose(run: &Run, shelf: &Shelf, previous: Option<&Version>) -> Result<Planned> {
-    let (spot, brief) = (Spot::from(Phase::Plan), run.brief());
-    let room = run.room(spot).await?;
+async fn propose(run: &Run, corpus: &Corpus, previous: Option<&Version>) -> Result<Planned> {
+    let (at, config) = (PhaseBranch::from(Phase::Plan), run.config());
+    let room = run.room(at).await?;
     let (mut planned, least_questions) = match previous {
         None => {
-            let form = Form::new(prompts::PLAN, brief, room, 2500);
-            let documents = shelf.overview((form.free() / 3).min(1500));
-            let proposal: Proposal<LEAST> =
-                run.json(spot, &form.with("documents", documents).prompt()).await?;
+            let form = Form::new(prompts::PLAN, config, room, 2500);
+            let documents = corpus.overview((form.free() / 3).min(1500));
+            let proposal: Proposal<LEAST> = run.json(at, &form.with("documents", documents).prompt()).await?;
             (Planned::from(proposal), LEAST)
         }
         Some(previous) => {
             let answered = previous.plan.as_ref().map_or(&[][..], |plan| &plan.questions);
-            let most = match brief.is_small_follow_up() {
+            let most = match config.is_small_follow_up() {
                 true => answered.len().max(LEAST) / 2,
                 false => MOST_QUESTIONS,
             };
-            let form = Form::new(prompts::PLAN_FOLLOW_UP, brief, room, 2500).with("most", most);
+            let form = Form::new(prompts::PLAN_FOLLOW_UP, config, room, 2500).with("most", most);
             let report = prose::compress(previous.finished_body()?, LONGEST_PREVIOUS);
             let report = prompts::fitted_report(&report, form.free());
-            let proposal: Proposal<0> = run.json(spot, &form.with("previous", report).prompt()).await?;
+            let proposal: Proposal<0> = run.json(at, &form.with("previous", report).prompt()).await?;
             let mut planned = Planned::from(proposal);
-            keep_to_the_gap(&mut planned.plan, answered, most, brief);
+            keep_to_the_gap(&mut planned.plan, answered, most, config);
             (planned, 0)
         }
     };
-    if complete(&mut planned.plan, brief, least_questions) {
-        run.tell(spot, Happening::PlanCompleted);
+    if complete(&mut planned.plan, config, least_questions) {
+        run.add_event(at, EventKind::PlanCompleted);
     }
     Ok(planned)
 }
 
 /// A model that only repeats old questions has seen a gap and failed to name it, so the request names it.
-fn keep_to_the_gap(plan: &mut Plan, answered: &[Question], most: usize, brief: &Brief) {
+fn keep_to_the_gap(plan: &mut Plan, answered: &[Question], most: usize, config: &RunConfig) {
     let saw_a_gap = !plan.questions.is_empty();
     plan.questions.retain(|new| !answered.iter().any(|old| old.question.eq_ignore_ascii_case(&new.question)));
     plan.questions.truncate(most);
     if saw_a_gap && plan.questions.is_empty() {
-        plan.questions = Planned::goal_itself(brief).plan.questions;
+        plan.questions = Planned::goal_itself(config).plan.questions;
     }
 }
 
 /// Brings a proposal within the limits, and says whether code had to add to it.
-fn complete(plan: &mut Plan, brief: &Brief, least_questions: usize) -> bool {
-    let topic = prose::clip(&brief.topic(), 120);
+fn complete(plan: &mut Plan, config: &RunConfig, least_questions: usize) -> bool {
+    let topic = prose::clip(&config.topic(), 120);
     let worded =
-        |key: &str| brief.language.locale().text(&format!("research.plan.{key}"), &[("topic", &topic)]);
+        |key: &str| config.language.locale().text(&format!("research.plan.{key}"), &[("topic", &topic)]);
     let lacking = plan.sections.len() < LEAST || plan.questions.len() < least_questions;
     let (sections, questions) = (plan.sections.len().max(LEAST), plan.questions.len().max(least_questions));
     plan.sections.extend(["findings", "details", "limits"].map(|key| worded(&format!("section.{key}"))));

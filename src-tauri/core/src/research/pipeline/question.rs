@@ -6,18 +6,18 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    corpus::{self, Corpus, IndexedPage, RankedPassage},
     investigation, reading,
-    shelf::{self, Book, Pick, Shelf},
 };
 use crate::{
     Result,
     research::{
-        Chooser, Depth, Engine, Happening, Origin, Question,
+        Chooser, Depth, Engine, EventKind, Origin, Question,
         citation::find_quote,
         passages::whole_sentences,
         prompts::{self, Form},
         prose,
-        rows::{sources::Quote, timeline::Spot},
+        rows::{sources::Quote, timeline::PhaseBranch},
         run::{Run, is_over_budget, is_unusable},
     },
     services::openai::clip_to_tokens,
@@ -62,25 +62,25 @@ struct Round {
 /// The one place where a question becomes quotes. Each is a range of a stored page.
 pub(super) async fn research(
     run: &Run,
-    shelf: &Shelf,
-    spot: Spot,
+    corpus: &Corpus,
+    at: PhaseBranch,
     question: &Question,
 ) -> Result<Vec<Quote>> {
-    if run.brief().engine == Engine::Hermes && run.brief().search {
-        return investigation::research(run, shelf, spot, question).await;
+    if run.config().engine == Engine::Hermes && run.config().search {
+        return investigation::research(run, corpus, at, question).await;
     }
     let query = if question.query.is_empty() { &question.question } else { &question.query };
     let mut inquiry = Inquiry {
         run,
-        spot,
+        at,
         question: &question.question,
-        books: shelf.books.clone(),
+        indexed_pages: corpus.indexed_pages.clone(),
         queries: Vec::new(),
         visited: HashSet::new(),
         shown: HashSet::new(),
         quotes: Vec::new(),
     };
-    if run.brief().digest || run.brief().depth == Depth::Quick {
+    if run.config().digest || run.config().depth == Depth::Quick {
         inquiry.skim(query).await
     } else {
         inquiry.pursue(query).await
@@ -89,9 +89,9 @@ pub(super) async fn research(
 
 struct Inquiry<'a> {
     run: &'a Run,
-    spot: Spot,
+    at: PhaseBranch,
     question: &'a str,
-    books: Vec<Arc<Book>>,
+    indexed_pages: Vec<Arc<IndexedPage>>,
     queries: Vec<String>,
     visited: HashSet<String>,
     shown: HashSet<(i64, usize)>,
@@ -101,33 +101,33 @@ struct Inquiry<'a> {
 impl Inquiry<'_> {
     /// With no call to a model: the best passages are the evidence.
     async fn skim(&mut self, query: &str) -> Result<Vec<Quote>> {
-        let brief = self.run.brief();
-        let (pages, passages) = match brief.depth {
-            Depth::Quick if !brief.digest => (6, 24),
+        let config = self.run.config();
+        let (pages, passages) = match config.depth {
+            Depth::Quick if !config.digest => (6, 24),
             Depth::Quick => (6, 8),
             Depth::Standard => (8, 14),
             Depth::Deep => (12, 24),
         };
-        let share = if brief.request.is_empty() { 1 } else { 3 };
+        let share = if config.request.is_empty() { 1 } else { 3 };
         self.gather(query, pages / share).await?;
-        let mut picks = self.unseen_passages(query).await?;
+        let mut ranking = self.unseen_passages(query).await?;
         // A search engine or a model may see a relevance that shared words do not show. A digest of files has neither.
-        let relevant = picks.iter().filter(|pick| pick.coverage > 0.0).count();
-        picks.retain(|pick| match brief.digest {
-            true => pick.coverage > 0.0 || (relevant == 0 && pick.book.page.source.origin == Origin::Search),
-            false => pick.coverage > 0.0 || relevant < passages / 3,
+        let relevant = ranking.iter().filter(|ranked| ranked.coverage > 0.0).count();
+        ranking.retain(|ranked| match config.digest {
+            true => ranked.coverage > 0.0 || (relevant == 0 && ranked.source().origin == Origin::Search),
+            false => ranked.coverage > 0.0 || relevant < passages / 3,
         });
-        if brief.digest {
+        if config.digest {
             // With no model to pass over them, passages that share one stray word would pad the list.
-            let least = picks.iter().map(|pick| pick.coverage).fold(0.0, f32::max) * 0.4;
+            let least = ranking.iter().map(|ranked| ranked.coverage).fold(0.0, f32::max) * 0.4;
             let mut rank = 0..;
-            picks.retain(|pick| rank.next() < Some(FEW_QUOTES) || pick.coverage >= least);
+            ranking.retain(|ranked| rank.next() < Some(FEW_QUOTES) || ranked.coverage >= least);
         }
-        Ok(picks.iter().take(passages).map(Pick::quote).collect())
+        Ok(ranking.iter().take(passages).map(RankedPassage::quote).collect())
     }
 
     async fn pursue(mut self, first_query: &str) -> Result<Vec<Quote>> {
-        let rounds = if self.run.brief().depth == Depth::Deep { 3 } else { 2 };
+        let rounds = if self.run.config().depth == Depth::Deep { 3 } else { 2 };
         let mut query = first_query.to_owned();
         for round in 1..=rounds {
             let gathered = self.gather(&query, if round == 1 { 4 } else { 3 }).await;
@@ -136,20 +136,20 @@ impl Inquiry<'_> {
                 break;
             }
             let new_pages = gathered?;
-            let mut picks = self.unseen_passages(&query).await?;
+            let mut ranking = self.unseen_passages(&query).await?;
             if round > 1 && new_pages == 0 {
-                picks.retain(|pick| pick.coverage >= PLAINLY_RELEVANT);
+                ranking.retain(|ranked| ranked.coverage >= PLAINLY_RELEVANT);
             }
-            let inputs = (self.spot.phase, self.question, round);
-            let found = match picks.is_empty() {
+            let inputs = (self.at.phase, self.question, round);
+            let found = match ranking.is_empty() {
                 // The query may have been too narrow.
                 true if round == 1 => Round { next_query: self.question.to_owned(), ..Round::default() },
                 true => break,
-                false => self.run.step_in_turn(self.spot, "quotes", inputs, self.quote(picks)).await?,
+                false => self.run.queued_step(self.at, "quotes", inputs, self.quote(ranking)).await?,
             };
             self.quotes.extend(found.quotes);
             self.shown.extend(found.shown);
-            self.run.count_quotes(self.spot, self.quotes.len());
+            self.run.count_quotes(self.at, self.quotes.len());
             query = prose::clip(&prose::one_line(&found.next_query), 200);
             if query.is_empty() || self.queries.iter().any(|made| made.eq_ignore_ascii_case(&query)) {
                 break;
@@ -161,71 +161,72 @@ impl Inquiry<'_> {
     /// Searches, and reads up to `most` results that this question has not read. Gives how many it could.
     async fn gather(&mut self, query: &str, most: usize) -> Result<usize> {
         self.queries.push(query.to_owned());
-        if !self.run.brief().search || query.is_empty() {
+        if !self.run.config().search || query.is_empty() {
             return Ok(0);
         }
-        let leads = reading::search(self.run, self.spot, query).await?;
-        let leads: Vec<_> =
-            leads.into_iter().filter(|lead| self.visited.insert(lead.url.clone())).take(most).collect();
-        let pages = reading::follow(self.run, self.spot, &leads).await?;
-        let books = shelf::open(self.run, pages.into_iter().flatten().collect()).await?;
-        let count = books.len();
-        self.books.extend(books);
+        let hits = reading::search(self.run, self.at, query).await?;
+        let hits: Vec<_> =
+            hits.into_iter().filter(|hit| self.visited.insert(hit.url.clone())).take(most).collect();
+        let pages = reading::follow(self.run, self.at, &hits).await?;
+        let indexed_pages = corpus::open(self.run, pages.into_iter().flatten().collect()).await?;
+        let count = indexed_pages.len();
+        self.indexed_pages.extend(indexed_pages);
         Ok(count)
     }
 
-    async fn unseen_passages(&self, query: &str) -> Result<Vec<Pick>> {
+    async fn unseen_passages(&self, query: &str) -> Result<Vec<RankedPassage>> {
         let asked = format!("{} {query}", self.question);
-        let mut picks = shelf::rank(self.books.clone(), &asked, &self.run.brief().topic()).await?;
-        picks.retain(|pick| !self.shown.contains(&place(pick)));
-        Ok(picks)
+        let mut ranking =
+            corpus::rank(self.indexed_pages.clone(), &asked, &self.run.config().topic()).await?;
+        ranking.retain(|ranked| !self.shown.contains(&place(ranked)));
+        Ok(ranking)
     }
 
     /// Asks the model for quotes and keeps those that are in the pages. Where it gives none, code chooses.
-    async fn quote(&self, mut picks: Vec<Pick>) -> Result<Round> {
-        let (run, spot) = (self.run, self.spot);
-        let (excerpts, next_query, declined) = match self.ask(&mut picks).await {
+    async fn quote(&self, mut ranking: Vec<RankedPassage>) -> Result<Round> {
+        let (run, at) = (self.run, self.at);
+        let (excerpts, next_query, declined) = match self.ask(&mut ranking).await {
             Ok((excerpts, next_query)) => {
                 let declined = excerpts.is_empty();
                 (excerpts, next_query, declined)
             }
             Err(error) if is_over_budget(&error) || is_unusable(&error) => {
-                run.tell(
-                    spot,
-                    if is_unusable(&error) { Happening::Warning { error } } else { Happening::BudgetReached },
+                run.add_event(
+                    at,
+                    if is_unusable(&error) { EventKind::Warning { error } } else { EventKind::BudgetReached },
                 );
                 (Vec::new(), String::new(), false)
             }
             Err(error) => return Err(error),
         };
-        let shown = picks.clone();
+        let shown = ranking.clone();
         let locate_all = move || excerpts.iter().map(|excerpt| locate(&excerpt.quote, &shown)).collect();
         let located: Vec<Option<Quote>> = tokio::task::spawn_blocking(locate_all).await?;
         let dropped = located.iter().filter(|quote| quote.is_none()).count() as u32;
         if dropped > 0 {
-            run.tell(spot, Happening::QuotesDropped { count: dropped });
+            run.add_event(at, EventKind::QuotesDropped { count: dropped });
         }
         let mut quotes: Vec<Quote> = located.into_iter().flatten().collect();
         if !quotes.is_empty() {
-            run.tell(spot, Happening::Quoted { count: quotes.len() as u32 });
+            run.add_event(at, EventKind::Quoted { count: quotes.len() as u32 });
         } else if self.quotes.is_empty() {
             let least = if declined { PLAINLY_RELEVANT } else { f32::MIN_POSITIVE };
-            quotes = picks
+            quotes = ranking
                 .iter()
-                .filter(|pick| pick.coverage >= least)
+                .filter(|ranked| ranked.coverage >= least)
                 .take(FEW_QUOTES)
-                .map(Pick::quote)
+                .map(RankedPassage::quote)
                 .collect();
             if !quotes.is_empty() {
-                run.tell(spot, Happening::PassagesChosen { count: quotes.len() as u32 });
+                run.add_event(at, EventKind::PassagesChosen { count: quotes.len() as u32 });
             }
         }
-        Ok(Round { quotes, next_query, shown: picks.iter().map(place).collect() })
+        Ok(Round { quotes, next_query, shown: ranking.iter().map(place).collect() })
     }
 
-    /// Leaves in `picks` those that the model was shown.
-    async fn ask(&self, picks: &mut Vec<Pick>) -> Result<(Vec<Excerpt>, String)> {
-        let room = self.run.room(self.spot).await?;
+    /// Leaves in `ranking` those that the model was shown.
+    async fn ask(&self, ranking: &mut Vec<RankedPassage>) -> Result<(Vec<Excerpt>, String)> {
+        let room = self.run.room(self.at).await?;
         let (most, answer) = if room < SMALL_ROOM { (FEW_QUOTES, 900) } else { (MANY_QUOTES, 3000) };
         let found: String =
             self.quotes.iter().map(|quote| format!("- {}\n", prose::one_line(&quote.text))).collect();
@@ -233,27 +234,27 @@ impl Inquiry<'_> {
             "" => String::new(),
             found => format!("<already_found>\n{found}</already_found>"),
         };
-        let form = Form::new(prompts::QUOTES, self.run.brief(), room, answer)
+        let form = Form::new(prompts::QUOTES, self.run.config(), room, answer)
             .with("most", most)
             .with("found", found)
             .with("queries", self.queries.join("; "))
             .with("question", self.question);
         // Half of what is free, so that a repair, which repeats the answer, fits too.
         let mut tokens = (form.free() / 2).clamp(300, MOST_PASSAGE_TOKENS);
-        picks.retain(|pick| {
-            let left = tokens.checked_sub(prompts::cost(&pick.book.page.source, pick.text()));
+        ranking.retain(|ranked| {
+            let left = tokens.checked_sub(prompts::cost(ranked.source(), ranked.text()));
             left.inspect(|left| tokens = *left).is_some()
         });
-        let mut in_reading_order: Vec<&Pick> = picks.iter().collect();
-        in_reading_order.sort_by_key(|pick| (&pick.book.page.source.url, pick.range.start));
+        let mut in_reading_order: Vec<&RankedPassage> = ranking.iter().collect();
+        in_reading_order.sort_by_key(|ranked| (&ranked.source().url, ranked.range.start));
         let lines =
-            (1..).zip(in_reading_order).map(|(n, pick)| (n, &pick.book.page.source, pick.text().to_owned()));
+            (1..).zip(in_reading_order).map(|(n, ranked)| (n, ranked.source(), ranked.text().to_owned()));
         let prompt = form.with("passages", prompts::numbered(lines)).prompt();
         let (mut findings, next_query) = if most == FEW_QUOTES {
-            let notes: Notes<FEW_QUOTES> = self.run.json(self.spot, &prompt).await?;
+            let notes: Notes<FEW_QUOTES> = self.run.json(self.at, &prompt).await?;
             (notes.findings, notes.next_query)
         } else {
-            let notes: Notes<MANY_QUOTES> = self.run.json(self.spot, &prompt).await?;
+            let notes: Notes<MANY_QUOTES> = self.run.json(self.at, &prompt).await?;
             (notes.findings, notes.next_query)
         };
         findings.truncate(2 * MANY_QUOTES);
@@ -261,12 +262,12 @@ impl Inquiry<'_> {
     }
 }
 
-fn place(pick: &Pick) -> (i64, usize) {
-    (pick.book.page.source.id.0, pick.range.start)
+fn place(ranked: &RankedPassage) -> (i64, usize) {
+    (ranked.source().id.0, ranked.range.start)
 }
 
 /// Finds the model's words in a passage that it was shown, or running on from one into the next.
-pub(super) fn locate(excerpt: &str, shown: &[Pick]) -> Option<Quote> {
+pub(super) fn locate(excerpt: &str, shown: &[RankedPassage]) -> Option<Quote> {
     let excerpt = match excerpt.trim().strip_prefix('[').and_then(|rest| rest.split_once(']')) {
         Some((number, rest)) if number.parse::<u32>().is_ok() => rest.trim(),
         _ => excerpt.trim(),
@@ -274,11 +275,13 @@ pub(super) fn locate(excerpt: &str, shown: &[Pick]) -> Option<Quote> {
     if !(SHORTEST_QUOTE..=LONGEST_QUOTE).contains(&excerpt.len()) {
         return None;
     }
-    let within = |pick: &Pick, beyond: usize| {
-        let (page, start) = (&pick.book.page, pick.range.start);
-        let text = &page.text[start..page.text.ceil_char_boundary(pick.range.end + beyond)];
+    let within = |ranked: &RankedPassage, beyond: usize| {
+        let (page, start) = (&ranked.indexed.page, ranked.range.start);
+        let text = &page.text[start..page.text.ceil_char_boundary(ranked.range.end + beyond)];
         let found = whole_sentences(text, find_quote(text, excerpt)?);
         Some(page.quote(start + found.start..start + found.end, Chooser::Model))
     };
-    [0, 2 * LONGEST_QUOTE].into_iter().find_map(|beyond| shown.iter().find_map(|pick| within(pick, beyond)))
+    [0, 2 * LONGEST_QUOTE]
+        .into_iter()
+        .find_map(|beyond| shown.iter().find_map(|ranked| within(ranked, beyond)))
 }

@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Writer, branches,
+    corpus::Corpus,
     critique::{self, MOST_FAULTS},
     draft::LONGEST_ANSWER,
     judge,
-    shelf::Shelf,
 };
 use crate::{
     Result,
@@ -18,13 +18,13 @@ use crate::{
         passages::{Words, best_first},
         prompts::{self, Form},
         prose,
-        rows::timeline::Spot,
+        rows::timeline::PhaseBranch,
         run::{Run, Shown, Written},
     },
     services::openai::{clip_to_tokens, estimate_tokens},
 };
 
-const SPOT: Spot = Spot { phase: Some(Phase::Revise), branch: 0 };
+const PHASE: PhaseBranch = PhaseBranch { phase: Some(Phase::Revise), branch: 0 };
 const MOST_QUESTIONS: usize = 3;
 /// The share of its words by which a faulted sentence is known again after the rewrite.
 const SAME_SENTENCE: f32 = 0.6;
@@ -46,16 +46,16 @@ struct Settled {
 }
 
 /// Leaves `written` whole at every step, so that a spent budget can end the run at any of them.
-pub(super) async fn revise(run: &Run, shelf: &Shelf, written: &mut Written) -> Result<()> {
+pub(super) async fn revise(run: &Run, corpus: &Corpus, written: &mut Written) -> Result<()> {
     if written.critique.is_empty() {
         return Ok(());
     }
-    let most = if run.brief().is_small_follow_up() { 1 } else { MOST_QUESTIONS };
+    let most = if run.config().is_small_follow_up() { 1 } else { MOST_QUESTIONS };
     let lacking = written.critique.iter().filter(|point| !point.query.is_empty()).take(most);
     let questions: Vec<Question> = lacking
         .map(|point| Question { question: point.problem.clone(), query: point.query.clone() })
         .collect();
-    let found = branches::research(run, shelf, Phase::Revise, &questions).await?;
+    let found = branches::research(run, corpus, Phase::Revise, &questions).await?;
 
     let writer = Writer::new(run).await?;
     let revised = run.step("revision", &written.body, rewrite(&writer, written)).await?;
@@ -74,10 +74,10 @@ pub(super) async fn revise(run: &Run, shelf: &Shelf, written: &mut Written) -> R
             false => run.step("settlement", &written.body, settle(run, &written.body, &editors)).await,
         }
     };
-    let (judgements, settled) = tokio::join!(judge(run, SPOT, &claims, &earlier), settling);
+    let (judgements, settled) = tokio::join!(judge(run, PHASE, &claims, &earlier), settling);
     let (judgements, settled) = (judgements?, settled?);
 
-    let remaining = critique::failures(&claims, &judgements, run.brief().language.locale());
+    let remaining = critique::failures(&claims, &judgements, run.config().language.locale());
     // The editor's points come first, so their numbers are their places.
     for (number, point) in (1..).zip(&mut written.critique) {
         let resolved = if point.critic == Critic::Editor {
@@ -114,7 +114,7 @@ fn still_fails(point: &CritiquePoint, remaining: &[CritiquePoint], claims: &[Cla
 async fn rewrite(writer: &Writer<'_>, draft: &Written) -> Result<String> {
     let run = writer.run;
     // The draft, its evidence and the new text must fit together.
-    if run.window(SPOT).await? >= estimate_tokens(&draft.body) * 4 + 2500 {
+    if run.window(PHASE).await? >= estimate_tokens(&draft.body) * 4 + 2500 {
         return rewrite_part(writer, "", &draft.body, &draft.critique.iter().collect::<Vec<_>>()).await;
     }
     let sections = prose::sections(&draft.body);
@@ -125,7 +125,7 @@ async fn rewrite(writer: &Writer<'_>, draft: &Written) -> Result<String> {
         let points: Vec<_> =
             draft.critique.iter().zip(&homes).filter(|(_, home)| **home == index).map(|it| it.0).collect();
         // A section that cannot be shown whole would come back shorter; its points stay unresolved.
-        let fits = estimate_tokens(text) * 4 < run.window(SPOT).await?;
+        let fits = estimate_tokens(text) * 4 < run.window(PHASE).await?;
         let revised = match points.is_empty() || text.is_empty() || !fits {
             true => (*text).to_owned(),
             false => {
@@ -160,18 +160,18 @@ async fn rewrite_part(
 ) -> Result<String> {
     let run = writer.run;
     let answer = (estimate_tokens(text) * 2 + 2000).min(LONGEST_ANSWER);
-    let form = Form::new(prompts::REVISE, run.brief(), run.room(SPOT).await?, answer).with("draft", text);
+    let form = Form::new(prompts::REVISE, run.config(), run.room(PHASE).await?, answer).with("draft", text);
     let points = critique::list(points.iter().copied());
     let form = form.clone().with("points", clip_to_tokens(&points, (form.free() / 3).max(100)));
     let evidence = prompts::evidence(&prompts::fitting(writer.nearest(&points, text), form.free()));
     writer.show(before);
-    writer.write(SPOT, &form.with("evidence", evidence).prompt(), Shown::Live).await
+    writer.write(PHASE, &form.with("evidence", evidence).prompt(), Shown::Live).await
 }
 
 async fn settle(run: &Run, report: &str, points: &[&CritiquePoint]) -> Result<Vec<Settled>> {
-    let form = Form::new(prompts::SETTLE, run.brief(), run.room(SPOT).await?, 1500);
+    let form = Form::new(prompts::SETTLE, run.config(), run.room(PHASE).await?, 1500);
     let points = clip_to_tokens(&critique::list(points.iter().copied()), form.free() / 2).to_owned();
     let form = form.with("points", points);
     let report = prompts::fitted_report(report, form.free());
-    Ok(run.json::<Settlement>(SPOT, &form.with("report", report).prompt()).await?.points)
+    Ok(run.json::<Settlement>(PHASE, &form.with("report", report).prompt()).await?.points)
 }

@@ -60,7 +60,7 @@ impl Page {
 
 /// Evidence with what a prompt says about it.
 #[derive(Clone)]
-pub(in crate::research) struct Exhibit {
+pub(in crate::research) struct SourcedEvidence {
     pub evidence: Evidence,
     pub source: Source,
     /// What it was found for.
@@ -132,7 +132,7 @@ pub(in crate::research) fn addresses(db: &Connection, task: TaskId) -> Result<Ve
     all(db, "SELECT DISTINCT url FROM research_sources WHERE task_id = ?1", [task.0], |row| row.get(0))
 }
 
-pub(in crate::research) fn exhibits(db: &Connection, version: VersionId) -> Result<Vec<Exhibit>> {
+pub(in crate::research) fn evidence(db: &Connection, version: VersionId) -> Result<Vec<SourcedEvidence>> {
     let sql = format!(
         "SELECT {COLUMNS}, number, start, page, chosen_by, question, quote FROM research_evidence e
          JOIN research_sources s ON s.id = e.source_id WHERE version_id = ?1 ORDER BY number"
@@ -148,7 +148,7 @@ pub(in crate::research) fn exhibits(db: &Connection, version: VersionId) -> Resu
             page: row.get("page")?,
             chosen_by: json(row, "chosen_by")?,
         };
-        Ok(Exhibit { evidence, source, question: row.get("question")? })
+        Ok(SourcedEvidence { evidence, source, question: row.get("question")? })
     })
 }
 

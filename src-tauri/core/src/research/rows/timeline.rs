@@ -5,21 +5,21 @@ use rusqlite::{Connection, params};
 use super::{Json, all, json, optional_json, versions::VersionId};
 use crate::{
     Moment, Result,
-    research::{Happening, Phase},
+    research::{EventKind, Phase},
     services::Usage,
     store::Tx,
 };
 
 /// Where in a run something happens.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(in crate::research) struct Spot {
+pub(in crate::research) struct PhaseBranch {
     /// Absent for the run as a whole, and for calls about a finished report.
     pub phase: Option<Phase>,
     /// 0 for the phase itself.
     pub branch: u32,
 }
 
-impl From<Phase> for Spot {
+impl From<Phase> for PhaseBranch {
     fn from(phase: Phase) -> Self {
         Self { phase: Some(phase), branch: 0 }
     }
@@ -28,22 +28,22 @@ impl From<Phase> for Spot {
 pub(in crate::research) fn add_event(
     tx: &Tx,
     version: VersionId,
-    spot: Spot,
-    at: Moment,
-    what: &Happening,
+    at: PhaseBranch,
+    now: Moment,
+    what: &EventKind,
 ) -> Result<()> {
     let tool = match what {
-        Happening::Searched { .. } | Happening::SearchFailed { .. } => Some("search"),
-        Happening::Read { .. } | Happening::Unread { .. } => Some("fetch"),
-        Happening::Tool { tool, .. } => Some(tool.as_str()),
+        EventKind::Searched { .. } | EventKind::SearchFailed { .. } => Some("search"),
+        EventKind::Read { .. } | EventKind::Unread { .. } => Some("fetch"),
+        EventKind::Tool { tool, .. } => Some(tool.as_str()),
         _ => None,
     };
     let sql = "INSERT INTO research_events (version_id, at, phase, branch, tool, what) VALUES (?1, ?2, ?3, ?4, ?5, ?6)";
     tx.prepare_cached(sql)?.execute(params![
         version.0,
-        at,
-        spot.phase.map(Json),
-        spot.branch,
+        now,
+        at.phase.map(Json),
+        at.branch,
         tool,
         Json(what)
     ])?;
@@ -53,21 +53,27 @@ pub(in crate::research) fn add_event(
 pub(in crate::research) fn add_spending(
     tx: &Tx,
     version: VersionId,
-    spot: Spot,
+    at: PhaseBranch,
     usage: &Usage,
 ) -> Result<()> {
     let sql = "INSERT INTO research_spending VALUES (?1, ?2, ?3, ?4)";
-    tx.prepare_cached(sql)?.execute(params![version.0, spot.phase.map(Json), spot.branch, Json(usage)])?;
+    tx.prepare_cached(sql)?.execute(params![version.0, at.phase.map(Json), at.branch, Json(usage)])?;
     Ok(())
 }
 
-pub(in crate::research) fn spending(db: &Connection, version: VersionId) -> Result<Vec<(Spot, Usage)>> {
+pub(in crate::research) fn spending(
+    db: &Connection,
+    version: VersionId,
+) -> Result<Vec<(PhaseBranch, Usage)>> {
     all(db, "SELECT * FROM research_spending WHERE version_id = ?1", [version.0], |row| {
-        Ok((Spot { phase: optional_json(row, "phase")?, branch: row.get("branch")? }, json(row, "usage")?))
+        Ok((
+            PhaseBranch { phase: optional_json(row, "phase")?, branch: row.get("branch")? },
+            json(row, "usage")?,
+        ))
     })
 }
 
-pub(in crate::research) fn total<'a>(spending: impl IntoIterator<Item = &'a (Spot, Usage)>) -> Usage {
+pub(in crate::research) fn total<'a>(spending: impl IntoIterator<Item = &'a (PhaseBranch, Usage)>) -> Usage {
     let mut total = Usage::default();
     for (_, usage) in spending {
         total += *usage;

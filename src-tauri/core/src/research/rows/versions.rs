@@ -7,7 +7,7 @@ use crate::{
     Error, Moment, Result,
     research::{
         CritiquePoint, Judgement, Plan, SkippedDocument, Status, TaskId, TaskOptions, VersionKind,
-        brief::Brief, fault::ResearchFault, prose,
+        fault::ResearchFault, prose, run_config::RunConfig,
     },
     store::{Store, Topic, Tx, search::index_words},
 };
@@ -33,7 +33,7 @@ pub(in crate::research) struct Version {
     pub status: Status,
     pub awaiting_plan: bool,
     pub error: Option<Error>,
-    pub brief: Brief,
+    pub config: RunConfig,
     pub plan: Option<Plan>,
     pub skipped: Vec<SkippedDocument>,
     pub critique: Vec<CritiquePoint>,
@@ -54,7 +54,7 @@ impl Version {
             status: json(row, "status")?,
             awaiting_plan: row.get("awaiting_plan")?,
             error: row.get("error")?,
-            brief: json(row, "brief")?,
+            config: json(row, "brief")?,
             plan: optional_json(row, "plan")?,
             skipped: json(row, "skipped")?,
             critique: json(row, "critique")?,
@@ -131,7 +131,7 @@ pub(in crate::research) fn add(
     id: TaskId,
     kind: VersionKind,
     parent: Option<&Version>,
-    brief: &Brief,
+    config: &RunConfig,
     now: Moment,
 ) -> Result<Version> {
     tx.execute(
@@ -142,7 +142,7 @@ pub(in crate::research) fn add(
         "INSERT INTO research_versions (task_id, number, kind, parent, status, created_at, brief)
          SELECT ?1, coalesce(max(number), 0) + 1, ?2, ?3, 'running', ?4, ?5
          FROM research_versions WHERE task_id = ?1 RETURNING *",
-        params![id.0, Json(kind), parent.map(|parent| parent.number), now, Json(brief)],
+        params![id.0, Json(kind), parent.map(|parent| parent.number), now, Json(config)],
         Version::from_row,
     )?;
     tx.execute(
@@ -179,8 +179,8 @@ pub(in crate::research) fn refresh_task(tx: &Tx, id: TaskId, now: Moment) -> Res
         "UPDATE research_tasks SET version = ?2, status = ?3, summary = ?4, updated_at = ?5 WHERE id = ?1",
         params![id.0, newest.number, Json(newest.status), prose::opening(body), now],
     )?;
-    let requests = versions.iter().map(|version| version.brief.request.as_str());
-    let text: Vec<&str> = requests.chain([newest.brief.goal.as_str(), body]).collect();
+    let requests = versions.iter().map(|version| version.config.request.as_str());
+    let text: Vec<&str> = requests.chain([newest.config.goal.as_str(), body]).collect();
     tx.execute(
         "REPLACE INTO research_search (rowid, words) VALUES (?1, ?2)",
         params![id.0, index_words(&text.join("\n"))],

@@ -6,9 +6,9 @@ use super::Run;
 use crate::{
     Result,
     research::{
-        ApprovalChoice, ApprovalId, Happening, Research,
+        ApprovalChoice, ApprovalId, EventKind, Research,
         fault::ResearchFault,
-        rows::{Json, json, optional_json, timeline::Spot},
+        rows::{Json, json, optional_json, timeline::PhaseBranch},
     },
     store::{Topic, Tx},
 };
@@ -27,7 +27,7 @@ impl Run {
     /// Puts `command` to the user and waits for one of `choices`. Drop the future to withdraw it.
     pub async fn seek_approval(
         &self,
-        spot: Spot,
+        at: PhaseBranch,
         command: &str,
         description: &str,
         choices: &[ApprovalChoice],
@@ -39,13 +39,13 @@ impl Run {
             self.context.store.write(move |tx| Ok(tx.query_row(sql, row, |row| row.get(0))?)).await?,
         );
         let _asked = Asked(self, id);
-        self.tell(spot, Happening::ApprovalAsked { command: command.to_owned() });
+        self.add_event(at, EventKind::ApprovalAsked { command: command.to_owned() });
         self.call_user(&format!("approval:{}", id.0), "research.notice.approval").await?;
         let sql = "SELECT choice FROM research_approvals WHERE id = ?1";
         let choice = self
             .wait_for(move |db| Ok(db.query_row(sql, [id.0], |row| optional_json(row, "choice"))?))
             .await?;
-        self.tell(spot, Happening::ApprovalAnswered { command: command.to_owned(), choice });
+        self.add_event(at, EventKind::ApprovalAnswered { command: command.to_owned(), choice });
         Ok(choice)
     }
 }

@@ -10,7 +10,7 @@ use tokio::sync::watch;
 
 use crate::{
     Error, Result,
-    research::{Depth, Phase, brief::Brief, fault::ResearchFault, rows::timeline::Spot},
+    research::{Depth, Phase, fault::ResearchFault, rows::timeline::PhaseBranch, run_config::RunConfig},
     services::{Usage, openai::Allowance},
 };
 
@@ -44,24 +44,24 @@ fn tokens(usage: &Usage) -> usize {
 }
 
 impl Budget {
-    pub fn new(brief: &Brief, spent: &Usage) -> Self {
+    pub fn new(config: &RunConfig, spent: &Usage) -> Self {
         let ledger = watch::Sender::new(Ledger { spent: tokens(spent), reserved: 0 });
-        Self { limit: brief.token_budget, depth: brief.depth, ledger }
+        Self { limit: config.token_budget, depth: config.depth, ledger }
     }
 
-    /// How much may have been spent when work at `spot` ends. Searching leaves enough to write with.
-    fn ceiling(&self, spot: Spot) -> usize {
-        let percent = match (spot.phase, self.depth) {
+    /// How much may have been spent when the phase or branch `at` ends. Searching leaves enough to write with.
+    fn ceiling(&self, at: PhaseBranch) -> usize {
+        let percent = match (at.phase, self.depth) {
             (Some(Phase::Research), Depth::Deep) => 35,
             (Some(Phase::Research), _) => 55,
-            (Some(Phase::Revise), _) if spot.branch > 0 => 70,
+            (Some(Phase::Revise), _) if at.branch > 0 => 70,
             _ => 100,
         };
         self.limit.map_or(usize::MAX, |limit| (u64::from(limit) * percent / 100) as usize)
     }
 
-    pub fn left(&self, spot: Spot) -> usize {
-        self.ceiling(spot).saturating_sub(self.ledger.borrow().spent)
+    pub fn left(&self, at: PhaseBranch) -> usize {
+        self.ceiling(at).saturating_sub(self.ledger.borrow().spent)
     }
 
     pub fn exhausted(&self) -> Error {
@@ -69,15 +69,15 @@ impl Budget {
     }
 
     /// Waits while calls in flight may yet leave enough; fails once they cannot.
-    pub async fn reserve(&self, spot: Spot, tokens: usize) -> Result<Reservation> {
-        let (ceiling, mut changes) = (self.ceiling(spot), self.ledger.subscribe());
+    pub async fn reserve(&self, at: PhaseBranch, tokens: usize) -> Result<Reservation> {
+        let (ceiling, mut changes) = (self.ceiling(at), self.ledger.subscribe());
         let take = |ledger: &mut Ledger| {
             let fits = ledger.spent + ledger.reserved + tokens <= ceiling;
             ledger.reserved += if fits { tokens } else { 0 };
             fits
         };
         while !self.ledger.send_if_modified(take) {
-            if self.left(spot) < tokens {
+            if self.left(at) < tokens {
                 return Err(self.exhausted());
             }
             changes.changed().await.map_err(Error::internal)?;

@@ -14,7 +14,7 @@ use crate::{
     research::{
         Activity, Engine, Phase,
         fault::ResearchFault,
-        rows::timeline::{self, Spot},
+        rows::timeline::{self, PhaseBranch},
     },
     services::{
         Usage,
@@ -27,7 +27,7 @@ use crate::{
 const LEAST_ROOM: usize = 1400;
 /// For the chat template, and for the shape of a JSON answer, which the client adds to the prompt.
 const OVERHEAD: usize = 250;
-/// Models attend poorly to more, and it would be paid for at every call.
+/// Models follow poorly to more, and it would be paid for at every call.
 const MOST_ROOM: usize = 64_000;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -44,17 +44,17 @@ pub(in crate::research) fn is_unusable(error: &Error) -> bool {
 }
 
 impl Run {
-    pub async fn window(&self, spot: Spot) -> Result<usize> {
-        match self.brief().engine {
-            Engine::Direct => Ok(self.model(spot).await?.window().await),
+    pub async fn window(&self, at: PhaseBranch) -> Result<usize> {
+        match self.config().engine {
+            Engine::Direct => Ok(self.model(at).await?.window().await),
             Engine::Hermes => Ok(gateway::WINDOW),
         }
     }
 
-    /// The tokens that a prompt and its answer may take together at `spot`.
-    pub async fn room(&self, spot: Spot) -> Result<usize> {
-        let window = self.window(spot).await?;
-        let affordable = self.budget.left(spot) / copies(spot);
+    /// The tokens that a prompt and its answer may take together in this phase or branch.
+    pub async fn room(&self, at: PhaseBranch) -> Result<usize> {
+        let window = self.window(at).await?;
+        let affordable = self.budget.left(at) / copies(at);
         if window < LEAST_ROOM + OVERHEAD {
             return Err(ResearchFault::WindowTooSmall { window }.into());
         }
@@ -66,63 +66,67 @@ impl Run {
     }
 
     /// The room for one of `calls` that are still to be made, so that the first do not spend the budget alone.
-    pub async fn room_for_one_of(&self, spot: Spot, calls: usize) -> Result<usize> {
-        let share = (self.budget.left(spot) / calls).saturating_sub(OVERHEAD);
-        Ok(self.room(spot).await?.min(share.max(LEAST_ROOM)))
+    pub async fn room_for_one_of(&self, at: PhaseBranch, calls: usize) -> Result<usize> {
+        let share = (self.budget.left(at) / calls).saturating_sub(OVERHEAD);
+        Ok(self.room(at).await?.min(share.max(LEAST_ROOM)))
     }
 
-    pub async fn text(&self, spot: Spot, prompt: &Prompt, shown: Shown) -> Result<String> {
-        if self.brief().engine == Engine::Hermes {
-            return self.gateway_text(spot, prompt, shown).await;
+    pub async fn text(&self, at: PhaseBranch, prompt: &Prompt, shown: Shown) -> Result<String> {
+        if self.config().engine == Engine::Hermes {
+            return self.gateway_text(at, prompt, shown).await;
         }
-        let (model, watcher) = (self.model(spot).await?, Watcher::new(self, spot, shown));
+        let (model, watcher) = (self.model(at).await?, Watcher::new(self, at, shown));
         let bill = watcher.reserve(prompt).await?;
         let model = model.within(bill.reservation.clone());
         bill.pay(model.text(prompt, &|progress| watcher.see(progress))).await
     }
 
-    pub async fn json<T: DeserializeOwned + JsonSchema>(&self, spot: Spot, prompt: &Prompt) -> Result<T> {
-        if self.brief().engine == Engine::Hermes {
-            return self.gateway_json(spot, prompt).await;
+    pub async fn json<T: DeserializeOwned + JsonSchema>(
+        &self,
+        at: PhaseBranch,
+        prompt: &Prompt,
+    ) -> Result<T> {
+        if self.config().engine == Engine::Hermes {
+            return self.gateway_json(at, prompt).await;
         }
-        let (model, watcher) = (self.model(spot).await?, Watcher::new(self, spot, Shown::No));
+        let (model, watcher) = (self.model(at).await?, Watcher::new(self, at, Shown::No));
         let bill = watcher.reserve(prompt).await?;
         let model = model.within(bill.reservation.clone());
         bill.pay(model.json(prompt, &|progress| watcher.see(progress), |_: &T| Ok(()))).await
     }
 
     /// One run on the gateway, with whatever tools it has.
-    pub async fn delegate(&self, spot: Spot, prompt: &Prompt, shown: Shown) -> Result<Outcome> {
-        let watcher = Watcher::new(self, spot, shown);
+    pub async fn delegate(&self, at: PhaseBranch, prompt: &Prompt, shown: Shown) -> Result<Outcome> {
+        let watcher = Watcher::new(self, at, shown);
         let bill = watcher.reserve(prompt).await?;
-        bill.pay(self.run_on_gateway(spot, prompt, &|progress| watcher.see(progress))).await
+        bill.pay(self.run_on_gateway(at, prompt, &|progress| watcher.see(progress))).await
     }
 
-    pub(super) async fn model(&self, spot: Spot) -> Result<Model> {
-        let phase = spot.phase.map(|phase| if spot.branch > 0 { Phase::Research } else { phase });
-        let name = phase.and_then(|phase| self.brief().model(phase));
+    pub(super) async fn model(&self, at: PhaseBranch) -> Result<Model> {
+        let phase = at.phase.map(|phase| if at.branch > 0 { Phase::Research } else { phase });
+        let name = phase.and_then(|phase| self.config().model(phase));
         Ok(self.services.models.chat(name).await?.ok_or(ResearchFault::NoModel)?)
     }
 }
 
 /// A branch also reserves the repair of its answer, because nothing later could make up for several at once.
-fn copies(spot: Spot) -> usize {
-    if spot.branch > 0 { 2 } else { 1 }
+fn copies(at: PhaseBranch) -> usize {
+    if at.branch > 0 { 2 } else { 1 }
 }
 
 /// Follows one call: shows its progress and accounts for its tokens.
 struct Watcher<'a> {
     run: &'a Run,
-    spot: Spot,
+    at: PhaseBranch,
     /// Where the answer begins in the run's text, if it is shown.
     start: Option<usize>,
     received: AtomicUsize,
 }
 
 impl<'a> Watcher<'a> {
-    fn new(run: &'a Run, spot: Spot, shown: Shown) -> Self {
+    fn new(run: &'a Run, at: PhaseBranch, shown: Shown) -> Self {
         let start = (shown == Shown::Live).then(|| run.text.borrow().len());
-        Self { run, spot, start, received: AtomicUsize::new(0) }
+        Self { run, at, start, received: AtomicUsize::new(0) }
     }
 
     fn see(&self, progress: Progress) {
@@ -133,7 +137,7 @@ impl<'a> Watcher<'a> {
             Progress::Delta(_) if self.start.is_some() => Activity::Writing,
             _ => Activity::Thinking,
         };
-        self.run.doing(self.spot, activity);
+        self.run.doing(self.at, activity);
         if let Progress::Delta(more) | Progress::Reasoning(more) = &progress {
             self.received.fetch_add(estimate_tokens(more), Ordering::Relaxed);
         }
@@ -145,11 +149,11 @@ impl<'a> Watcher<'a> {
     }
 
     async fn reserve(&self, prompt: &Prompt) -> Result<Bill<'_>> {
-        let Self { run, spot, .. } = *self;
+        let Self { run, at, .. } = *self;
         let asked = estimate_tokens(&prompt.system) + estimate_tokens(&prompt.user);
-        let most = (asked + prompt.max_tokens as usize + OVERHEAD) * copies(spot);
-        let reservation = Arc::new(run.budget.reserve(spot, most).await?);
-        run.doing(spot, Activity::Thinking);
+        let most = (asked + prompt.max_tokens as usize + OVERHEAD) * copies(at);
+        let reservation = Arc::new(run.budget.reserve(at, most).await?);
+        run.doing(at, Activity::Thinking);
         Ok(Bill { watcher: self, reservation, asked, reported: None })
     }
 }
@@ -172,13 +176,13 @@ impl Bill<'_> {
 
 impl Drop for Bill<'_> {
     fn drop(&mut self) {
-        let Watcher { run, spot, ref received, .. } = *self.watcher;
+        let Watcher { run, at, ref received, .. } = *self.watcher;
         let input_tokens = self.asked.max(self.reservation.sent()) as u64;
         let output_tokens = received.load(Ordering::Relaxed) as u64;
         let estimate = Usage { input_tokens, output_tokens, calls: 1, estimated: true, cost: None };
         let Some(usage) = self.reported.or((output_tokens > 0).then_some(estimate)) else { return };
         self.reservation.settle(&usage);
         let version = run.version.id;
-        run.journal.note(move |tx| timeline::add_spending(tx, version, spot, &usage));
+        run.journal.note(move |tx| timeline::add_spending(tx, version, at, &usage));
     }
 }

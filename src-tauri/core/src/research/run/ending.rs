@@ -10,10 +10,10 @@ use crate::{
     Error, Moment, Result, Route, Screen,
     outbox::{self, Channel, Message},
     research::{
-        CritiquePoint, Happening, Judgement, Status, knowledge, prose,
+        CritiquePoint, EventKind, Judgement, Status, knowledge, prose,
         rows::{
             Json,
-            timeline::{self, Spot},
+            timeline::{self, PhaseBranch},
             versions::{self, Version},
         },
         stream,
@@ -78,18 +78,18 @@ impl Run {
             Ok(Some(written)) => {
                 let notices =
                     self.notices("done", "research.notice.done", prose::opening(&written.body)).await?;
-                (Status::Done, Happening::Finished, notices)
+                (Status::Done, EventKind::Finished, notices)
             }
-            Ok(None) => (Status::Cancelled, Happening::Stopped, Vec::new()),
+            Ok(None) => (Status::Cancelled, EventKind::Stopped, Vec::new()),
             Err(error) => {
                 let occasion = format!("failed:{}", now.0);
                 let notices =
                     self.notices(&occasion, "research.notice.failed", error.message(language)).await?;
-                (Status::Failed, Happening::Failed { error: error.clone() }, notices)
+                (Status::Failed, EventKind::Failed { error: error.clone() }, notices)
             }
         };
         let record = move |tx: &Tx| {
-            timeline::add_event(tx, version.id, Spot::default(), now, &event)?;
+            timeline::add_event(tx, version.id, PhaseBranch::default(), now, &event)?;
             notices.iter().try_for_each(|notice| outbox::enqueue(tx, notice).map(drop))?;
             if let Ok(Some(written)) = outcome {
                 return publish(tx, &version, &written, now);
@@ -114,7 +114,7 @@ impl Run {
 
     async fn notices(&self, occasion: &str, title_key: &str, body: String) -> Result<Vec<Message>> {
         let (settings, task) = (self.context.settings().await?, self.version.task.0);
-        let goal = prose::clip(&prose::one_line(&self.brief().goal), 60);
+        let goal = prose::clip(&prose::one_line(&self.config().goal), 60);
         let native = Message {
             key: format!("research:{task}:{}:{occasion}", self.version.number),
             subject: format!("research:{task}"),

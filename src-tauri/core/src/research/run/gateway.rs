@@ -13,9 +13,9 @@ use crate::{
     Result,
     context::Context,
     research::{
-        Activity, ApprovalChoice, Happening,
+        Activity, ApprovalChoice, EventKind,
         fault::ResearchFault,
-        rows::{self, fingerprint, timeline::Spot, versions::VersionId},
+        rows::{self, fingerprint, timeline::PhaseBranch, versions::VersionId},
     },
     services::{
         Services, Usage,
@@ -32,41 +32,48 @@ const PREAMBLE: &str = include_str!("../../../prompts/research/gateway.md");
 const NO_TOOLS: &str = include_str!("../../../prompts/research/gateway-no-tools.md");
 
 impl Run {
-    pub(super) async fn gateway_text(&self, spot: Spot, prompt: &Prompt, shown: Shown) -> Result<String> {
+    pub(super) async fn gateway_text(
+        &self,
+        at: PhaseBranch,
+        prompt: &Prompt,
+        shown: Shown,
+    ) -> Result<String> {
         let prompt = Prompt { system: format!("{NO_TOOLS}\n{}", prompt.system), ..prompt.clone() };
-        self.delegate(spot, &prompt, shown).await?.answer
+        self.delegate(at, &prompt, shown).await?.answer
     }
 
     /// A gateway has no JSON mode, so the shape is in the prompt, and a second run repairs the answer.
     pub(super) async fn gateway_json<T: DeserializeOwned + JsonSchema>(
         &self,
-        spot: Spot,
+        at: PhaseBranch,
         prompt: &Prompt,
     ) -> Result<T> {
         let schema = json::schema_of::<T>();
         let mut prompt =
             Prompt { system: format!("{}\n\n{}", prompt.system, json::describe(&schema)), ..prompt.clone() };
         let problem =
-            match self.gateway_text(spot, &prompt, Shown::No).await.map(|text| json::read(&text, &schema)) {
+            match self.gateway_text(at, &prompt, Shown::No).await.map(|text| json::read(&text, &schema)) {
                 Ok(Ok(value)) => return Ok(value),
                 Ok(Err(problem)) => problem,
                 Err(error) if is_unusable(&error) => error.to_string(),
                 Err(error) => return Err(error),
             };
         prompt.user = format!("{}\n\n{}", prompt.user, json::correction(&problem));
-        let text = self.gateway_text(spot, &prompt, Shown::No).await?;
+        let text = self.gateway_text(at, &prompt, Shown::No).await?;
         Ok(json::read(&text, &schema).map_err(|cause| ModelFault::BadJson { cause })?)
     }
 
     /// Sees a run through to its end. One that a restart of the gateway took away is run once more.
     pub(super) async fn run_on_gateway(
         &self,
-        spot: Spot,
+        at: PhaseBranch,
         prompt: &Prompt,
         on: OnProgress<'_>,
     ) -> Result<Answer<Outcome>> {
         let gateway = self.services.hermes.gateway().await?.ok_or(ResearchFault::NoGateway)?;
-        let key = format!("gateway:{}", fingerprint(&format!("{spot:?}{}{}", prompt.system, prompt.user)));
+        // The spelling is part of keys that are already stored.
+        let saved_as = format!("Spot {{ phase: {:?}, branch: {} }}", at.phase, at.branch);
+        let key = format!("gateway:{}", fingerprint(&format!("{saved_as}{}{}", prompt.system, prompt.user)));
         let place = (self.version.id.0, key.clone());
         let sql = "SELECT output FROM research_steps WHERE version_id = ?1 AND key = ?2";
         let saved =
@@ -78,13 +85,13 @@ impl Run {
                 Some(id) => id,
                 None => self.start_on_gateway(&gateway, &key, prompt, on).await?,
             };
-            let outcome = self.watch(&gateway, &id, is_new, spot, on).await?;
+            let outcome = self.watch(&gateway, &id, is_new, at, on).await?;
             self.let_go(&gateway, &key, id);
             match &outcome.answer {
                 Err(error) if is_lost(error) && !is_new => {}
                 // A cancel of a run that we are watching may be the gateway's owner saying no.
                 Err(error) if error.code == "hermes.lost" && may_repeat => {
-                    self.tell(spot, Happening::AskedAgain { error: error.clone() });
+                    self.add_event(at, EventKind::AskedAgain { error: error.clone() });
                     may_repeat = false;
                 }
                 _ => return Ok(Answer { usage: usage_of(&outcome, prompt), value: outcome }),
@@ -132,21 +139,21 @@ impl Run {
         gateway: &Gateway,
         id: &RunId,
         is_new: bool,
-        spot: Spot,
+        at: PhaseBranch,
         on: OnProgress<'_>,
     ) -> Result<Outcome> {
-        self.doing(spot, Activity::Thinking);
+        self.doing(at, Activity::Thinking);
         let see = |event| match event {
             Event::Delta(more) => on(Progress::Delta(more)),
             Event::Tool { tool, preview } => {
                 on(Progress::Retract);
-                self.doing(spot, if tool == "web_search" { Activity::Searching } else { Activity::Reading });
-                self.tell(spot, Happening::Tool { tool, preview });
+                self.doing(at, if tool == "web_search" { Activity::Searching } else { Activity::Reading });
+                self.add_event(at, EventKind::Tool { tool, preview });
             }
-            Event::Warning(error) => self.tell(spot, Happening::Warning { error }),
+            Event::Warning(error) => self.add_event(at, EventKind::Warning { error }),
         };
         let outcome =
-            gateway.watch(id, is_new, &see, &|approval| self.put_to_user(spot, approval).boxed()).await?;
+            gateway.watch(id, is_new, &see, &|approval| self.put_to_user(at, approval).boxed()).await?;
         on(Progress::Retract);
         if let Ok(answer) = &outcome.answer {
             on(Progress::Delta(answer.clone()));
@@ -154,10 +161,10 @@ impl Run {
         Ok(outcome)
     }
 
-    async fn put_to_user(&self, spot: Spot, approval: Approval) -> Result<String> {
+    async fn put_to_user(&self, at: PhaseBranch, approval: Approval) -> Result<String> {
         let known = |choice: String| serde_json::from_value(choice.into()).ok();
         let choices: Vec<ApprovalChoice> = approval.choices.into_iter().filter_map(known).collect();
-        let choice = self.seek_approval(spot, &approval.command, &approval.description, &choices).await?;
+        let choice = self.seek_approval(at, &approval.command, &approval.description, &choices).await?;
         Ok(serde_json::from_value(serde_json::to_value(choice)?)?)
     }
 
@@ -173,9 +180,9 @@ impl Run {
     pub(super) async fn leave_gateway(&self) {
         let _no_start_in_flight = tokio::time::timeout(START_IN_FLIGHT, self.starting.write()).await;
         if let Err(cause) = stop_gateway_runs(&self.context, &self.services, self.version.id).await {
-            self.tell(
-                Spot::default(),
-                Happening::Warning { error: HermesFault::NotStopped { cause }.into() },
+            self.add_event(
+                PhaseBranch::default(),
+                EventKind::Warning { error: HermesFault::NotStopped { cause }.into() },
             );
         }
     }

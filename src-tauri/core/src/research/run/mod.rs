@@ -3,10 +3,10 @@
 mod approval;
 mod budget;
 mod call;
+mod concurrency;
 mod ending;
 mod gateway;
 mod journal;
-mod turns;
 mod work;
 
 use std::{
@@ -27,14 +27,14 @@ pub(super) use self::{
     gateway::stop_gateway_runs,
 };
 use super::{
-    Activity, Happening, Research,
-    brief::Brief,
+    Activity, EventKind, Research,
     rows::{
         self, fingerprint,
-        sources::{self, Exhibit},
-        timeline::{self, Spot},
+        sources::{self, SourcedEvidence},
+        timeline::{self, PhaseBranch},
         versions::Version,
     },
+    run_config::RunConfig,
     stream::Text,
 };
 use crate::{Result, context::Context, services::Services, sync::lock};
@@ -52,8 +52,8 @@ pub(super) struct Run {
     budget: Budget,
     /// Each step's output as JSON. Branches that want the same step share one cell, and so one call.
     steps: Mutex<HashMap<String, Arc<OnceCell<String>>>>,
-    turns: OnceCell<Semaphore>,
-    activities: Mutex<HashMap<Spot, Activity>>,
+    permits: OnceCell<Semaphore>,
+    activities: Mutex<HashMap<PhaseBranch, Activity>>,
     /// Read-locked while a gateway run has been asked for and its id is not yet saved.
     starting: Arc<tokio::sync::RwLock<()>>,
 }
@@ -71,10 +71,10 @@ impl Run {
         let saved = |(key, output)| (key, Arc::new(OnceCell::from(output)));
         Ok(Self {
             journal: Journal::start(context.store.clone(), version.task),
-            budget: Budget::new(&version.brief, &spent),
+            budget: Budget::new(&version.config, &spent),
             steps: Mutex::new(steps.into_iter().map(saved).collect()),
             text: watch::Sender::new(text),
-            turns: OnceCell::new(),
+            permits: OnceCell::new(),
             activities: Mutex::default(),
             starting: Arc::default(),
             services: research.services.clone(),
@@ -83,8 +83,8 @@ impl Run {
         })
     }
 
-    pub fn brief(&self) -> &Brief {
-        &self.version.brief
+    pub fn config(&self) -> &RunConfig {
+        &self.version.config
     }
 
     /// What `work` gives. It runs only if no step of this name and these inputs has finished before.
@@ -111,15 +111,15 @@ impl Run {
     }
 
     /// Adds an event to the timeline.
-    pub fn tell(&self, spot: impl Into<Spot>, what: Happening) {
-        let (version, spot, now) = (self.version.id, spot.into(), self.context.clock.now());
-        self.journal.note(move |tx| timeline::add_event(tx, version, spot, now, &what));
+    pub fn add_event(&self, at: impl Into<PhaseBranch>, what: EventKind) {
+        let (version, at, now) = (self.version.id, at.into(), self.context.clock.now());
+        self.journal.note(move |tx| timeline::add_event(tx, version, at, now, &what));
     }
 
     /// The version's evidence so far.
-    pub async fn exhibits(&self) -> Result<Vec<Exhibit>> {
+    pub async fn evidence(&self) -> Result<Vec<SourcedEvidence>> {
         let version = self.version.id;
-        self.context.store.read(move |db| sources::exhibits(db, version)).await
+        self.context.store.read(move |db| sources::evidence(db, version)).await
     }
 
     /// Waits until `probe` finds what the user, in any process, has written for this run.

@@ -14,8 +14,7 @@ use super::{plan::Planned, reading};
 use crate::{
     Result,
     research::{
-        Chooser, Happening, Origin, Phase, SkippedDocument, SourceId,
-        brief::is_address,
+        Chooser, EventKind, Origin, Phase, SkippedDocument, Source, SourceId,
         fault::ResearchFault,
         knowledge,
         passages::{self, Passage, Words},
@@ -23,9 +22,10 @@ use crate::{
         rows::{
             self, Json,
             sources::{self, NewPage, Page, Quote},
-            timeline::Spot,
+            timeline::PhaseBranch,
         },
         run::Run,
+        run_config::is_address,
     },
     services::{documents, openai::clip_to_tokens},
     store::Tx,
@@ -34,57 +34,62 @@ use crate::{
 const ADDRESSES_AT_ONCE: usize = 6;
 const MOST_RECALLED: usize = 16;
 /// How many passages are ranked for one question, which is more than any prompt takes.
-const MOST_PICKS: usize = 200;
+const MOST_RANKED: usize = 200;
 
 /// A stored page, cut into passages.
-pub(super) struct Book {
+pub(super) struct IndexedPage {
     pub page: Page,
     passages: Vec<Passage>,
 }
 
 /// A passage, ranked for a question.
 #[derive(Clone)]
-pub(super) struct Pick {
-    pub book: Arc<Book>,
+pub(super) struct RankedPassage {
+    pub indexed: Arc<IndexedPage>,
     pub range: Range<usize>,
     /// The share of the question's words that it has, or of the goal's if that is more.
     pub coverage: f32,
 }
 
-impl Pick {
+impl RankedPassage {
+    pub fn source(&self) -> &Source {
+        &self.indexed.page.source
+    }
+
     pub fn text(&self) -> &str {
-        &self.book.page.text[self.range.clone()]
+        &self.indexed.page.text[self.range.clone()]
     }
 
     pub fn quote(&self) -> Quote {
-        self.book.page.quote(self.range.clone(), Chooser::Code)
+        self.indexed.page.quote(self.range.clone(), Chooser::Code)
     }
 }
 
-pub(super) struct Shelf {
-    pub books: Vec<Arc<Book>>,
+pub(super) struct Corpus {
+    pub indexed_pages: Vec<Arc<IndexedPage>>,
     skipped: Vec<SkippedDocument>,
 }
 
-impl Shelf {
+impl Corpus {
     /// Reads the user's documents before anything is spent, since they may turn out to hold nothing.
     pub async fn with_documents(run: &Run) -> Result<Self> {
-        let (ids, skipped) = run.step("documents", &run.brief().docs, read_documents(run)).await?;
-        let shelf = Self { books: open(run, ids).await?, skipped };
-        let has_only_documents = !run.brief().search && !run.brief().docs.is_empty();
-        if has_only_documents && shelf.books.is_empty() && run.version.parent.is_none() {
-            shelf.require_evidence(run).await?;
+        let (ids, skipped) = run.step("documents", &run.config().docs, read_documents(run)).await?;
+        let corpus = Self { indexed_pages: open(run, ids).await?, skipped };
+        let has_only_documents = !run.config().search && !run.config().docs.is_empty();
+        if has_only_documents && corpus.indexed_pages.is_empty() && run.version.parent.is_none() {
+            corpus.require_evidence(run).await?;
         }
-        Ok(shelf)
+        Ok(corpus)
     }
 
     /// The documents' titles and first words, so that a plan can be about them.
     pub fn overview(&self, tokens: usize) -> String {
-        let line = |book: &Arc<Book>| {
-            let start = book.passages.first().map_or("", |passage| &book.page.text[passage.range.clone()]);
-            format!("- {}: {}\n", book.page.source.title, prose::clip(&prose::one_line(start), 160))
+        let line = |indexed: &Arc<IndexedPage>| {
+            let start =
+                indexed.passages.first().map_or("", |passage| &indexed.page.text[passage.range.clone()]);
+            format!("- {}: {}\n", indexed.page.source.title, prose::clip(&prose::one_line(start), 160))
         };
-        match self.books.iter().take(40).map(line).collect::<String>() {
+        match self.indexed_pages.iter().take(40).map(line).collect::<String>() {
             lines if lines.is_empty() => lines,
             lines => format!("<readers_documents>\n{}</readers_documents>", clip_to_tokens(&lines, tokens)),
         }
@@ -92,41 +97,41 @@ impl Shelf {
 
     /// Adds what earlier tasks found on the subject. Only their quotes are passages, not their whole pages.
     pub async fn recall(&mut self, run: &Run, planned: &Planned) -> Result<()> {
-        if !run.brief().recall {
+        if !run.config().recall {
             return Ok(());
         }
         let asked = planned.plan.questions.iter().flat_map(|it| [&it.question, &it.query]);
         let mut queries: Vec<String> = asked.chain(&planned.keywords).cloned().collect();
-        queries.push(run.brief().topic());
+        queries.push(run.config().topic());
         let places: Vec<(SourceId, Range<usize>)> =
             run.step("recall", &queries, recall(run, &queries)).await?;
         let load = move |db: &Connection| {
-            let book = |(source, range): (SourceId, Range<usize>)| {
+            let indexed = |(source, range): (SourceId, Range<usize>)| {
                 let page = sources::page(db, source)?;
                 let passages =
                     page.text.get(range.clone()).map(|text| Passage { words: Words::of(text), range });
-                Ok(Arc::new(Book { page, passages: passages.into_iter().collect() }))
+                Ok(Arc::new(IndexedPage { page, passages: passages.into_iter().collect() }))
             };
-            places.into_iter().map(book).collect::<Result<Vec<_>>>()
+            places.into_iter().map(indexed).collect::<Result<Vec<_>>>()
         };
-        self.books.extend(run.context.store.read(load).await?);
+        self.indexed_pages.extend(run.context.store.read(load).await?);
         Ok(())
     }
 
     /// No evidence means no report. Fails with the likeliest reason.
     pub async fn require_evidence(&self, run: &Run) -> Result<()> {
-        if !run.exhibits().await?.is_empty() {
+        if !run.evidence().await?.is_empty() {
             return Ok(());
         }
         let (task, version) = (run.version.task, run.version.id);
         let look = move |db: &Connection| {
             let sql = "SELECT what FROM research_events WHERE version_id = ?1 AND tool = 'fetch'";
-            let fetches: Vec<Happening> = rows::all(db, sql, [version.0], |row| rows::json(row, "what"))?;
+            let fetches: Vec<EventKind> = rows::all(db, sql, [version.0], |row| rows::json(row, "what"))?;
             Ok((sources::addresses(db, task)?.len(), fetches))
         };
         let (count, fetches) = run.context.store.read(look).await?;
         let unread = fetches.into_iter().filter_map(|event| match event {
-            Happening::Unread { error, .. } => Some(error),
+            EventKind::Unread { error, .. } => Some(error),
             _ => None,
         });
         // Looking again is the only way that a resume could end otherwise.
@@ -143,7 +148,7 @@ impl Shelf {
 
 async fn read_documents(run: &Run) -> Result<(Vec<SourceId>, Vec<SkippedDocument>)> {
     let (addresses, paths): (Vec<String>, Vec<String>) =
-        run.brief().docs.iter().cloned().partition(|document| is_address(document));
+        run.config().docs.iter().cloned().partition(|document| is_address(document));
     let paths: Vec<PathBuf> = paths.into_iter().map(PathBuf::from).collect();
     let (files, skipped) = documents::read_all(&paths).await?;
     let skip = |it: documents::Skipped| SkippedDocument { path: it.path, reason: it.reason };
@@ -164,7 +169,7 @@ async fn read_documents(run: &Run) -> Result<(Vec<SourceId>, Vec<SkippedDocument
     };
     let mut ids = run.context.store.write(store_files).await?;
     if !ids.is_empty() {
-        run.tell(Phase::Research, Happening::FilesRead { count: ids.len() as u32 });
+        run.add_event(Phase::Research, EventKind::FilesRead { count: ids.len() as u32 });
     }
 
     let visit = |url: String| async move {
@@ -184,18 +189,18 @@ async fn read_documents(run: &Run) -> Result<(Vec<SourceId>, Vec<SkippedDocument
 }
 
 async fn recall(run: &Run, queries: &[String]) -> Result<Vec<(SourceId, Range<usize>)>> {
-    let (task, spot) = (run.version.task, Spot::from(Phase::Research));
+    let (task, at) = (run.version.task, PhaseBranch::from(Phase::Research));
     let mut recalled =
         knowledge::recall(&run.context, &run.services, queries, Some(task), MOST_RECALLED).await?;
     if let Some(error) = recalled.embedding_failure {
-        run.tell(spot, Happening::RecallFailed { error });
+        run.add_event(at, EventKind::RecallFailed { error });
     }
-    let filters = &run.brief().filters;
+    let filters = &run.config().filters;
     recalled.findings.retain(|it| filters.allow(&it.source.url, it.source.published.as_deref()));
     if recalled.findings.is_empty() {
         return Ok(Vec::new());
     }
-    run.tell(spot, Happening::Recalled { count: recalled.findings.len() as u32 });
+    run.add_event(at, EventKind::Recalled { count: recalled.findings.len() as u32 });
     let copy = move |tx: &Tx| {
         let mut places = Vec::new();
         for finding in recalled.findings {
@@ -207,40 +212,47 @@ async fn recall(run: &Run, queries: &[String]) -> Result<Vec<(SourceId, Range<us
     run.context.store.write(copy).await
 }
 
-pub(super) async fn open(run: &Run, ids: Vec<SourceId>) -> Result<Vec<Arc<Book>>> {
+pub(super) async fn open(run: &Run, ids: Vec<SourceId>) -> Result<Vec<Arc<IndexedPage>>> {
     let load = move |db: &Connection| {
-        let book = |id| {
+        let indexed = |id| {
             let page = sources::page(db, id)?;
-            Ok(Arc::new(Book { passages: passages::split(&page.text, &page.page_starts), page }))
+            Ok(Arc::new(IndexedPage { passages: passages::split(&page.text, &page.page_starts), page }))
         };
-        ids.into_iter().map(book).collect()
+        ids.into_iter().map(indexed).collect()
     };
     run.context.store.read(load).await
 }
 
-/// The passages of `books`, best first. Those with no word in common come last, in reading order: they may be
+/// The passages of `indexed_pages`, best first. Those with no word in common come last, in reading order: they may be
 /// in another language.
-pub(super) async fn rank(books: Vec<Arc<Book>>, question: &str, topic: &str) -> Result<Vec<Pick>> {
+pub(super) async fn rank(
+    indexed_pages: Vec<Arc<IndexedPage>>,
+    question: &str,
+    topic: &str,
+) -> Result<Vec<RankedPassage>> {
     let (question, topic) = (Words::of(question), Words::of(topic));
     let rank = move || {
-        let all: Vec<(&Arc<Book>, &Passage)> =
-            books.iter().flat_map(|book| book.passages.iter().map(move |passage| (book, passage))).collect();
+        let all: Vec<(&Arc<IndexedPage>, &Passage)> = indexed_pages
+            .iter()
+            .flat_map(|indexed| indexed.passages.iter().map(move |passage| (indexed, passage)))
+            .collect();
         let words: Vec<&Words> = all.iter().map(|(_, passage)| &passage.words).collect();
         let mut scores = passages::scores(&question, &words);
         for (score, on_topic) in scores.iter_mut().zip(passages::scores(&topic, &words)) {
             *score += 0.4 * on_topic + 0.001;
         }
         // A page about the subject need not name it in every passage.
-        let in_title =
-            |book: &Arc<Book>| (book.page.source.id, question.share_in(&Words::of(&book.page.source.title)));
-        let in_title: HashMap<SourceId, f32> = books.iter().map(in_title).collect();
-        for (score, (book, _)) in scores.iter_mut().zip(&all) {
-            *score *= 1.0 + in_title[&book.page.source.id];
+        let in_title = |indexed: &Arc<IndexedPage>| {
+            (indexed.page.source.id, question.share_in(&Words::of(&indexed.page.source.title)))
+        };
+        let in_title: HashMap<SourceId, f32> = indexed_pages.iter().map(in_title).collect();
+        for (score, (indexed, _)) in scores.iter_mut().zip(&all) {
+            *score *= 1.0 + in_title[&indexed.page.source.id];
         }
         // A finding recalled by its meaning may share no word with the question. They come best first.
-        let is_recalled = |book: &Book| book.page.source.origin == Origin::Knowledge;
+        let is_recalled = |indexed: &IndexedPage| indexed.page.source.origin == Origin::Knowledge;
         let mut floor = scores.iter().copied().fold(0.0, f32::max) * 0.5;
-        for (score, _) in scores.iter_mut().zip(&all).filter(|(_, (book, _))| is_recalled(book)) {
+        for (score, _) in scores.iter_mut().zip(&all).filter(|(_, (indexed, _))| is_recalled(indexed)) {
             *score = score.max(floor);
             floor *= 0.8;
         }
@@ -251,15 +263,15 @@ pub(super) async fn rank(books: Vec<Arc<Book>>, question: &str, topic: &str) -> 
             scores[index] /= 1.0 + 0.15 * *before;
             *before += 1.0;
         }
-        let pick = |index: usize| {
-            let (book, Passage { range, words }) = all[index];
-            let least = if is_recalled(book) { f32::MIN_POSITIVE } else { 0.0 };
+        let ranked = |index: usize| {
+            let (indexed, Passage { range, words }) = all[index];
+            let least = if is_recalled(indexed) { f32::MIN_POSITIVE } else { 0.0 };
             let coverage = question.share_in(words).max(topic.share_in(words)).max(least);
-            Pick { book: book.clone(), range: range.clone(), coverage }
+            RankedPassage { indexed: indexed.clone(), range: range.clone(), coverage }
         };
         let mut texts = HashSet::new();
-        let picks = passages::best_first(&scores).into_iter().map(pick);
-        picks.filter(|pick| texts.insert(pick.text().to_owned())).take(MOST_PICKS).collect()
+        let ranking = passages::best_first(&scores).into_iter().map(ranked);
+        ranking.filter(|ranked| texts.insert(ranked.text().to_owned())).take(MOST_RANKED).collect()
     };
     Ok(tokio::task::spawn_blocking(rank).await?)
 }

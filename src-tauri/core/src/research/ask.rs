@@ -11,8 +11,8 @@ use super::{
     prompts::{self, Form},
     rows::{
         self, Json, json,
-        sources::{self, Exhibit},
-        timeline::{self, Spot},
+        sources::{self, SourcedEvidence},
+        timeline::{self, PhaseBranch},
         versions,
     },
     run::{Run, Shown},
@@ -27,11 +27,12 @@ impl Research {
     /// Has the model judge every cited sentence of a version, as Deep always does.
     pub async fn judge(&self, id: TaskId, version: u32) -> Result<()> {
         let run = self.reopen(id, version, None).await?;
-        if run.brief().digest {
+        if run.config().digest {
             return Err(ResearchFault::NoModel.into());
         }
         let claims = Writer::new(&run).await?.check(run.version.finished_body()?).await?;
-        let (judged, version) = (pipeline::judge(&run, Spot::default(), &claims, &[]).await, run.version.id);
+        let (judged, version) =
+            (pipeline::judge(&run, PhaseBranch::default(), &claims, &[]).await, run.version.id);
         let judgements = judged.as_ref().ok().cloned();
         // Also after a failure, so that what it spent and finished is on disk before this returns.
         let save = move |tx: &Tx| {
@@ -51,7 +52,7 @@ impl Research {
     pub async fn ask(&self, id: TaskId, version: u32, question: &str) -> Result<ReportAnswer> {
         let question = required(question, LONGEST_QUESTION)?.to_owned();
         let run = self.reopen(id, version, Some(&question)).await?;
-        let (writer, version, digest) = (Writer::new(&run).await?, run.version.id, run.brief().digest);
+        let (writer, version, digest) = (Writer::new(&run).await?, run.version.id, run.config().digest);
         let calls_before = self.context.store.read(move |db| timeline::spending(db, version)).await?.len();
         let markdown =
             if digest { nearest_quotes(&writer, &question)? } else { answer(&writer, &question).await? };
@@ -79,7 +80,7 @@ impl Research {
     pub async fn answers(&self, id: TaskId, version: u32) -> Result<Vec<ReportAnswer>> {
         let load = move |db: &Connection| {
             let version = versions::find(db, id, Some(version))?.id;
-            let exhibits = sources::exhibits(db, version)?;
+            let evidence = sources::evidence(db, version)?;
             rows::all(
                 db,
                 "SELECT * FROM research_answers WHERE version_id = ?1 ORDER BY id",
@@ -88,7 +89,7 @@ impl Research {
                     let markdown: String = row.get("markdown")?;
                     Ok(ReportAnswer {
                         question: row.get("question")?,
-                        claims: Exhibit::check(&markdown, &exhibits),
+                        claims: SourcedEvidence::check(&markdown, &evidence),
                         markdown,
                         digest: row.get("digest")?,
                         usage: json(row, "usage")?,
@@ -104,32 +105,32 @@ impl Research {
     async fn reopen(&self, id: TaskId, version: u32, question: Option<&str>) -> Result<Run> {
         let mut version =
             self.context.store.read(move |db| versions::finished(db, id, Some(version))).await?;
-        let (brief, ready) = (&mut version.brief, self.readiness().await?);
-        brief.engine = ready.engine;
-        brief.digest = ready.engine == Engine::Direct && !ready.model;
-        brief.today = self.context.clock.zoned().date();
-        brief.token_budget = None;
+        let (config, ready) = (&mut version.config, self.readiness().await?);
+        config.engine = ready.engine;
+        config.digest = ready.engine == Engine::Direct && !ready.model;
+        config.today = self.context.clock.zoned().date();
+        config.token_budget = None;
         if let Some(question) = question {
-            brief.language = ReportLanguage::choose("", question).or(&brief.language);
+            config.language = ReportLanguage::choose("", question).or(&config.language);
         }
         Run::open(self, version).await
     }
 }
 
 async fn answer(writer: &Writer<'_>, question: &str) -> Result<String> {
-    let (run, spot) = (writer.run, Spot::default());
-    let room = run.room(spot).await?;
-    let form =
-        Form::new(prompts::ASK, run.brief(), room, 1200).with("question", clip_to_tokens(question, room / 8));
+    let (run, at) = (writer.run, PhaseBranch::default());
+    let room = run.room(at).await?;
+    let form = Form::new(prompts::ASK, run.config(), room, 1200)
+        .with("question", clip_to_tokens(question, room / 8));
     let report = prompts::fitted_report(run.version.finished_body()?, form.free() / 3);
     let form = form.with("report", report);
     let evidence = prompts::evidence(&prompts::fitting(writer.nearest(question, ""), form.free()));
-    writer.write(spot, &form.with("evidence", evidence).prompt(), Shown::No).await
+    writer.write(at, &form.with("evidence", evidence).prompt(), Shown::No).await
 }
 
 fn nearest_quotes(writer: &Writer<'_>, question: &str) -> Result<String> {
     let (asked, mut nearest) = (Words::of(question), writer.nearest(question, ""));
-    nearest.retain(|exhibit| asked.share_in(&Words::of(&exhibit.evidence.quote)) > 0.0);
+    nearest.retain(|item| asked.share_in(&Words::of(&item.evidence.quote)) > 0.0);
     nearest.truncate(QUOTES_IN_A_DIGEST);
     if nearest.is_empty() {
         return Err(ResearchFault::NoAnswer.into());

@@ -11,7 +11,7 @@ use console::{Term, truncate_str};
 use hermes_core::{
     Error, Result,
     research::{
-        ApprovalChoice, Awaiting, Happening, Plan, Research, RunProgress, Started, TaskId, WorkState,
+        ApprovalChoice, Awaiting, EventKind, Plan, Research, RunProgress, Started, TaskId, WorkState,
     },
 };
 use indicatif::ProgressBar;
@@ -24,14 +24,14 @@ const LOOK: Duration = Duration::from_millis(250);
 pub async fn until_finished(started: Started, research: &Research, out: &Output) -> Result<()> {
     let (id, version) = (started.id, started.version);
     let seen = research.events(id, version, 0).await?.last().map_or(0, |event| event.id);
-    let mut attendant = Attendant { research, out, id, version, seen, spinner: out.progress() };
+    let mut follower = Follower { research, out, id, version, seen, spinner: out.progress() };
     let mut finish = std::pin::pin!(started.finish());
     let ended = tokio::select! {
         ended = &mut finish => Ok(ended),
-        error = attendant.attend() => Err(Some(error)),
+        error = follower.follow() => Err(Some(error)),
         Ok(()) = tokio::signal::ctrl_c() => Err(None),
     };
-    attendant.spinner.finish_and_clear();
+    follower.spinner.finish_and_clear();
     match ended {
         Ok(ended) => ended,
         Err(error) => {
@@ -41,7 +41,7 @@ pub async fn until_finished(started: Started, research: &Research, out: &Output)
     }
 }
 
-struct Attendant<'a> {
+struct Follower<'a> {
     research: &'a Research,
     out: &'a Output,
     id: TaskId,
@@ -51,8 +51,8 @@ struct Attendant<'a> {
     spinner: ProgressBar,
 }
 
-impl Attendant<'_> {
-    async fn attend(&mut self) -> Error {
+impl Follower<'_> {
+    async fn follow(&mut self) -> Error {
         loop {
             if let Err(error) = self.look().await {
                 return error;
@@ -67,7 +67,7 @@ impl Attendant<'_> {
         let line = |text: &str| truncate_str(&plain(text).replace('\n', " "), width, "…").into_owned();
         for event in self.research.events(self.id, self.version, self.seen).await? {
             self.seen = event.id;
-            if !matches!(event.what, Happening::PhaseStarted | Happening::Finished | Happening::Failed { .. })
+            if !matches!(event.what, EventKind::PhaseStarted | EventKind::Finished | EventKind::Failed { .. })
             {
                 self.spinner.println(console::style(line(&event.text)).for_stderr().dim().to_string());
             }

@@ -21,7 +21,7 @@ static ADDRESS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"(?i)https?://[!#-&(-;=?-~]+"#).expect("a valid pattern"));
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct Brief {
+pub(super) struct RunConfig {
     pub goal: String,
     /// What a follow-up asks for; empty for a first version.
     pub request: String,
@@ -60,7 +60,7 @@ impl Filters {
     }
 }
 
-impl Brief {
+impl RunConfig {
     pub fn phases(&self) -> &'static [Phase] {
         use Phase::*;
         match self.depth {
@@ -107,7 +107,12 @@ impl Research {
         Ok(Readiness { model, hermes, engine, search: self.services.search.is_set_up().await? })
     }
 
-    pub(super) async fn brief(&self, goal: &str, request: &str, options: &TaskOptions) -> Result<Brief> {
+    pub(super) async fn run_config(
+        &self,
+        goal: &str,
+        request: &str,
+        options: &TaskOptions,
+    ) -> Result<RunConfig> {
         let (settings, ready) = (self.context.settings().await?.research, self.readiness().await?);
         let engine = options.engine.unwrap_or(ready.engine);
         if engine == Engine::Hermes && !ready.hermes {
@@ -120,7 +125,7 @@ impl Research {
                 docs.push(address);
             }
         }
-        Ok(Brief {
+        Ok(RunConfig {
             goal: goal.to_owned(),
             request: request.to_owned(),
             today: self.context.clock.zoned().date(),
