@@ -22,11 +22,14 @@ pub struct Options {
     pub data_dir: Option<PathBuf>,
     pub clock: Clock,
     pub environment: HashMap<String, String>,
+    /// Opens a folder that is full or read-only too, as it is at this moment. Every write then fails.
+    pub read_if_unwritable: bool,
 }
 
 impl Options {
     /// The system clock and this process's environment.
     pub fn from_environment(data_dir: Option<PathBuf>) -> Self {
+        // No variable of ours has a name or a value that is not text.
         let text = |(name, value): (std::ffi::OsString, std::ffi::OsString)| {
             Some((name.into_string().ok()?, value.into_string().ok()?))
         };
@@ -34,6 +37,7 @@ impl Options {
             data_dir,
             clock: Clock::default(),
             environment: std::env::vars_os().filter_map(text).collect(),
+            read_if_unwritable: false,
         }
     }
 
@@ -68,7 +72,8 @@ impl Desk {
             let folder = options.folder()?.0;
             crate::log::start(&folder);
             let use_keyring = Some(&folder) == DataFolder::of_platform().as_ref();
-            Ok(Context::new(Store::open(&folder)?, options.clock, options.environment, use_keyring))
+            let open = if options.read_if_unwritable { Store::open_or_snapshot } else { Store::open };
+            Ok(Context::new(open(&folder)?, options.clock, options.environment, use_keyring))
         })
         .await??;
         let services = Services::new(&context);

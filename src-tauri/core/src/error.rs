@@ -41,7 +41,8 @@ pub trait Fault: Serialize {
 
 impl<F: Fault> From<F> for Error {
     fn from(fault: F) -> Self {
-        Self::from_fields(F::AREA, fault.kind(), serde_json::to_value(&fault).unwrap_or_default())
+        serde_json::to_value(&fault)
+            .map_or_else(Self::internal, |fields| Self::from_fields(F::AREA, fault.kind(), fields))
     }
 }
 
@@ -143,7 +144,7 @@ impl From<tokio::task::JoinError> for Error {
     }
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[serde(tag = "code", rename_all = "snake_case")]
 pub(crate) enum BaseFault {
     FileMissing { path: String },

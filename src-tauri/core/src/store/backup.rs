@@ -11,7 +11,7 @@ use rusqlite::{Connection, OpenFlags};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{Store, StoreFault, open};
+use super::{Store, StoreFault, Unfinished, open};
 use crate::{Error, Moment, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
@@ -60,7 +60,8 @@ pub(super) fn backups_in(folder: &Path) -> PathBuf {
     folder.join("backups")
 }
 
-/// The backups kept in the data folder, newest first. Works without opening the database.
+/// The backups kept in the data folder, newest first. Works without opening the database. A file that
+/// cannot be looked at is left out, so that it is neither offered nor thinned.
 pub(crate) fn list(folder: &Path) -> Vec<Backup> {
     let describe = |entry: fs::DirEntry| {
         let name = entry.file_name().into_string().ok().filter(|name| name.ends_with(".db"))?;
@@ -81,20 +82,36 @@ pub(super) fn copy(source: &Connection, target: &Path) -> Result<()> {
     let failed = |cause: std::io::Error| Error::writing(target, &cause);
     let parent = target.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(parent).map_err(failed)?;
-    let draft = tempfile::Builder::new().prefix(".unfinished-").tempfile_in(parent).map_err(failed)?;
-    let mut copy = Connection::open(draft.path())?;
-    let copied = rusqlite::backup::Backup::new(source, &mut copy)?.step(-1)?;
-    if copied != rusqlite::backup::StepResult::Done {
-        return Err(StoreFault::Busy.into());
+    let draft = Unfinished::inside(parent).map_err(failed)?;
+    let mut options = fs::File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let file = options.write(true).create_new(true).open(draft.path()).map_err(failed)?;
+    fill(source, &draft.path()).map_err(|error| match error.fault() {
+        Some(StoreFault::DiskFull) => failed(std::io::ErrorKind::StorageFull.into()),
+        _ => error,
+    })?;
+    file.sync_all().map_err(failed)?;
+    drop(file);
+    fs::rename(draft.path(), target).map_err(failed)
+}
+
+pub(super) fn copy_pages(source: &Connection, target: &mut Connection) -> Result<()> {
+    match rusqlite::backup::Backup::new(source, target)?.step(-1)? {
+        rusqlite::backup::StepResult::Done => Ok(()),
+        _ => Err(StoreFault::Busy.into()),
     }
+}
+
+fn fill(source: &Connection, file: &Path) -> Result<()> {
+    let mut copy = Connection::open(file)?;
+    copy_pages(source, &mut copy)?;
     // Leases name processes of this computer and moment.
     copy.execute_batch("PRAGMA journal_mode = DELETE; DELETE FROM leases")?;
     match copy.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0))? {
         verdict if verdict == "ok" => copy.close().map_err(|(_, cause)| cause)?,
         cause => return Err(StoreFault::Damaged { cause }.into()),
     }
-    draft.as_file().sync_all().map_err(failed)?;
-    draft.persist(target).map_err(|refused| failed(refused.error))?;
     Ok(())
 }
 
@@ -114,8 +131,11 @@ impl Store {
         let folder = self.folder().to_owned();
         self.read(move |db| {
             let path = target.display().to_string();
-            let absolute = std::path::absolute(&target).map_err(|cause| Error::writing(&target, &cause))?;
-            if absolute.parent().and_then(|parent| parent.canonicalize().ok()) == folder.canonicalize().ok() {
+            let failed = |cause| Error::writing(&target, &cause);
+            let absolute = std::path::absolute(&target).map_err(failed)?;
+            // A folder that does not exist yet is not the data folder.
+            let parent = absolute.parent().and_then(|parent| parent.canonicalize().ok());
+            if parent == Some(folder.canonicalize().map_err(failed)?) {
                 return Err(StoreFault::BackupInDataFolder { path }.into());
             }
             if fs::metadata(&target).is_ok_and(|file| file.is_dir() || file.len() > 0)

@@ -7,11 +7,9 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 use ts_rs::TS;
 
-use super::{Store, Tx};
+use super::{Store, Tx, Watch};
 use crate::Result;
 
-/// How often to look for what other processes wrote. This process's own writes are announced at once.
-const POLL: Duration = Duration::from_millis(500);
 const ROWS_KEPT: i64 = 10_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -55,14 +53,20 @@ pub struct ChangeFeed {
     store: Store,
     announced: watch::Receiver<()>,
     seen: i64,
+    poll: Duration,
 }
 
 impl Store {
     /// A feed of everything committed from now on.
     pub(crate) async fn follow(&self) -> Result<ChangeFeed> {
         let announced = self.0.announce.subscribe();
+        let store = self.clone();
+        let watching = move || {
+            store.0.watch.get_or_init(|| Watch::start(store.folder(), store.0.announce.clone())).poll()
+        };
+        let poll = tokio::task::spawn_blocking(watching).await?;
         let seen = self.read(latest_change).await?;
-        Ok(ChangeFeed { store: self.clone(), announced, seen })
+        Ok(ChangeFeed { store: self.clone(), announced, seen, poll })
     }
 }
 
@@ -82,12 +86,13 @@ impl ChangeFeed {
                 .await?;
             if let Some(latest) = rows.iter().map(|row| row.0).max() {
                 self.seen = latest;
+                // A topic of a later release means nothing to this one.
                 let change = |(_, topic, item): (i64, String, Option<i64>)| {
                     Some(Change { topic: serde_json::from_value(topic.into()).ok()?, item })
                 };
                 return Ok(rows.into_iter().filter_map(change).collect());
             }
-            let _poll_is_due = tokio::time::timeout(POLL, self.announced.changed()).await;
+            let _poll_is_due = tokio::time::timeout(self.poll, self.announced.changed()).await;
         }
     }
 }
@@ -96,6 +101,19 @@ impl ChangeFeed {
 mod tests {
     use super::*;
     use crate::Error;
+
+    #[tokio::test]
+    async fn a_waiting_feed_is_woken_by_another_writer_and_not_by_its_poll() {
+        let folder = tempfile::tempdir().unwrap();
+        let (window, command) = (Store::open(folder.path()).unwrap(), Store::open(folder.path()).unwrap());
+        let mut feed = ChangeFeed { poll: Duration::from_secs(3600), ..window.follow().await.unwrap() };
+        let write = async {
+            tokio::time::sleep(Duration::from_millis(300)).await;
+            command.write(|tx| tx.changed(Topic::Memo, None)).await.unwrap();
+        };
+        let (woken, ()) = tokio::join!(tokio::time::timeout(Duration::from_secs(20), feed.next()), write);
+        assert_eq!(woken.unwrap().unwrap().len(), 1);
+    }
 
     #[tokio::test]
     async fn a_feed_sees_what_another_connection_commits_and_nothing_rolled_back() {

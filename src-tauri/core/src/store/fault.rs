@@ -1,12 +1,15 @@
 //! What can go wrong with the database, in terms that the user can act on.
 
-use rusqlite::ErrorCode;
-use serde::Serialize;
+use rusqlite::{
+    ErrorCode,
+    ffi::{SQLITE_IOERR_SHMOPEN, SQLITE_IOERR_SHMSIZE},
+};
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::error::{Error, ErrorKind, Fault};
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[serde(tag = "code", rename_all = "snake_case")]
 pub(crate) enum StoreFault {
     Damaged { cause: String },
@@ -46,7 +49,11 @@ impl From<rusqlite::Error> for Error {
             Some(ErrorCode::ReadOnly | ErrorCode::PermissionDenied) => StoreFault::ReadOnly,
             Some(ErrorCode::DiskFull) => StoreFault::DiskFull,
             // How a full disk shows while the database is being opened.
-            _ if cause.sqlite_extended_error_code() == Some(rusqlite::ffi::SQLITE_IOERR_SHMSIZE) => {
+            _ if matches!(
+                cause.sqlite_extended_error_code(),
+                Some(SQLITE_IOERR_SHMSIZE | SQLITE_IOERR_SHMOPEN)
+            ) =>
+            {
                 StoreFault::DiskFull
             }
             Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => StoreFault::Busy,
@@ -56,7 +63,12 @@ impl From<rusqlite::Error> for Error {
     }
 }
 
-#[test]
-fn store_faults_are_worded() {
-    crate::error::assert_worded::<StoreFault>();
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn store_faults_are_worded() {
+        crate::error::assert_worded::<StoreFault>();
+    }
 }

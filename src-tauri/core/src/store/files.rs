@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::Store;
+use super::{Store, Unfinished};
 use crate::{Error, Result, error::BaseFault};
 
 impl Store {
@@ -39,16 +39,15 @@ impl Store {
         if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
             return Err(failed(io::ErrorKind::PermissionDenied.into()));
         }
-        let create = |draft: &Path| fs::File::create_new(draft);
-        let folder = target.parent().unwrap_or(&target);
-        let draft =
-            tempfile::Builder::new().prefix(".unfinished-").make_in(folder, create).map_err(failed)?;
+        let draft = Unfinished::inside(target.parent().unwrap_or(&target)).map_err(failed)?;
+        let file = fs::File::create_new(draft.path()).map_err(failed)?;
         if let Some(permissions) = permissions {
-            draft.as_file().set_permissions(permissions).map_err(failed)?;
+            file.set_permissions(permissions).map_err(failed)?;
         }
-        write(draft.as_file())?;
-        draft.as_file().sync_all().map_err(failed)?;
-        draft.persist(&target).map(drop).map_err(|refused| failed(refused.error))
+        write(&file)?;
+        file.sync_all().map_err(failed)?;
+        drop(file);
+        fs::rename(draft.path(), &target).map_err(failed)
     }
 
     /// [`Store::write_file`] for bytes at hand, off the async workers.

@@ -11,12 +11,15 @@ pub(crate) mod locks;
 mod open;
 pub(crate) mod restore;
 pub(crate) mod search;
+mod snapshot;
 mod texts;
+mod unfinished;
+mod watch;
 
 use std::{
     ops::Deref,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, OnceLock},
 };
 
 pub use backup::{Backup, BackupKind};
@@ -27,7 +30,10 @@ pub(crate) use json::Json;
 pub(crate) use lease::{Lease, Leases};
 pub(crate) use open::create_private;
 use rusqlite::{Connection, Transaction, TransactionBehavior};
-use tokio::sync::watch;
+use snapshot::Snapshot;
+use tokio::sync::watch::Sender;
+pub(crate) use unfinished::Unfinished;
+use watch::Watch;
 
 use crate::{Result, sync::lock};
 
@@ -41,10 +47,13 @@ struct Shared {
     readers: Mutex<Vec<Connection>>,
     /// Closed after the readers: only a writer that closes last folds the log back into the file.
     writer: Mutex<Connection>,
-    announce: watch::Sender<()>,
+    announce: Sender<()>,
+    /// Started with the first feed.
+    watch: OnceLock<Watch>,
+    snapshot: Option<Snapshot>,
     leases: Leases,
     /// Declared last, so that it outlives the connections.
-    _folder_lock: locks::FolderLock,
+    _folder_lock: Option<locks::FolderLock>,
 }
 
 /// A write transaction. Report what it changes with [`Tx::changed`], or no window will learn of it.
@@ -62,14 +71,34 @@ impl Store {
     /// Opens, creates or migrates the database in `folder`. Blocks.
     pub(crate) fn open(folder: &Path) -> Result<Self> {
         let (writer, folder_lock) = open::writer(folder)?;
-        Ok(Self(Arc::new(Shared {
+        unfinished::clear_abandoned(&backup::backups_in(folder));
+        Ok(Self::new(folder, writer, Some(folder_lock), None))
+    }
+
+    /// Like [`Store::open`], but a folder that is full or read-only can still be read. Every write then fails.
+    pub(crate) fn open_or_snapshot(folder: &Path) -> Result<Self> {
+        Self::open(folder).or_else(|refusal| {
+            let (connection, snapshot) = Snapshot::take(folder, refusal)?;
+            Ok(Self::new(folder, connection, None, Some(snapshot)))
+        })
+    }
+
+    fn new(
+        folder: &Path,
+        writer: Connection,
+        lock: Option<locks::FolderLock>,
+        snapshot: Option<Snapshot>,
+    ) -> Self {
+        Self(Arc::new(Shared {
             folder: folder.to_owned(),
             writer: Mutex::new(writer),
             readers: Mutex::default(),
-            announce: watch::Sender::new(()),
+            announce: Sender::new(()),
+            watch: OnceLock::new(),
+            snapshot,
             leases: Leases::new(folder),
-            _folder_lock: folder_lock,
-        })))
+            _folder_lock: lock,
+        }))
     }
 
     pub(crate) fn folder(&self) -> &Path {
@@ -96,7 +125,11 @@ impl Store {
 
     pub(crate) fn read_blocking<T>(&self, query: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
         let idle = lock(&self.0.readers).pop();
-        let mut reader = idle.map_or_else(|| open::reader(self.folder()), Ok)?;
+        let mut reader = match (idle, &self.0.snapshot) {
+            (Some(idle), _) => idle,
+            (None, Some(snapshot)) => snapshot.reader()?,
+            (None, None) => open::reader(self.folder())?,
+        };
         let result = query(&*reader.transaction()?);
         let mut readers = lock(&self.0.readers);
         if readers.len() < IDLE_READERS {
@@ -106,6 +139,9 @@ impl Store {
     }
 
     pub(crate) fn write_blocking<T>(&self, change: impl FnOnce(&Tx) -> Result<T>) -> Result<T> {
+        if let Some(snapshot) = &self.0.snapshot {
+            return Err(snapshot.refusal.clone());
+        }
         let mut writer = lock(&self.0.writer);
         let before = writer.total_changes();
         let value = {
@@ -116,6 +152,7 @@ impl Store {
         };
         if writer.total_changes() != before {
             self.0.announce.send_replace(());
+            watch::signal(self.folder());
         }
         Ok(value)
     }

@@ -1,6 +1,10 @@
 //! Opens connections and brings the schema up to date. A file that is not ours, or is too new, is left untouched.
 
-use std::{fs, path::Path, time::Duration};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use rusqlite::{Connection, OpenFlags};
 
@@ -14,6 +18,8 @@ use crate::{Error, Result};
 pub(super) const FILE_NAME: &str = "hermes.db";
 /// "HDSK", in the header of every database of ours.
 const APPLICATION_ID: i64 = 0x4844_534B;
+/// Gives the space of what is deleted back to the disk at each commit.
+const SHRINK: &str = "PRAGMA auto_vacuum = FULL";
 const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// The scripts in `migrations/`. The schema version is the number of them that were applied.
@@ -38,24 +44,55 @@ fn open_at(folder: &Path, migrations: &[&str]) -> Result<(Connection, FolderLock
         return Err(StoreFault::ReadOnly.into());
     }
     let version = version_among(&connection, migrations)?;
-    connection
-        .execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")?;
+    if version == 0 {
+        connection.execute_batch(SHRINK)?;
+    }
+    connection.execute_batch(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;
+         PRAGMA journal_size_limit = 4194304",
+    )?;
     connection.set_prepared_statement_cache_capacity(64);
     if version < migrations.len() {
         let _alone = FolderLock::alone(folder, Duration::ZERO)?;
         if version > 0 {
             backup::copy(&connection, &BackupKind::BeforeMigration.unused_path(folder))?;
         }
-        super::texts::add_hash_function(&connection)?;
-        let tx = connection.transaction()?;
-        for script in &migrations[version..] {
-            tx.execute_batch(script)?;
-        }
-        tx.pragma_update(None, "application_id", APPLICATION_ID)?;
-        tx.pragma_update(None, "user_version", migrations.len() as i64)?;
-        tx.commit()?;
+        migrate(&mut connection, migrations, version)?;
+    }
+    // An older file is rebuilt once to make it shrink. It works as it is, so a failure waits for the next start.
+    if connection.pragma_query_value(None, "auto_vacuum", |row| row.get::<_, i64>(0))? == 0
+        && let Ok(_alone) = FolderLock::alone(folder, Duration::ZERO)
+        && let Err(cause) = connection.execute_batch(&format!("{SHRINK}; VACUUM"))
+    {
+        tracing::warn!("the database could not be compacted: {cause}");
     }
     Ok((connection, FolderLock::share(folder)?))
+}
+
+/// One transaction, so that a kill leaves the file as it was.
+fn migrate(connection: &mut Connection, migrations: &[&str], version: usize) -> Result<()> {
+    super::texts::add_hash_function(connection)?;
+    let tx = connection.transaction()?;
+    for script in &migrations[version..] {
+        tx.execute_batch(script)?;
+    }
+    tx.pragma_update(None, "application_id", APPLICATION_ID)?;
+    tx.pragma_update(None, "user_version", migrations.len() as i64)?;
+    Ok(tx.commit()?)
+}
+
+/// Brings up to date a copy that no other process has open.
+pub(super) fn migrate_copy(copy: &mut Connection) -> Result<()> {
+    copy.execute_batch("PRAGMA foreign_keys = ON")?;
+    let version = schema_version(copy)?;
+    migrate(copy, MIGRATIONS, version)
+}
+
+/// One of the files that SQLite keeps beside a database.
+pub(super) fn beside(database: &Path, suffix: &str) -> PathBuf {
+    let mut name = database.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
 }
 
 /// Memos are private, so a new data folder is closed to other users.
@@ -118,6 +155,20 @@ mod tests {
             assert_eq!(db.query_row(sql, [], |row| row.get::<_, String>(0)).unwrap(), "kept");
         }
         assert_eq!(writer(folder.path()).err().unwrap().code, "store.too_new");
+    }
+
+    #[test]
+    fn deleting_shrinks_a_new_file_and_one_of_an_earlier_release() {
+        for earlier in ["", "PRAGMA auto_vacuum = NONE; VACUUM"] {
+            let folder = tempfile::tempdir().unwrap();
+            let size_after = |sql: &str| {
+                writer(folder.path()).unwrap().0.execute_batch(sql).unwrap();
+                fs::metadata(folder.path().join(FILE_NAME)).unwrap().len()
+            };
+            size_after(earlier);
+            let full = size_after("INSERT INTO drafts VALUES ('a', hex(zeroblob(1000000)))");
+            assert!(size_after("DELETE FROM drafts") < full - 1_900_000);
+        }
     }
 
     #[test]

@@ -6,11 +6,13 @@ use std::{
     time::Duration,
 };
 
+use rusqlite::{Connection, OpenFlags};
+
 use super::{
-    StoreFault,
+    StoreFault, Unfinished,
     backup::{self, BackupKind},
     locks::{self, FolderLock},
-    open,
+    open::{self, beside},
 };
 use crate::{Error, Result};
 
@@ -25,9 +27,11 @@ fn staged_in(folder: &Path) -> PathBuf {
 fn bring_in(file: &Path, target: &Path) -> Result<()> {
     backup::open_copy(file).and_then(|source| backup::copy(&source, target)).map_err(|error| {
         let path = file.display().to_string();
-        match error.code.as_str() {
-            "store.damaged" | "store.foreign" | "store.other" => StoreFault::NotABackup { path }.into(),
-            "store.too_new" => StoreFault::BackupTooNew { path }.into(),
+        match error.fault() {
+            Some(StoreFault::Damaged { .. } | StoreFault::Foreign | StoreFault::Other { .. }) => {
+                StoreFault::NotABackup { path }.into()
+            }
+            Some(StoreFault::TooNew { .. }) => StoreFault::BackupTooNew { path }.into(),
             _ => error,
         }
     })
@@ -37,9 +41,11 @@ fn bring_in(file: &Path, target: &Path) -> Result<()> {
 pub(crate) fn restore(folder: &Path, file: &Path) -> Result<Option<PathBuf>> {
     let _opening = locks::wait_for(folder, "opening")?;
     let _alone = FolderLock::alone(folder, Duration::ZERO)?;
-    let checked = backup::backups_in(folder).join("restoring");
-    bring_in(file, &checked)?;
-    swap(folder, &checked)
+    let backups = backup::backups_in(folder);
+    let checked = fs::create_dir_all(&backups).and_then(|()| Unfinished::inside(&backups));
+    let checked = checked.map_err(|cause| Error::writing(&backups, &cause))?;
+    bring_in(file, &checked.path())?;
+    swap(folder, &checked.path())
 }
 
 /// Sets `file` aside for [`finish_staged`], since a running app cannot replace its own database. Blocks.
@@ -61,21 +67,9 @@ pub(crate) fn finish_staged(folder: &Path) -> Result<bool> {
 
 fn swap(folder: &Path, checked: &Path) -> Result<Option<PathBuf>> {
     let database = folder.join(open::FILE_NAME);
-    let beside = |file: &Path, suffix: &str| {
-        PathBuf::from([file.as_os_str(), suffix.as_ref()].join("".as_ref() as &std::ffi::OsStr))
-    };
     let kept = database.exists().then(|| BackupKind::Replaced.unused_path(folder));
-    // Copied, not moved, so that the folder has a database at every moment. The log holds the latest writes.
-    for suffix in ["", "-wal"] {
-        if let Some(kept) = kept.as_ref().filter(|_| beside(&database, suffix).exists()) {
-            let (from, to) = (beside(&database, suffix), beside(kept, suffix));
-            let copy = || {
-                let mut copy = fs::File::create(&to)?;
-                std::io::copy(&mut fs::File::open(&from)?, &mut copy)?;
-                copy.sync_all()
-            };
-            copy().map_err(|cause| Error::writing(&to, &cause))?;
-        }
+    if let Some(kept) = &kept {
+        keep(&database, kept)?;
     }
     // The old log must never be replayed into the restored file.
     for file in ["-wal", "-shm", "-journal"]
@@ -87,4 +81,29 @@ fn swap(folder: &Path, checked: &Path) -> Result<Option<PathBuf>> {
     }
     fs::rename(checked, &database).map_err(|cause| Error::writing(&database, &cause))?;
     Ok(kept)
+}
+
+/// Copies the database, so that the folder has one at every moment. One that SQLite cannot copy is kept byte
+/// for byte, with its log.
+fn keep(database: &Path, kept: &Path) -> Result<()> {
+    let source = Connection::open_with_flags(database, OpenFlags::SQLITE_OPEN_READ_ONLY);
+    let Err(error) = source.map_err(Error::from).and_then(|source| backup::copy(&source, kept)) else {
+        return Ok(());
+    };
+    if !matches!(error.fault(), Some(StoreFault::Damaged { .. } | StoreFault::Other { .. })) {
+        return Err(error);
+    }
+    for suffix in ["-wal", ""] {
+        let (from, to) = (beside(database, suffix), beside(kept, suffix));
+        let copy = || {
+            let draft = Unfinished::inside(to.parent().unwrap_or(&to))?;
+            fs::copy(&from, draft.path())?;
+            fs::File::options().write(true).open(draft.path())?.sync_all()?;
+            fs::rename(draft.path(), &to)
+        };
+        if fs::metadata(&from).is_ok_and(|file| suffix.is_empty() || file.len() > 0) {
+            copy().map_err(|cause| Error::writing(&to, &cause))?;
+        }
+    }
+    Ok(())
 }
