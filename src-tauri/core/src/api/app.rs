@@ -79,6 +79,12 @@ pub(super) fn add_to(table: &mut Table<Desk>) {
         "Sets a setting or a secret; null restores the default",
         async |desk, it: SetSetting| desk.config().set(&it.key, it.value).await,
     );
+    table.add(
+        "settings_warnings",
+        Read,
+        "The stored settings that cannot be used",
+        async |desk, _: Nothing| desk.config().warnings().await,
+    );
     table.add("settings_check", Local, "Tries each endpoint of a service", async |desk, it: OneService| {
         desk.check(it.service).await
     });

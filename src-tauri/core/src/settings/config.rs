@@ -5,17 +5,18 @@ use std::{
     sync::Arc,
 };
 
-use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 use url::Url;
 
-use super::{Proxy, SearchProvider, Settings, SettingsFault, keys};
+use super::{
+    Proxy, SearchProvider, Settings, SettingsFault, Vault, keys,
+    stored::{self, slot},
+};
 use crate::{
-    Language, Result,
+    Error, Language, Result,
     redact::Secret,
-    settings::Vault,
     store::{Store, Topic},
 };
 
@@ -59,7 +60,7 @@ impl Config {
 
     /// The settings in force now, with the environment applied.
     pub async fn settings(&self) -> Result<Settings> {
-        let mut tree = self.store.read(stored_tree).await?;
+        let mut tree = self.store.read(stored::read).await?.tree;
         for (variable, key, value) in
             self.overrides().filter(|(_, key, _)| keys::secret_address(key).is_none())
         {
@@ -71,11 +72,21 @@ impl Config {
         Ok(serde_json::from_value(tree)?)
     }
 
+    /// What is stored and cannot be used: a setting that has its default for now, or the file of keys.
+    pub async fn warnings(&self) -> Result<Vec<Error>> {
+        let vault = self.vault.clone();
+        let all =
+            move |db: &_| Ok(stored::read(db)?.warnings.into_iter().chain(vault.entries().err()).collect());
+        self.store.read(all).await
+    }
+
     pub async fn view(&self) -> Result<SettingsView> {
         let settings = self.settings().await?;
         let vault = self.vault.clone();
         let mut secrets = BTreeMap::new();
-        for (key, entry) in tokio::task::spawn_blocking(move || vault.entries()).await?? {
+        // `warnings` names a file of keys that cannot be read, and whatever needs a key fails.
+        for (key, entry) in tokio::task::spawn_blocking(move || vault.entries()).await?.into_iter().flatten()
+        {
             let place = match () {
                 () if entry.origin.is_some() && entry.origin != origin_for(&settings, &key)? => {
                     SecretPlace::OtherAddress
@@ -132,7 +143,7 @@ impl Config {
         }
         self.store
             .write(move |tx| {
-                let mut tree = stored_tree(tx)?;
+                let mut tree = stored::read(tx)?.tree;
                 let default = slot(&mut serde_json::to_value(Settings::default())?, &key)?.take();
                 *slot(&mut tree, &key)? =
                     if value.is_null() { default.clone() } else { coerce(value, &default) };
@@ -153,7 +164,7 @@ impl Config {
     }
 
     async fn set_secret(&self, key: String, value: Value) -> Result<()> {
-        let secret = Secret::new(value.as_str().unwrap_or_default());
+        let secret = Secret::new(value.as_str().unwrap_or(""));
         if !(value.is_string() || value.is_null()) || secret.expose().contains(char::is_control) {
             return Err(SettingsFault::BadSecret { key }.into());
         }
@@ -183,25 +194,6 @@ impl Config {
     fn overrides(&self) -> impl Iterator<Item = (&'static str, &'static str, &str)> {
         keys::VARIABLES.iter().filter_map(|(variable, key)| Some((*variable, *key, self.variable(variable)?)))
     }
-}
-
-/// The defaults with the stored rows laid over them.
-fn stored_tree(db: &Connection) -> Result<Value> {
-    let mut tree = serde_json::to_value(Settings::default())?;
-    let mut query = db.prepare_cached("SELECT key, value FROM settings")?;
-    for row in query.query_map([], |row| <(String, String)>::try_from(row))? {
-        let (key, json) = row?;
-        // A key that a later release added stays stored, and unread.
-        if let Ok(slot) = slot(&mut tree, &key) {
-            *slot = serde_json::from_str(&json)?;
-        }
-    }
-    Ok(tree)
-}
-
-fn slot<'a>(tree: &'a mut Value, key: &str) -> Result<&'a mut Value> {
-    let found = key.split_once('.').and_then(|(section, field)| tree.get_mut(section)?.get_mut(field));
-    found.ok_or_else(|| SettingsFault::UnknownKey { key: key.to_owned() }.into())
 }
 
 fn origin_for(settings: &Settings, secret: &str) -> Result<Option<String>> {

@@ -12,6 +12,7 @@ mod proxy;
 mod research;
 mod review;
 mod search;
+mod stored;
 mod vault;
 
 pub(crate) use config::Environment;
@@ -93,6 +94,7 @@ pub(crate) enum SettingsFault {
     OutOfRange { key: String, least: String, most: String },
     TooLong { key: String, limit: usize },
     Keyring { key: String, cause: String },
+    Unusable { key: String },
     SecretsDamaged { path: String },
 }
 
@@ -104,7 +106,12 @@ impl Fault for SettingsFault {
     }
 }
 
-#[test]
-fn settings_faults_are_worded() {
-    crate::error::assert_worded::<SettingsFault>();
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn settings_faults_are_worded() {
+        crate::error::assert_worded::<SettingsFault>();
+    }
 }

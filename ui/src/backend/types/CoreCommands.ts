@@ -204,4 +204,6 @@ export interface CoreCommands {
   settings_models: { input: { service: Service, }; output: Array<string> };
   /** Sets a setting or a secret; null restores the default */
   settings_set: { input: { key: string, value: unknown, }; output: null };
+  /** The stored settings that cannot be used */
+  settings_warnings: { input: Record<symbol, never>; output: Array<DeskError> };
 }
