@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::hdesk::Hdesk;
 
 /// `tests/fixtures/schema-6.db` is never regenerated: it is what users of that release have.
-fn opened_on_schema_6() -> Hdesk {
+pub fn opened_on_schema_6() -> Hdesk {
     let hdesk = Hdesk::new();
     fs::create_dir(hdesk.data_dir()).unwrap();
     fs::write(hdesk.data_dir().join("hermes.db"), include_bytes!("../fixtures/schema-6.db")).unwrap();

@@ -15,7 +15,7 @@ use crate::hdesk::Hdesk;
 const KILLS_PER_WRITER: usize = 100;
 
 /// Whether a process has the write lock at this instant.
-fn is_writing(probe: &Connection) -> bool {
+pub fn is_writing(probe: &Connection) -> bool {
     probe.execute_batch("BEGIN IMMEDIATE; ROLLBACK").is_err()
 }
 

@@ -60,11 +60,13 @@ fn main() -> ExitCode {
         }
         Err(cause) => Err(hermes_core::Error::internal(cause)),
     };
-    ExitCode::from(outcome.unwrap_or_else(|error| out.failure(&error)) as u8)
+    ExitCode::from(out.end(outcome) as u8)
 }
 
 async fn run(cli: Cli, out: &mut Output) -> Result<Exit> {
-    let options = Options::from_environment(cli.data_dir);
+    let mut options = Options::from_environment(cli.data_dir);
+    // `remind` runs on, so it would act on an old copy.
+    options.read_if_unwritable = !matches!(cli.command, Command::Remind(_));
     match cli.command {
         Command::Today => overview::today(&open(options, out).await?, out).await,
         Command::Search(search) => overview::search(search, &open(options, out).await?, out).await,
@@ -79,5 +81,6 @@ async fn run(cli: Cli, out: &mut Output) -> Result<Exit> {
 async fn open(options: Options, out: &mut Output) -> Result<Desk> {
     let desk = Desk::open(options).await?;
     out.language = desk.config().settings().await?.general.language();
+    desk.config().warnings().await?.iter().for_each(|warning| out.warn(warning));
     Ok(desk)
 }

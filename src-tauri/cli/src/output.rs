@@ -2,6 +2,7 @@
 
 use std::{
     io::{self, Write},
+    sync::OnceLock,
     time::Duration,
 };
 
@@ -9,6 +10,9 @@ use console::{Alignment, measure_text_width, pad_str, style};
 use hermes_core::{Error, ErrorKind, Language};
 use indicatif::ProgressBar;
 use serde::Serialize;
+
+/// Why a result could not be printed.
+static UNPRINTED: OnceLock<Error> = OnceLock::new();
 
 /// Ordered so that the worst of several outcomes is their maximum.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,21 +49,37 @@ impl Output {
     /// Prints `value` as JSON, or what `for_people` makes of it. Pass outside text through [`plain`] there.
     pub fn result<T: Serialize>(&self, value: &T, for_people: impl FnOnce() -> String) {
         let text = if self.json { json_line(value) } else { for_people() };
-        if !text.is_empty() {
-            // A reader such as `head` may close the pipe early.
-            let _ = writeln!(io::stdout(), "{}", text.trim_end_matches('\n'));
+        if text.is_empty() {
+            return;
         }
+        let mut stdout = io::stdout().lock();
+        let printed = writeln!(stdout, "{}", text.trim_end_matches('\n')).and_then(|()| stdout.flush());
+        // A reader such as `head` may close the pipe early.
+        if let Some(cause) = printed.err().filter(|cause| cause.kind() != io::ErrorKind::BrokenPipe) {
+            UNPRINTED.get_or_init(|| Error::writing(self.text("cli.stdout", &[]).as_ref(), &cause));
+        }
+    }
+
+    /// Words whatever went wrong, and gives the exit code.
+    pub fn end(&self, outcome: Result<Exit, Error>) -> Exit {
+        let exit = outcome.unwrap_or_else(|error| self.failure(&error));
+        UNPRINTED.get().map_or(exit, |error| self.failure(error))
+    }
+
+    /// A warning on stderr.
+    pub fn warn(&self, warning: &Error) {
+        self.note(&warning.message(self.language));
     }
 
     /// A remark on stderr.
     pub fn note(&self, text: &str) {
-        let _ = writeln!(io::stderr(), "{}", plain(text));
+        let _nowhere_to_say_so = writeln!(io::stderr(), "{}", plain(text));
     }
 
     /// Words `error` on stderr and gives its exit code.
     pub fn failure(&self, error: &Error) -> Exit {
         let label = style(self.text("cli.error", &[])).for_stderr().red().bold();
-        let _ = writeln!(io::stderr(), "{label} {}", plain(&error.message(self.language)));
+        let _nowhere_to_say_so = writeln!(io::stderr(), "{label} {}", plain(&error.message(self.language)));
         Exit::of(error)
     }
 
