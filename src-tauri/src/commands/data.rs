@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use hermes_core::{
-    DataFolder, Error, Result,
+    DataFolder, Desk, Error, Result,
     api::{Access::Local, Nothing, Table},
 };
 use serde::Deserialize;
@@ -17,6 +17,11 @@ use crate::state::shell;
 #[derive(Deserialize, TS)]
 struct Restore {
     file: PathBuf,
+}
+
+#[derive(Deserialize, TS)]
+struct Rescue {
+    folder: PathBuf,
 }
 
 pub fn add_to(table: &mut Table<Webview>) {
@@ -35,6 +40,7 @@ pub fn add_to(table: &mut Table<Webview>) {
             Ok(())
         },
     );
+    table.add("data_rescue", Local, "Copies the data out of a full or read-only folder", rescue);
     table.add("data_show_folder", Local, "Opens the data folder", async |caller, _: Nothing| {
         let path = folder(&caller)?.path().to_string_lossy().into_owned();
         caller.opener().open_path(path, None::<&str>).map_err(Error::internal)
@@ -43,4 +49,14 @@ pub fn add_to(table: &mut Table<Webview>) {
 
 fn folder(caller: &Webview) -> Result<DataFolder> {
     shell(caller.app_handle()).options.folder()
+}
+
+/// Gives the new folder, which holds an export and a backup.
+async fn rescue(caller: Webview, it: Rescue) -> Result<PathBuf> {
+    let mut options = shell(caller.app_handle()).options.clone();
+    options.read_if_unwritable = true;
+    let desk = Desk::open(options).await?;
+    let folder = desk.export_all(&it.folder).await?;
+    desk.back_up(folder.join("backup.db")).await?;
+    Ok(folder)
 }

@@ -26,6 +26,8 @@ export interface ShellCommands {
   capture_hide: { input: Record<symbol, never>; output: null };
   /** The backups in the data folder */
   data_backups: { input: Record<symbol, never>; output: Array<Backup> };
+  /** Copies the data out of a full or read-only folder */
+  data_rescue: { input: { folder: string, }; output: string };
   /** Checks a backup, then restarts to restore it */
   data_restore: { input: { file: string, }; output: null };
   /** Opens the data folder */
