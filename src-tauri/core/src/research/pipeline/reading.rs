@@ -90,7 +90,7 @@ async fn read(
         url: url.to_owned(),
         title: hit.map(|hit| hit.title.clone()).unwrap_or_default(),
         text: text.to_owned(),
-        page_starts: Vec::new(),
+        ..Document::default()
     };
     run.doing(at, Activity::Reading);
     let fetched = match hit.and_then(|hit| hit.text.as_deref()).filter(|text| !text.trim().is_empty()) {

@@ -18,7 +18,8 @@ pub(super) fn read(bytes: &[u8]) -> Result<String, DocumentFault> {
             return Err(DocumentFault::TooLarge { limit_mb: LARGEST_PART_MB });
         }
         part.take(limit as u64).read_to_end(&mut xml).map_err(|_| DocumentFault::Damaged)?;
-        append(&crate::encoding::decode(&xml, None), &mut text).map_err(|_| DocumentFault::Damaged)?;
+        append(str::from_utf8(&xml).map_err(|_| DocumentFault::Damaged)?, &mut text)
+            .map_err(|_| DocumentFault::Damaged)?;
     }
     Ok(text)
 }

@@ -1,9 +1,11 @@
 //! Reads the text of documents: the user's own files and folders, and the bodies of web pages.
 
+mod date;
 mod docx;
 mod fault;
 mod files;
 pub(super) mod html;
+mod markdown;
 mod pdf;
 mod table;
 
@@ -13,9 +15,14 @@ pub(super) use fault::DocumentFault;
 pub(crate) use files::{Skipped, read_all};
 pub use pdf::serve_child_process;
 use regex::Regex;
+#[allow(unused_imports)]
+pub(crate) use {files::read_all_with, markdown::without_links};
 
 pub(super) use crate::text::one_line;
-use crate::{Result, encoding};
+use crate::{
+    Error, Result,
+    encoding::{Decoded, Encoding},
+};
 
 const LONGEST_TEXT_MB: usize = 10;
 const LONGEST_TITLE: usize = 200;
@@ -29,6 +36,10 @@ pub(crate) struct Document {
     pub text: String,
     /// The byte offset in `text` at which each page of a PDF starts.
     pub page_starts: Vec<usize>,
+    /// The day that it gives as its own, as `2021-10-18`.
+    pub published: Option<String>,
+    /// A guess at its encoding, and the parts that were not read. Show them with its address.
+    pub warnings: Vec<Error>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -58,17 +69,31 @@ impl Format {
 }
 
 /// The text of `bytes`, with the title that the content gives itself, if any. The caller sets the `url`.
-pub(super) async fn extract(bytes: Vec<u8>, format: Format, charset: Option<String>) -> Result<Document> {
+/// `name` is for messages. `encoding` is the user's choice, or else the server's.
+pub(super) async fn extract(
+    name: String,
+    bytes: Vec<u8>,
+    format: Format,
+    encoding: Option<Encoding>,
+) -> Result<Document> {
+    let plain = |text| Document { text, ..Document::default() };
     let mut document = match format {
         _ if bytes.starts_with(b"%PDF-") => pdf::read(bytes).await?,
         Format::Pdf => pdf::read(bytes).await?,
-        Format::Docx => off_thread(move || docx::read(&bytes).map(|text| (String::new(), text))).await?,
-        Format::Html => off_thread(move || Ok(html::read(&html::decode(&bytes, charset.as_deref())))).await?,
-        Format::Table => {
-            off_thread(move || Ok((String::new(), table::read(&decode(&bytes, charset)?)))).await?
-        }
-        Format::Text => {
-            off_thread(move || decode(&bytes, charset).map(|text| (heading(&text), text))).await?
+        Format::Docx => off_thread(move || Ok(plain(docx::read(&bytes)?))).await?,
+        Format::Html | Format::Table | Format::Text => {
+            off_thread(move || {
+                let declared = || html::declared_encoding(&bytes).filter(|_| format == Format::Html);
+                let Decoded { text, guess } = Decoded::from_bytes(&name, &bytes, encoding.or_else(declared))?;
+                let mut document = match format {
+                    Format::Html => html::read(&text),
+                    Format::Table => plain(table::read(&printable(&text)?)),
+                    _ => Document { title: heading(&text), ..plain(printable(&text)?) },
+                };
+                document.warnings.extend(guess);
+                Ok(document)
+            })
+            .await?
         }
     };
     if document.text.len() > LONGEST_TEXT_MB << 20 {
@@ -81,21 +106,20 @@ pub(super) async fn extract(bytes: Vec<u8>, format: Format, charset: Option<Stri
     Ok(document)
 }
 
-/// Runs a parser that gives a title and a text. One that panics fails only its own document.
-async fn off_thread(
-    parse: impl FnOnce() -> Result<(String, String), DocumentFault> + Send + 'static,
-) -> Result<Document> {
-    let parsed = tokio::task::spawn_blocking(|| parse().map(|(title, text)| (title, tidy(&text))));
+/// Runs a parser. One that panics fails only its own document.
+async fn off_thread(parse: impl FnOnce() -> Result<Document> + Send + 'static) -> Result<Document> {
+    let tidied = |document: Document| Document { text: tidy(&document.text), ..document };
+    let parsed = tokio::task::spawn_blocking(move || parse().map(tidied));
     let slow = |_| DocumentFault::Slow { seconds: PATIENCE.as_secs() };
     let parsed = tokio::time::timeout(PATIENCE, parsed).await.map_err(slow)?;
-    let (title, text) = parsed.map_err(|_| DocumentFault::Damaged)??;
-    Ok(Document { title, text, ..Document::default() })
+    parsed.map_err(|_| DocumentFault::Damaged)?
 }
 
-fn decode(bytes: &[u8], charset: Option<String>) -> Result<String, DocumentFault> {
+/// Without a terminal's colours. Many other control codes mean that it is no text.
+fn printable(text: &str) -> Result<String, DocumentFault> {
     static COLOUR: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*m").expect("a valid pattern"));
-    let text = COLOUR.replace_all(&encoding::decode(bytes, charset.as_deref()), "").into_owned();
+    let text = COLOUR.replace_all(text, "").into_owned();
     let odd = text.chars().take(2000).filter(|c| c.is_control() && !c.is_whitespace()).count();
     if odd > 2 + text.len().min(2000) / 50 { Err(DocumentFault::NotText) } else { Ok(text) }
 }

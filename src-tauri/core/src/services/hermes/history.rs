@@ -69,10 +69,7 @@ fn reading(item: &Value, field: &str, snippet_only: bool) -> Option<Reading> {
         Url::parse(item["url"].as_str()?).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
     let text = item[field].as_str().filter(|text| !text.trim().is_empty())?.to_owned();
     let title = item["title"].as_str().unwrap_or_default().to_owned();
-    Some(Reading {
-        document: Document { url: url.into(), title, text, page_starts: Vec::new() },
-        snippet_only,
-    })
+    Some(Reading { document: Document { url: url.into(), title, text, ..Document::default() }, snippet_only })
 }
 
 fn describe(function: &Value) -> (String, String) {

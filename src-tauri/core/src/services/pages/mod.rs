@@ -20,6 +20,7 @@ use super::{
 use crate::{
     Error, Result,
     context::Context,
+    encoding::Encoding,
     error::{ErrorKind, Fault},
     settings::Proxy,
 };
@@ -53,7 +54,7 @@ impl Pages {
         };
         let (mut url, body, format, charset) =
             tokio::time::timeout(http::TIMEOUT, download).await.map_err(|_| timed_out)??;
-        let mut document = documents::extract(body, format, charset).await?;
+        let mut document = documents::extract(url.to_string(), body, format, charset).await?;
         if document.title.is_empty() && format != Format::Html {
             let name = url.path().rsplit('/').next().unwrap_or_default();
             document.title = documents::one_line(&percent_decode_str(name).decode_utf8_lossy());
@@ -134,7 +135,7 @@ fn failure(endpoint: &Endpoint, cause: reqwest::Error) -> Error {
 }
 
 /// The format and the declared charset.
-fn format_of(url: &Url, response: &Response) -> Result<(Format, Option<String>), PageFault> {
+fn format_of(url: &Url, response: &Response) -> Result<(Format, Option<Encoding>), PageFault> {
     let declared = response.headers().get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
     let declared = declared.unwrap_or_default().to_lowercase();
     let (kind, parameters) = declared.split_once(';').unwrap_or((&declared, ""));
@@ -152,7 +153,8 @@ fn format_of(url: &Url, response: &Response) -> Result<(Format, Option<String>),
         }
         kind => by_name.ok_or_else(|| PageFault::Unsupported { kind: kind.chars().take(80).collect() })?,
     };
-    Ok((format, charset.map(|label| label.trim_matches(['"', ' ']).to_owned())))
+    // As in a browser, an unknown label is no label.
+    Ok((format, charset.and_then(|label| label.trim_matches(['"', '\'', ' ']).parse().ok())))
 }
 
 #[derive(Debug, Serialize, TS)]

@@ -48,3 +48,24 @@ async fn what_cannot_be_read_is_named() {
         assert_eq!(pages.fetch(&web.serve("/page", page), true).await.unwrap_err().code, code);
     }
 }
+
+#[tokio::test]
+async fn a_declared_charset_is_obeyed_and_a_guess_is_named() {
+    let ((_folder, pages), web) = (pages(), FakeWeb::start());
+    let text = "新能源汽车的电池成本今年又下降了";
+    for (kind, meta, outcome) in [
+        ("text/html", "<meta charset=gb2312>", Ok(None)),
+        ("text/html; charset=GBK", "<meta charset=utf-8>", Ok(None)),
+        ("text/html; charset=none", "", Ok(Some("base.encoding_guessed"))),
+        ("text/html; charset=utf-8", "", Err("base.wrong_encoding")),
+    ] {
+        let body = encoding_rs::GBK.encode(&format!("{meta}<p>{text}")).0.into_owned();
+        match pages.fetch(&web.serve("/page", Page::bytes(kind, body)), true).await {
+            Ok(page) => {
+                assert_eq!(page.text, text);
+                assert_eq!(Ok(page.warnings.first().map(|warning| warning.code.as_str())), outcome);
+            }
+            Err(error) => assert_eq!(Err(error.code.as_str()), outcome),
+        }
+    }
+}

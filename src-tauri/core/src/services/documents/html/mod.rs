@@ -1,11 +1,14 @@
 //! The title and readable text of an HTML page.
 
+mod metadata;
+
 use std::sync::LazyLock;
 
 use dom_smoothie::{Config, Readability, TextMode};
-use regex::{Regex, bytes};
+pub(super) use metadata::declared_encoding;
+use regex::Regex;
 
-use crate::encoding;
+use super::Document;
 
 /// Parsing time grows with the square of the depth, so deeper markup is only stripped of its tags.
 const DEEPEST: usize = 400;
@@ -16,31 +19,7 @@ const FURNITURE: &str = "nav, footer, aside, [role=navigation], sup.reference";
 static TAG: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"<(/?)([a-zA-Z][\w-]*)[^<>]*>").expect("a valid pattern"));
 
-/// Decodes by the server's charset, else the page's own, else the content.
-pub(super) fn decode(bytes: &[u8], charset: Option<&str>) -> String {
-    static META: LazyLock<bytes::Regex> = LazyLock::new(|| {
-        bytes::Regex::new(r#"(?i-u)<meta[^>]+charset\s*=\s*["']?([\w-]+)"#).expect("a valid pattern")
-    });
-    let meta = META
-        .captures(&bytes[..bytes.len().min(4096)])
-        .and_then(|found| str::from_utf8(found.get(1)?.as_bytes()).ok());
-    if let Ok(text) = str::from_utf8(bytes).map(str::to_owned)
-        && !text.contains('\0')
-    {
-        return text;
-    }
-    // Servers claim Latin-1 or UTF-8 by default, whatever they send.
-    let claims =
-        [charset.filter(|label| !label.eq_ignore_ascii_case("iso-8859-1")), meta].into_iter().flatten();
-    let is_sound =
-        |text: &String| !text.contains('\0') && text.matches('\u{fffd}').count() <= text.len() / 2000;
-    claims
-        .map(|label| encoding::decode(bytes, Some(label)))
-        .find(is_sound)
-        .unwrap_or_else(|| encoding::decode(bytes, None))
-}
-
-pub(super) fn read(html: &str) -> (String, String) {
+pub(super) fn read(html: &str) -> Document {
     let flattened = (depth(html) > DEEPEST).then(|| flatten(html));
     let config =
         Config { text_mode: TextMode::Formatted, max_elements_to_parse: MOST_ELEMENTS, ..Config::default() };
@@ -48,16 +27,18 @@ pub(super) fn read(html: &str) -> (String, String) {
         return Default::default();
     };
     let title = page.doc.select_single("title").text().to_string();
+    let published = metadata::published(&page.doc);
     page.doc.select(UNSEEN).remove();
     page.doc.select(FURNITURE).remove();
     let whole = page.doc.select("body").formatted_text().to_string();
-    match page.parse() {
+    let (title, text) = match page.parse() {
         // On lists, tables and short pages the article finder keeps too little.
         Ok(article) if article.text_content.len() > (whole.len() / 5).max(500) => {
             (if title.trim().is_empty() { article.title } else { title }, article.text_content.to_string())
         }
         _ => (title, whole),
-    }
+    };
+    Document { title, text, published, ..Document::default() }
 }
 
 /// A snippet without its highlighting and entities.
@@ -111,7 +92,7 @@ mod tests {
             let html = format!(
                 "<title>Tides &amp; more</title><nav>Menu</nav><script>track()</script><main>{article}</main><footer>Legal</footer>"
             );
-            let (title, text) = read(&html);
+            let Document { title, text, .. } = read(&html);
             assert_eq!(title, "Tides & more");
             assert_eq!(
                 text.trim(),
@@ -122,20 +103,7 @@ mod tests {
 
     #[test]
     fn endless_nesting_still_gives_its_text() {
-        assert_eq!(read(&format!("{}deep", "<div>".repeat(20_000))).1, "deep");
-    }
-
-    #[test]
-    fn gbk_is_decoded_whatever_the_server_claims() {
-        for (meta, header) in [
-            ("<meta charset=gb2312>", None),
-            ("", Some("GBK")),
-            ("", Some("utf-8")),
-            ("", Some("ISO-8859-1")),
-        ] {
-            let html = format!("{meta}<p>新能源汽车电池成本下降");
-            assert_eq!(decode(&encoding_rs::GBK.encode(&html).0, header), html);
-        }
+        assert_eq!(read(&format!("{}deep", "<div>".repeat(20_000))).text, "deep");
     }
 
     #[test]
