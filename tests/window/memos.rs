@@ -5,10 +5,9 @@ use hermes_fakes::{
     feishu::{FakeFeishu, Fault},
     model::{FakeModel, Reply},
 };
-use jiff::{Timestamp, tz::TimeZone};
 use serde_json::{Value, json};
 
-use crate::harness::{App, ENTER, ESCAPE};
+use crate::harness::{App, ENTER, ESCAPE, SHORTCUT};
 
 const PARCEL: &str = "周六下午三点去取快递";
 const SECRET: &str = "the signing secret";
@@ -16,24 +15,6 @@ const TAB: &str = "\u{e004}";
 
 fn memo(app: &App, id: u32) -> Value {
     app.call("memo_get", json!({ "id": id }))
-}
-
-fn add(app: &App, content: &str) -> Value {
-    app.call("capture_save", json!({ "memo": { "content": content } }))["id"].take()
-}
-
-/// Moves a reminder to so many seconds from now, in place of waiting for it.
-fn bring_forward(app: &App, id: impl Into<Value>, seconds: i64) {
-    let time = Timestamp::from_second(Timestamp::now().as_second() + seconds).unwrap();
-    let local = time.to_zoned_datetime(TimeZone::get("Asia/Shanghai").unwrap()).datetime().to_string();
-    let change = json!({ "kind": "edit", "timing": { "kind": "at", "value": local } });
-    app.call("memo_change", json!({ "id": id.into(), "change": change }));
-}
-
-fn detail(app: &App) -> String {
-    let text =
-        app.script("return document.querySelector('main > section:last-of-type')?.innerText", json!([]));
-    text.as_str().unwrap_or_default().to_owned()
 }
 
 fn in_tray(app: &App, text: &str) -> bool {
@@ -59,8 +40,8 @@ fn a_sentence_from_the_tray_comes_back_as_a_notification_and_a_signed_push() {
     app.switch_to("main");
     let saved = memo(&app, 1);
     assert_eq!([&saved["content"], &saved["category"]], [PARCEL, "life"]);
-    add(&app, "a later memo, which the list would select");
-    bring_forward(&app, 1, 4);
+    app.add_memo("a later memo, which the list would select");
+    app.bring_forward(1, 4);
     app.close_to_tray();
     app.desktop.wait_for_notification();
     eventually("the push", || (feishu.texts() == ["提醒：周六下午三点去取快递"]).then_some(()));
@@ -68,7 +49,7 @@ fn a_sentence_from_the_tray_comes_back_as_a_notification_and_a_signed_push() {
 
     app.desktop.click_notification();
     app.switch_to("main");
-    eventually("the memo to open", || detail(&app).contains(PARCEL).then_some(()));
+    eventually("the memo to open", || app.detail().contains(PARCEL).then_some(()));
     app.sees("已发送");
     app.inspect("memo-due-zh-dark");
     assert_eq!(app.desktop.notifications(), [("提醒 · 生活日常".to_owned(), PARCEL.to_owned())]);
@@ -80,16 +61,16 @@ fn a_sentence_from_the_tray_comes_back_as_a_notification_and_a_signed_push() {
 #[test]
 fn a_reminder_is_snoozed_and_finished_without_the_window() {
     let app = App::start(&[]);
-    bring_forward(&app, add(&app, "Vec<T> & <b>bold</b>"), 0);
+    app.bring_forward(app.add_memo("Vec<T> & <b>bold</b>"), 0);
     app.desktop.press_notification_button("Snooze");
     eventually("the snooze", || (memo(&app, 1)["reminder"]["snoozed"] == true).then_some(()));
     assert_eq!(app.desktop.notifications()[0].1, "Vec&lt;T&gt; &amp; &lt;b&gt;bold&lt;/b&gt;");
 
-    bring_forward(&app, add(&app, "call the bank"), 0);
+    app.bring_forward(app.add_memo("call the bank"), 0);
     app.desktop.press_notification_button("Done");
     eventually("Done in the notification", || memo(&app, 2)["done_at"].as_i64());
 
-    bring_forward(&app, add(&app, "pay the rent"), 0);
+    app.bring_forward(app.add_memo("pay the rent"), 0);
     eventually("the reminder in the tray", || in_tray(&app, "pay the rent").then_some(()));
     app.choose_in_tray("Done");
     eventually("Done in the tray", || memo(&app, 3)["done_at"].as_i64());
@@ -98,7 +79,7 @@ fn a_reminder_is_snoozed_and_finished_without_the_window() {
 #[test]
 fn the_capture_window_reads_live_switches_readings_and_keeps_its_draft() {
     let mut app = App::start(&[]);
-    app.desktop.key("ctrl+shift+space");
+    app.desktop.key(SHORTCUT);
     app.switch_to("capture");
     eventually("the capture window", || app.desktop.window("New memo"));
     app.type_in("Write a memo", "Team sync every other Friday at 3pm");
@@ -151,13 +132,13 @@ fn the_screen_edits_answers_snoozes_and_undoes() {
         "跟产品经理对齐一下需求",
         "明天下午三点和客户开需求评审会，提前半小时提醒我",
     ] {
-        add(&app, text);
+        app.add_memo(text);
     }
     app.type_in("Write a memo", "Dentist tomorrow at 4pm");
     app.sees("16:00");
     app.inspect("memos-typing-en-light");
     app.type_in("Write a memo", ENTER);
-    eventually("the new memo to open", || detail(&app).contains("Dentist").then_some(()));
+    eventually("the new memo to open", || app.detail().contains("Dentist").then_some(()));
 
     app.click("Edit the text");
     app.type_in("Text", &format!(", bring the X-ray{ENTER}"));
@@ -176,7 +157,7 @@ fn the_screen_edits_answers_snoozes_and_undoes() {
     app.inspect("memos-reminder-en-light");
     app.click("Save");
     eventually("the new reminder", || {
-        (detail(&app).contains("17:30") && detail(&app).contains("Every")).then_some(())
+        (app.detail().contains("17:30") && app.detail().contains("Every")).then_some(())
     });
 
     app.type_in("Search memos or ask", &format!("what's due tomorrow{ENTER}"));
@@ -192,7 +173,7 @@ fn the_screen_edits_answers_snoozes_and_undoes() {
         "https://www.sqlite.org/fts5.html"
     );
 
-    bring_forward(&app, add(&app, PARCEL), 0);
+    app.bring_forward(app.add_memo(PARCEL), 0);
     app.click("Overdue");
     app.sees("Feishu is throttling");
     app.desktop.notifications();
@@ -237,7 +218,7 @@ fn the_models_change_is_shown_and_its_persona_answers_a_capture() {
     app.set("memo.use_model", true);
     app.set("memo.persona", "a butler");
     app.close_to_tray();
-    add(&app, "buy milk");
+    app.add_memo("buy milk");
     app.desktop.click_notification();
     app.switch_to("main");
     app.sees("Very good, sir.");

@@ -6,7 +6,7 @@ use hermes_fakes::{
 };
 use serde_json::json;
 
-use crate::harness::{App, ENTER, binary};
+use crate::harness::{App, ENTER, SHORTCUT, binary};
 
 #[test]
 fn closes_to_the_tray_and_comes_back_where_it_was() {
@@ -22,7 +22,7 @@ fn closes_to_the_tray_and_comes_back_where_it_was() {
     assert!(app.desktop.command(binary(), &[]).status().unwrap().success());
     app.switch_to("main");
 
-    app.desktop.key("ctrl+shift+space");
+    app.desktop.key(SHORTCUT);
     eventually("the capture window", || app.desktop.window("New memo"));
     app.choose_in_tray("Quit");
     eventually("the app to end", || app.running_pid().is_none().then_some(()));

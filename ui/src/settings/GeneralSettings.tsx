@@ -6,7 +6,7 @@ import { isMac, keyLabel } from "../state/keyboard";
 import { Note } from "../components/states";
 import { t } from "../locales";
 import { useStatus } from "../state/status";
-import { Group, Row, SelectField, useField } from "../components/fields";
+import { Group, Row, SelectField, SwitchField, useField } from "../components/fields";
 import { StartAtLoginField } from "./StartAtLoginField";
 
 /** The shortcut that a key press spells, once it has a modifier and a key. */
@@ -81,6 +81,7 @@ export default function GeneralSettings(): ReactNode {
       </Group>
       <Group>
         <ShortcutField />
+        <SwitchField name="general.reminder_sound" label={t("settings.sound")} hint={t("settings.sound.hint")} />
         <StartAtLoginField />
       </Group>
       {problem && <Note tone="warning">{t(`settings.shortcut.${problem}`)}</Note>}

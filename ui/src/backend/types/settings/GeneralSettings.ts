@@ -6,4 +6,8 @@ export type GeneralSettings = { language: LanguageChoice, theme: Theme,
 /**
  * Opens the capture window from anywhere. Empty for none.
  */
-shortcut: string, };
+shortcut: string, 
+/**
+ * Whether a reminder's notification makes a sound.
+ */
+reminder_sound: boolean, };
