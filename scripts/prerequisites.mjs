@@ -23,6 +23,9 @@ const DEBIAN = {
     "wmctrl",
     "dunst",
     "trayer",
+    "mutter",
+    "python3-gi",
+    "gir1.2-gtk-3.0",
     "libglib2.0-bin",
     "procps",
     "tzdata",
@@ -38,6 +41,9 @@ const TEST_PROGRAMS = [
   "dunst",
   "trayer",
   "gdbus",
+  "dbus-monitor",
+  "mutter",
+  "python3",
 ];
 
 function atLeast(version, [major, minor]) {

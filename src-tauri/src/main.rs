@@ -2,8 +2,10 @@
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+mod arguments;
 mod commands;
 mod launch;
+mod link;
 mod notifications;
 mod platform;
 mod reminders;
@@ -12,24 +14,31 @@ mod state;
 mod tray;
 mod windows;
 
-use launch::Launch;
+use arguments::Arguments;
+use clap::Parser;
+use hermes_core::Language;
 use tauri::RunEvent;
 use tauri_plugin_window_state::StateFlags;
 
 fn main() {
     hermes_core::services::serve_child_process();
-    let launch = Launch::from_command_line();
+    let arguments = Arguments::parse();
     platform::prepare_process();
+    if !platform::has_display() {
+        eprintln!("{}", Language::system().text("launch.no_display", &[]));
+        std::process::exit(2);
+    }
 
     // A restarted app waits here for its old self to end, which it must before it counts as a second launch.
-    let restored = launch.options().folder().and_then(|folder| folder.finish_staged_restore());
+    let restored = arguments.options().folder().and_then(|folder| folder.finish_staged_restore());
     let window_state = tauri_plugin_window_state::Builder::new()
         .with_state_flags(StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED)
         .with_denylist(&[windows::CAPTURE]);
 
     tauri::Builder::default()
         .plugin(tauri_plugin_single_instance::init(|app, arguments, _| {
-            Launch::from_arguments(arguments).unwrap_or_default().show(app);
+            // The second launch has checked them. A later release may know more, and then the window opens.
+            launch::show(app, &Arguments::try_parse_from(arguments).unwrap_or_default());
         }))
         .plugin(tauri_plugin_notification::init())
         .plugin(tauri_plugin_opener::Builder::new().open_js_links_on_click(false).build())
@@ -38,7 +47,7 @@ fn main() {
         .plugin(window_state.build())
         .invoke_handler(commands::handle)
         .on_window_event(windows::on_event)
-        .setup(move |app| Ok(launch::start(app.handle(), &launch, restored)?))
+        .setup(move |app| Ok(launch::start(app.handle(), &arguments, restored)?))
         .build(tauri::generate_context!())
         .expect("the window system could not be started")
         .run(|app, event| match event {

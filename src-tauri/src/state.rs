@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use hermes_core::{Error, Language, Options, Result, Route, Screen, settings::GeneralSettings};
+use hermes_core::{Error, Language, Options, Result, Route, settings::GeneralSettings};
 use tauri::{AppHandle, Manager, State};
 
 use crate::{platform, shortcut::ShortcutProblem};
@@ -18,8 +18,8 @@ pub struct Shell {
 
 pub struct Changing {
     pub general: GeneralSettings,
-    /// A new window asks for this, since it loads after the click that opened it.
-    pub route: Route,
+    /// A new window asks for this, since it loads after the click that opened it. None after a plain launch.
+    pub route: Option<Route>,
     pub tray_created: bool,
     pub shortcut_problem: Option<ShortcutProblem>,
     /// Whether a window has told the user how the restore ended.
@@ -37,9 +37,13 @@ impl Shell {
         failure: Option<Error>,
         restored: Result<bool>,
     ) -> Self {
-        let route = Route::screen(Screen::Today);
-        let changing =
-            Changing { general, route, tray_created: false, shortcut_problem: None, restore_told: false };
+        let changing = Changing {
+            general,
+            route: None,
+            tray_created: false,
+            shortcut_problem: None,
+            restore_told: false,
+        };
         let restored = restored.map(|done| done.then_some(())).transpose();
         Self { options, failure, restored, changing: Mutex::new(changing) }
     }

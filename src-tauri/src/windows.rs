@@ -1,7 +1,5 @@
 //! The two windows. The main one is destroyed when closed; the capture window is made once and then only hidden.
 
-use std::sync::Mutex;
-
 use hermes_core::{Desk, Route, settings::Theme};
 use tauri::{
     AppHandle, Emitter, Manager, WebviewUrl, WebviewWindow, WebviewWindowBuilder, Window, WindowEvent, Wry,
@@ -9,30 +7,42 @@ use tauri::{
 };
 use tauri_plugin_dialog::{DialogExt, MessageDialogButtons};
 
-use crate::state;
+use crate::{platform, state};
 
 pub const MAIN: &str = "main";
 pub const CAPTURE: &str = "capture";
 
 /// Raises the main window, creating it if need be, and goes to `route`.
 pub fn open_main(app: &AppHandle, route: Option<Route>) {
+    open_main_with_token(app, route, None);
+}
+
+/// `token` is a Wayland compositor's proof that the user asked for the window.
+pub fn open_main_with_token(app: &AppHandle, route: Option<Route>, token: Option<String>) {
+    go_to(app, route);
+    with_window(app, MAIN, |window| raise(window, token));
+}
+
+fn go_to(app: &AppHandle, route: Option<Route>) {
     if let Some(route) = route {
-        state::shell(app).lock().route = route.clone();
+        state::shell(app).lock().route = Some(route.clone());
         let _no_window_is_fine = app.emit_to(MAIN, "navigate", route);
     }
-    with_window(app, MAIN, raise);
 }
 
 pub fn open_capture(app: &AppHandle) {
     with_window(app, CAPTURE, |window| {
-        raise(window)?;
+        raise(window, None)?;
         window.emit_to(CAPTURE, "shown", ())
     });
 }
 
 /// For start-up, when the event loop is not yet there to do it: the web process then starts beside the rest.
-pub fn create_main_now(app: &AppHandle) -> tauri::Result<()> {
-    raise(&create(app, MAIN)?)
+pub fn create_main_now(app: &AppHandle, route: Option<Route>) -> tauri::Result<()> {
+    go_to(app, route);
+    let window = create(app, MAIN)?;
+    window.show()?;
+    window.set_focus()
 }
 
 /// Loads the capture window ahead of its first use, so that it takes typing at once.
@@ -51,23 +61,25 @@ pub fn hide_capture(app: &AppHandle) {
 }
 
 pub fn main_is_in_front(app: &AppHandle) -> bool {
+    // In doubt it is not, so that the notification is shown.
     app.get_webview_window(MAIN).is_some_and(|window| window.is_focused().unwrap_or(false))
 }
 
-fn raise(window: &WebviewWindow) -> tauri::Result<()> {
+fn raise(window: &WebviewWindow, token: Option<String>) -> tauri::Result<()> {
     window.unminimize()?;
     window.show()?;
-    window.set_focus()
+    platform::focus(window, token)
 }
 
-/// Runs `then` on the window. It is created on another thread, since on Windows an event handler that creates
-/// one deadlocks; the lock keeps two quick requests from creating two.
-fn with_window(app: &AppHandle, label: &'static str, then: fn(&WebviewWindow) -> tauri::Result<()>) {
-    static CREATING: Mutex<()> = Mutex::new(());
-    let app = app.clone();
-    async_runtime::spawn_blocking(move || {
-        let _one_at_a_time = CREATING.lock();
-        let window = app.get_webview_window(label).map_or_else(|| create(&app, label), Ok);
+/// Runs `then` on the window, which is created if need be.
+fn with_window(
+    app: &AppHandle,
+    label: &'static str,
+    then: impl FnOnce(&WebviewWindow) -> tauri::Result<()> + Send + 'static,
+) {
+    let handle = app.clone();
+    platform::with_windows(app, move || {
+        let window = handle.get_webview_window(label).map_or_else(|| create(&handle, label), Ok);
         if let Err(error) = window.and_then(|window| then(&window)) {
             tracing::error!("the {label} window: {error}");
         }
@@ -81,6 +93,7 @@ fn create(app: &AppHandle, label: &str) -> tauri::Result<WebviewWindow> {
         .center()
         .theme(chosen_theme(app))
         .on_navigation(|url| url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost"));
+    let builder = platform::share_web_process(app, builder)?;
     let window = match label {
         MAIN => builder.title("Hermes Desk").inner_size(1200.0, 760.0).min_inner_size(900.0, 600.0),
         _ => builder
@@ -133,6 +146,7 @@ pub fn quit(app: &AppHandle) {
     let app = app.clone();
     async_runtime::spawn(async move {
         let busy = match app.try_state::<Desk>() {
+            // A database that cannot be read must not keep the app from quitting.
             Some(desk) => desk.is_busy().await.unwrap_or(false),
             None => false,
         };

@@ -27,7 +27,8 @@ struct Status {
     view: Option<SettingsView>,
     failure: Option<Error>,
     language: Language,
-    route: Route,
+    /// Absent after a launch that named no place.
+    route: Option<Route>,
     shortcut_problem: Option<ShortcutProblem>,
     data_dir: Option<PathBuf>,
     version: &'static str,
@@ -72,7 +73,7 @@ pub fn add_to(table: &mut Table<Webview>) {
         Ok(spawn_blocking(move || shell(caller.app_handle()).has_tray()).await?)
     });
     table.add("app_remember_route", Local, "Keeps where the window is", async |caller, it: RememberRoute| {
-        shell(caller.app_handle()).lock().route = it.route;
+        shell(caller.app_handle()).lock().route = Some(it.route);
         Ok(())
     });
     table.add("app_open_capture", Local, "Shows the capture window", async |caller, _: Nothing| {

@@ -1,5 +1,6 @@
 //! Starts the app on a private desktop, under WebKit's WebDriver.
 
+mod memos;
 mod page;
 mod tray;
 
@@ -16,6 +17,8 @@ pub use page::{ENTER, ESCAPE};
 use serde_json::{Value, json};
 
 const BUS_NAME: &str = "app.hermes-desk.desktop.SingleInstance";
+/// The default capture shortcut, as xdotool spells it.
+pub const SHORTCUT: &str = "ctrl+alt+shift+space";
 
 pub struct App {
     pub desktop: Desktop,
@@ -39,11 +42,18 @@ impl App {
 
     /// `prepare` may set variables and fill the data folder.
     pub fn start_on(tray: bool, prepare: impl FnOnce(&mut Desktop)) -> Self {
+        Self::start_in(|| {
+            let mut desktop = Desktop::start(tray);
+            prepare(&mut desktop);
+            desktop
+        })
+    }
+
+    pub fn start_in(desktop: impl FnOnce() -> Desktop) -> Self {
         // One desktop at a time: several would starve each other on a small machine.
         static TURN: Mutex<()> = Mutex::new(());
         let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut desktop = Desktop::start(tray);
-        prepare(&mut desktop);
+        let mut desktop = desktop();
         desktop.set("TAURI_WEBVIEW_AUTOMATION", "true");
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
         desktop.spawn("WebKitWebDriver", &[&format!("--port={port}")]);
@@ -79,7 +89,8 @@ impl App {
         if let Some(pid) = self.running_pid() {
             Command::new("kill").args(["-KILL", &pid.to_string()]).status().unwrap();
         }
-        let _ = self.http.delete(format!("{}/session/{}", self.driver, self.session)).send();
+        let _ended_with_the_app =
+            self.http.delete(format!("{}/session/{}", self.driver, self.session)).send();
     }
 
     /// Kills the app without warning, and starts it again on the same data.
@@ -87,6 +98,12 @@ impl App {
         self.kill();
         eventually("the app to end", || self.running_pid().is_none().then_some(()));
         self.launch();
+    }
+
+    pub fn quit_and_reopen(&mut self) {
+        self.press("ctrl+q");
+        eventually("the app to quit", || self.running_pid().is_none().then_some(()));
+        self.restart();
     }
 
     /// A POST with `body`, or a GET without.

@@ -146,8 +146,9 @@ impl App {
         std::thread::sleep(std::time::Duration::from_millis(300));
         fs::create_dir_all(&folder).unwrap();
         // WebDriver's own screenshot never answers while WebKit's DMABUF renderer is off.
-        let window =
-            ["New memo", "新建备忘", "Hermes Desk"].into_iter().find_map(|title| self.desktop.window(title));
+        let titles = ["New memo", "新建备忘", "Hermes Desk"].into_iter();
+        let has_window_manager = self.desktop.try_run("wmctrl", &["-m"]).is_some();
+        let window = titles.filter(|_| has_window_manager).find_map(|title| self.desktop.window(title));
         let file = std::path::absolute(folder.join(format!("{name}.png"))).unwrap();
         self.desktop.try_run(
             "import",

@@ -9,4 +9,8 @@ export type Status = {
 /**
  * Absent when the database cannot be read; `failure` then says why.
  */
-view: SettingsView | null, failure: DeskError | null, language: Language, route: Route, shortcut_problem: ShortcutProblem | null, data_dir: string | null, version: string, };
+view: SettingsView | null, failure: DeskError | null, language: Language, 
+/**
+ * Absent after a launch that named no place.
+ */
+route: Route | null, shortcut_problem: ShortcutProblem | null, data_dir: string | null, version: string, };

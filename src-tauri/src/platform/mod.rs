@@ -1,5 +1,15 @@
 //! What differs between desktops.
 
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(not(target_os = "linux"))]
+mod other;
+
+#[cfg(target_os = "linux")]
+pub use linux::*;
+#[cfg(not(target_os = "linux"))]
+pub use other::*;
+
 /// Settings that must be in the environment before any thread starts. The user's own values are left alone.
 #[allow(unsafe_code)]
 pub fn prepare_process() {
@@ -30,35 +40,8 @@ pub fn stay_punctual() {
     }
 }
 
-/// Wayland gives no program a global shortcut.
+/// Wayland gives no program a global shortcut, and no window the focus without a token.
 pub fn is_wayland() -> bool {
     cfg!(target_os = "linux")
         && std::env::var_os("WAYLAND_DISPLAY").is_some_and(|display| !display.is_empty())
-}
-
-#[cfg(not(target_os = "linux"))]
-pub fn has_tray_host() -> bool {
-    true
-}
-
-/// Whether a panel shows tray icons, by either of the two protocols.
-#[cfg(target_os = "linux")]
-pub fn has_tray_host() -> bool {
-    use x11rb::protocol::xproto::ConnectionExt;
-
-    let status_notifier = || {
-        let bus = zbus::blocking::Connection::session().ok()?;
-        let daemon = zbus::blocking::fdo::DBusProxy::new(&bus).ok()?;
-        daemon.name_has_owner("org.kde.StatusNotifierWatcher".try_into().ok()?).ok()
-    };
-    let xembed = || {
-        let (display, screen) = x11rb::connect(None).ok()?;
-        let selection = display
-            .intern_atom(false, format!("_NET_SYSTEM_TRAY_S{screen}").as_bytes())
-            .ok()?
-            .reply()
-            .ok()?;
-        Some(display.get_selection_owner(selection.atom).ok()?.reply().ok()?.owner != x11rb::NONE)
-    };
-    status_notifier() == Some(true) || (!is_wayland() && xembed() == Some(true))
 }

@@ -1,5 +1,7 @@
 //! A private desktop: X server, session bus, window manager, tray and notification daemon.
 
+mod wayland;
+
 use std::{
     fs,
     io::{BufRead, BufReader},
@@ -16,6 +18,7 @@ const BUS: &str = r#"<busconfig><type>session</type><listen>unix:tmpdir=/tmp</li
 <allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>"#;
 const DUNST: &str = "[global]\norigin = top-right\noffset = 10x10\nmarkup = full\nmouse_left_click = do_action\n\
     dmenu = DMENU\n[urgency_normal]\ntimeout = 0\n";
+const NOTIFY_LOG: &str = "notify.log";
 
 pub struct Desktop {
     pub home: tempfile::TempDir,
@@ -24,7 +27,8 @@ pub struct Desktop {
 }
 
 impl Desktop {
-    pub fn start(tray: bool) -> Self {
+    /// The X server and the bus.
+    fn bare() -> Self {
         let home = tempfile::tempdir().unwrap();
         let path = |name: &str| home.path().join(name).display().to_string();
         fs::write(path("bus.conf"), BUS).unwrap();
@@ -33,7 +37,7 @@ impl Desktop {
             DUNST.replace("DMENU", &format!("/bin/grep -m 1 -F -f {}", path("button"))),
         )
         .unwrap();
-        let (bus, dunstrc) = (format!("--config-file={}", path("bus.conf")), path("dunstrc"));
+        let bus = format!("--config-file={}", path("bus.conf"));
         let variables = [
             ("PATH", std::env::var("PATH").unwrap()),
             ("HOME", path("")),
@@ -51,8 +55,16 @@ impl Desktop {
         desktop.set("DISPLAY", &format!(":{display}"));
         let address = desktop.spawn_and_read("dbus-daemon", &[&bus, "--nofork", "--print-address"]);
         desktop.set("DBUS_SESSION_BUS_ADDRESS", &address);
+        let log = fs::File::create(desktop.home.path().join(NOTIFY_LOG)).unwrap();
+        let monitor = desktop.command("dbus-monitor", &["member=Notify"]).stdout(log).spawn();
+        desktop.children.push(monitor.expect("dbus-monitor; scripts/desk.mjs installs it"));
+        desktop
+    }
+
+    pub fn start(tray: bool) -> Self {
+        let mut desktop = Self::bare();
         desktop.spawn("openbox", &[]);
-        desktop.spawn("dunst", &["-config", &dunstrc]);
+        desktop.spawn("dunst", &["-config", "dunstrc"]);
         eventually("the window manager", || desktop.try_run("wmctrl", &["-m"]));
         eventually("the notification daemon", || desktop.try_run("dunstctl", &["count"]));
         if tray {
@@ -116,9 +128,17 @@ impl Desktop {
         list.lines().find(titled).and_then(|line| line.split(' ').next()).map(str::to_owned)
     }
 
-    /// Presses real keys, such as `ctrl+shift+space`, in whatever has the focus.
+    /// Presses real keys, such as `ctrl+k`, in whatever has the focus.
     pub fn key(&self, keys: &str) {
         self.run("xdotool", &["key", keys]);
+    }
+
+    /// Each whole request for a notification so far, with its hints, as `dbus-monitor` prints it.
+    pub fn notify_calls(&self) -> Vec<String> {
+        let log = fs::read(self.home.path().join(NOTIFY_LOG)).unwrap();
+        // The last argument is the time-out.
+        let whole = |call: &&str| call.contains("\n   int32 ");
+        String::from_utf8_lossy(&log).split("member=Notify").filter(whole).map(str::to_owned).collect()
     }
 
     pub fn wait_for_notification(&self) {
