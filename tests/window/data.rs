@@ -65,33 +65,23 @@ fn a_too_new_or_read_only_database_is_explained_and_left_alone() {
     }
 }
 
-/// A small file system at a path, until dropped.
-struct SmallDisk(std::path::PathBuf);
-
-impl Drop for SmallDisk {
-    fn drop(&mut self) {
-        let _ = std::process::Command::new("umount").arg("--lazy").arg(&self.0).status();
-    }
-}
-
 #[test]
 fn a_full_disk_is_named_and_what_was_typed_stays() {
-    let mut disk = None;
-    let mut app = App::start_on(true, |desktop| {
-        let folder = desktop.data_dir();
-        fs::create_dir(&folder).unwrap();
-        let mounted =
-            desktop.try_run("mount", &["-t", "tmpfs", "-o", "size=8m", "tmpfs", folder.to_str().unwrap()]);
-        disk = mounted.map(|_| SmallDisk(folder));
-    });
-    // Dropped before the app, whose folder cannot be removed with a disk mounted in it.
-    let Some(disk) = disk else { return eprintln!("skipped: only root may mount a small disk") };
-    let filler = disk.0.join("filler");
-    assert!(fs::write(&filler, vec![0; 9 << 20]).is_err());
+    let mut app = App::start(&[]);
+    app.add_memo("an earlier memo");
+    // Only root could mount a small disk. SQLite gives the same error, SQLITE_FULL, when it runs out of row ids.
+    let db = rusqlite::Connection::open(app.desktop.data_dir().join("hermes.db")).unwrap();
+    let set_last_id = |id: i64| {
+        assert_eq!(
+            db.execute("UPDATE sqlite_sequence SET seq = ?1 WHERE name = 'changes'", [id]).unwrap(),
+            1
+        );
+    };
+    set_last_id(i64::MAX);
     app.type_in("Write a memo", &format!("water the plants{ENTER}"));
     app.sees("The disk is full");
 
-    fs::remove_file(&filler).unwrap();
+    set_last_id(0);
     app.type_in("Write a memo", ENTER);
     let found = |app: &App| app.call("overview_search", json!({ "words": "plants" }))["memos"][0].take();
     eventually("the memo", || found(&app).as_object().cloned());
