@@ -4,7 +4,7 @@ import { Button } from "../components/Button";
 import { attempt } from "../state/toast";
 import { t } from "../locales";
 import { useStatus } from "../state/status";
-import { backUp, exportEverything } from "../shell/settingsActions";
+import { backUp, exportEverything } from "./dataActions";
 import { Backups } from "./Backups";
 import { Group, Row } from "../components/fields";
 

@@ -1,25 +1,10 @@
 import { Archive, Download, Languages, SunMoon } from "lucide-react";
-import { chooseFolder, chooseSavePath } from "../backend/dialogs";
-import { call } from "../backend/ipc";
-import { toast } from "../state/toast";
+import { backUp, exportEverything } from "../settings/dataActions";
 import { t } from "../locales";
 import type { Action } from "../state/actions";
 import { navigate } from "../state/route";
 import { setSetting } from "../state/status";
 import { PAGE_NAMES, PAGES } from "./settingsPages";
-
-export async function backUp(): Promise<void> {
-  // The Swedish locale spells a local date as 2026-01-31.
-  const file = await chooseSavePath(`hermes-desk-${new Date().toLocaleDateString("sv")}.db`);
-  if (!file) return;
-  await call("data_back_up", { file });
-  toast(t("data.backed_up", { path: file }));
-}
-
-export async function exportEverything(): Promise<void> {
-  const folder = await chooseFolder();
-  if (folder) toast(t("data.exported", { path: await call("data_export", { folder }) }));
-}
 
 export function settingsActions(): Action[] {
   const root = document.documentElement;
