@@ -4,7 +4,7 @@ use std::{fs, path::Path, time::Instant};
 
 use hermes_core::{
     Clock, Desk, Options,
-    research::{Depth, TaskOptions},
+    research::{Depth, TaskId, TaskOptions},
     review::{ModelUse, RunOptions, Target},
 };
 use hermes_fakes::{
@@ -39,13 +39,22 @@ pub async fn open(folder: &Path, clock: Clock, variables: &[(&str, &str)]) -> De
     Desk::open(options).await.unwrap()
 }
 
-/// `tenths` tenths of 100,000 memos, 2,000 reports and 5,000 reviews.
-pub async fn build(folder: &Path, tenths: u32) {
+#[derive(Clone, Copy)]
+pub struct Amount {
+    pub memos: u32,
+    pub reports: u32,
+    pub reviews: u32,
+}
+
+/// Does nothing if an earlier run has finished the folder.
+pub async fn build(folder: &Path, amount: Amount) {
     let finished = folder.join("built");
     if finished.exists() {
         return;
     }
-    let _ = fs::remove_dir_all(folder);
+    if folder.exists() {
+        fs::remove_dir_all(folder).unwrap();
+    }
     let github = FakeGithub::start();
     let writer = FakeModel::start(|request| {
         let paragraph =
@@ -64,10 +73,10 @@ pub async fn build(folder: &Path, tenths: u32) {
     ];
     let desk = open(folder, Clock::default(), &variables).await;
     let started = Instant::now();
-    memos(&desk, folder, 10_000 * tenths).await;
-    eprintln!("imported {} memos in {:.1?}", 10_000 * tenths, started.elapsed());
-    reports(&desk, folder, 200 * tenths).await;
-    reviews(&desk, &github, 500 * tenths).await;
+    memos(&desk, folder, amount.memos).await;
+    eprintln!("imported {} memos in {:.1?}", amount.memos, started.elapsed());
+    reports(&desk, folder, amount.reports).await;
+    reviews(&desk, &github, amount.reviews).await;
     eprintln!("built {} in {:.0?}", folder.display(), started.elapsed());
     fs::write(finished, "").unwrap();
 }
@@ -99,10 +108,41 @@ async fn reports(desk: &Desk, folder: &Path, count: u32) {
             (0..40).map(|line| format!("{}.\n\n", words(n * 40 + line, 20))).collect::<String>(),
         )
         .unwrap();
-        let docs = vec![file.display().to_string()];
-        let options = TaskOptions { depth: Some(Depth::Quick), docs, docs_only: true, ..Default::default() };
-        desk.research().start(&words(n, 5), options).await.unwrap().finish().await.unwrap();
+        research(desk, &words(n, 5), &file).await;
     }
+}
+
+/// A quick report on one file or folder.
+pub async fn research(desk: &Desk, goal: &str, documents: &Path) -> TaskId {
+    let docs = vec![documents.display().to_string()];
+    let options = TaskOptions { depth: Some(Depth::Quick), docs, docs_only: true, ..Default::default() };
+    let run = desk.research().start(goal, options).await.unwrap();
+    let id = run.id;
+    run.finish().await.unwrap();
+    id
+}
+
+/// A task whose second version has 499,000 characters: headings, lists, tables, and a citation in each paragraph.
+pub async fn long_report(folder: &Path) -> TaskId {
+    let desk = open(folder, Clock::default(), &[]).await;
+    let file = folder.join("source.md");
+    fs::write(&file, "Battery storage costs less each year, and its latency is low.").unwrap();
+    let id = research(&desk, "What does battery storage cost?", &file).await;
+    let block = |n: u32| match n % 12 {
+        0 => format!("## {}\n\n", words(n, 4)),
+        5 => format!("- **{}** {}\n- {} [1]\n\n", words(n, 2), words(n + 1, 12), words(n + 2, 12)),
+        9 => format!(
+            "| {} | {} |\n|---|---|\n| {} | {} |\n\n",
+            words(n, 1),
+            words(n + 1, 1),
+            words(n + 2, 5),
+            n
+        ),
+        _ => format!("{}. {} [1].\n\n", words(n, 25), words(n + 1, 25)),
+    };
+    let text: String = (0..).flat_map(|n| block(n).chars().collect::<Vec<_>>()).take(499_000).collect();
+    desk.research().edit(id, 1, &text).await.unwrap();
+    id
 }
 
 /// Each is of its own pull request, with 60 changed lines and a finding. The latest few stay open.
@@ -113,7 +153,7 @@ async fn reviews(desk: &Desk, github: &FakeGithub, count: u32) {
         let code = format!("{lines}logger.info(\"order %s of %s\", order_{n})\n");
         let mut pull =
             Pull::new(&format!("me/project-{}", n % 12), n, &words(n, 5)).file("app.py", "", &code);
-        pull.closed = n <= count - OPEN_PULLS;
+        pull.closed = n + OPEN_PULLS <= count;
         let target = Target::Pull { pull: format!("{}#{n}", pull.repo) };
         github.open(pull);
         desk.reviews()

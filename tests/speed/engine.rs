@@ -9,7 +9,7 @@ use hermes_core::{
 };
 use jiff::{ToSpan, ZonedDateTime};
 
-use crate::{data, memory_of, percentile, verdict};
+use crate::{data, percentile, process, verdict};
 
 const SENTENCES: [&str; 6] = [
     "周六下午三点去取快递",
@@ -79,7 +79,7 @@ async fn pages(desk: &Desk) -> Vec<(&'static str, f64)> {
 pub async fn measure(tenth: &Path, full: &Path) {
     let small = pages(&data::open(tenth, Clock::default(), &[]).await).await;
     let desk = data::open(full, Clock::default(), &[]).await;
-    println!("| 95th percentile, ms | A tenth | Full | Target |\n|---|---|---|---|");
+    println!("\n| 95th percentile, ms | A tenth | Full | Target |\n|---|---|---|---|");
     for ((name, large), (_, small)) in pages(&desk).await.into_iter().zip(small) {
         println!(
             "| {name} | {small:.1} | {large:.1} | {} |",
@@ -123,7 +123,7 @@ async fn week(desk: &Desk, clock: &Clock) {
             desk.search(&data::words(minute, 1), 6).await.unwrap();
         }
         if minute % (24 * 60) == 0 {
-            resident.push(memory_of(std::process::id(), "Rss:"));
+            resident.push(process::memory(std::process::id(), "Rss:"));
         }
     }
     let growth = resident[6] - resident[0];

@@ -1,51 +1,102 @@
-//! The benchmark: builds its own data at two sizes, and measures the core and the release app on it.
-//! `docs/performance.md` has the method. A folder given as an argument keeps the data for the next run.
+//! The benchmark: builds its own data, and measures the app and the core on it. `docs/performance.md` has the method.
 
 mod blank;
 mod data;
 mod engine;
+mod growth;
+mod process;
 mod window;
 
-use std::{path::PathBuf, process::Command, time::Duration};
+use std::{fmt::Display, path::PathBuf, process::Command, time::Duration};
 
-fn main() {
-    let mut arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
-    let argument = arguments.next();
-    if argument.as_deref() == Some("--blank") {
-        return blank::run();
-    }
-    let is_builder = argument.as_deref() == Some("--build");
-    let folder = if is_builder { arguments.next() } else { argument };
-    let scratch = tempfile::tempdir().unwrap();
-    let root = folder.map_or_else(|| scratch.path().to_owned(), PathBuf::from);
-    let (tenth, full) = (root.join("tenth"), root.join("full"));
-    let runtime = tokio::runtime::Runtime::new().unwrap();
-    if is_builder {
-        runtime.block_on(data::build(&tenth, 1));
-        return runtime.block_on(data::build(&full, 10));
-    }
-    // In a process of its own: the memory that building frees would hide any later growth.
-    let built = Command::new(std::env::current_exe().unwrap()).arg("--build").arg(&root).status().unwrap();
-    assert!(built.success(), "could not build the data");
-    runtime.block_on(engine::measure(&tenth, &full));
-    drop(runtime);
-    window::measure(&full);
+use clap::{Parser, ValueEnum};
+use data::Amount;
+
+#[derive(Parser)]
+struct Arguments {
+    /// Keeps the data for the next run
+    folder: Option<PathBuf>,
+    /// What to measure
+    #[arg(long, value_delimiter = ',', default_value = "window,report,growth")]
+    only: Vec<Part>,
+    /// Little data and short waits, to see that each row works; the figures mean nothing
+    #[arg(long)]
+    small: bool,
+    #[arg(long, hide = true)]
+    role: Option<Role>,
+    /// Cargo passes this.
+    #[arg(long, hide = true)]
+    bench: bool,
 }
 
-fn percentile(mut samples: Vec<Duration>, percent: usize) -> f64 {
-    samples.sort();
-    samples[(samples.len() * percent).div_ceil(100) - 1].as_secs_f64() * 1000.0
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    /// Launch, memory, idle CPU and the shortcut
+    Window,
+    /// Opening a long report
+    Report,
+    /// How storage and CPU grow with the input
+    Growth,
+    /// Slow: each list and search at two sizes, and four simulated weeks
+    Queries,
+}
+
+/// What this program is when it starts itself.
+#[derive(Clone, Copy, ValueEnum)]
+enum Role {
+    Blank,
+    Builder,
+}
+
+fn main() {
+    hermes_core::services::serve_child_process();
+    let Arguments { folder, only, small, role, .. } = Arguments::parse();
+    if let Some(Role::Blank) = role {
+        return blank::run();
+    }
+    let scratch = tempfile::tempdir().unwrap();
+    let root = std::path::absolute(folder.unwrap_or_else(|| scratch.path().to_owned())).unwrap();
+    let (tenth, full) = (root.join("tenth"), root.join("full"));
+    let runtime = tokio::runtime::Runtime::new().unwrap();
+    if let Some(Role::Builder) = role {
+        runtime.block_on(data::build(&tenth, Amount { memos: 10_000, reports: 200, reviews: 500 }));
+        return runtime.block_on(data::build(&full, Amount { memos: 100_000, reports: 2000, reviews: 5000 }));
+    }
+
+    println!("| Benchmark | Measured | Target | |\n|---|---|---|---|");
+    if only.contains(&Part::Window) {
+        let (data, amount) = match small {
+            true => (root.join("small"), Amount { memos: 1000, reports: 2, reviews: 2 }),
+            false => (root.join("window"), Amount { memos: 100_000, reports: 60, reviews: 60 }),
+        };
+        runtime.block_on(data::build(&data, amount));
+        window::measure(&data, small);
+    }
+    if only.contains(&Part::Report) {
+        let data = tempfile::tempdir().unwrap();
+        window::open_report(data.path(), runtime.block_on(data::long_report(data.path())));
+    }
+    if only.contains(&Part::Growth) {
+        runtime.block_on(growth::measure(small));
+    }
+    if only.contains(&Part::Queries) {
+        // In a process of its own: the memory that building frees would hide any later growth.
+        let built = Command::new(std::env::current_exe().unwrap()).arg("--role=builder").arg(&root).status();
+        assert!(built.unwrap().success(), "could not build the data");
+        runtime.block_on(engine::measure(&tenth, &full));
+    }
+}
+
+fn row(name: &str, measured: impl Display, target: impl Display, met: bool) {
+    println!("| {name} | {measured} | {target} | {} |", verdict(met));
 }
 
 fn verdict(met: bool) -> &'static str {
-    if met { "met" } else { "MISSED" }
+    if met { "met" } else { "**missed**" }
 }
 
-/// A field of a process's `smaps_rollup`, in MiB.
-fn memory_of(pid: u32, field: &str) -> f64 {
-    let rollup = std::fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).unwrap_or_default();
-    let kib = rollup
-        .lines()
-        .find_map(|line| line.strip_prefix(field)?.trim().strip_suffix(" kB")?.parse::<f64>().ok());
-    kib.unwrap_or(0.0) / 1024.0
+/// In milliseconds.
+fn percentile(mut samples: Vec<Duration>, percent: usize) -> f64 {
+    samples.sort();
+    samples[(samples.len() * percent).div_ceil(100) - 1].as_secs_f64() * 1000.0
 }

@@ -1,4 +1,4 @@
-//! The app's figures, beside a blank window's: launch, memory, idle CPU and the capture shortcut.
+//! The app's figures, beside a blank window's: launch, memory, idle CPU, the shortcut and a long report.
 
 use std::{
     fs,
@@ -8,16 +8,32 @@ use std::{
     time::{Duration, Instant},
 };
 
+use hermes_core::research::TaskId;
 use hermes_fakes::{Desktop, eventually};
 
-use crate::{memory_of, percentile, verdict};
+use crate::{percentile, process, row};
 
 pub const MAIN_READY: &str = "the main window is ready";
-const LAUNCHES: usize = 9;
-const SETTLE: Duration = Duration::from_secs(4);
-const IDLE: Duration = Duration::from_secs(60);
-/// The app turns this renderer off where there is no graphics device, so the blank window is run both ways.
-const DMABUF_OFF: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
+const CAPTURE_READY: &str = "the capture window is ready";
+const SETTLE: Duration = Duration::from_secs(5);
+
+/// The app turns WebKit's DMABUF renderer off where there is no graphics device. Here both windows do without it.
+fn desktop(data: &Path) -> Desktop {
+    let mut desktop = Desktop::start(true);
+    desktop.set("WEBKIT_DISABLE_DMABUF_RENDERER", "1");
+    desktop.set("HDESK_DATA_DIR", data.to_str().unwrap());
+    desktop
+}
+
+/// `HERMES_DESK_TEST_BINARY` names another build, to compare two.
+fn app(desktop: &Desktop, arguments: &[&str]) -> Command {
+    let built = env!("CARGO_BIN_EXE_hermes-desk");
+    desktop.command(std::env::var_os("HERMES_DESK_TEST_BINARY").unwrap_or_else(|| built.into()), arguments)
+}
+
+fn blank(desktop: &Desktop) -> Command {
+    desktop.command(std::env::current_exe().unwrap(), &["--role=blank"])
+}
 
 struct Running {
     child: Child,
@@ -26,18 +42,30 @@ struct Running {
 }
 
 impl Running {
-    fn start(desktop: &Desktop, data: &Path, contestant: usize) -> Self {
+    /// Returns once the program has logged `ready`.
+    fn start(mut command: Command, data: &Path, ready: &str) -> Self {
         let logs = data.join("logs");
-        let _ = fs::remove_dir_all(&logs);
-        let mut command = match contestant {
-            0 => desktop.command(env!("CARGO_BIN_EXE_hermes-desk"), &[]),
-            _ => desktop.command(std::env::current_exe().unwrap(), &["--blank"]),
-        };
-        command.env("HDESK_DATA_DIR", data).envs((contestant == 2).then_some((DMABUF_OFF, "1")));
+        if logs.exists() {
+            fs::remove_dir_all(&logs).unwrap();
+        }
         let started = Instant::now();
         let mut running = Self { child: command.spawn().unwrap(), logs, launch: Duration::ZERO };
-        running.wait_for(MAIN_READY);
+        running.wait_for(ready);
         running.launch = started.elapsed();
+        running
+    }
+
+    /// Starts the app and waits out the day's backup, which would otherwise fall into a measurement.
+    fn after_backup(desktop: &Desktop, data: &Path) -> Self {
+        let running = Self::start(app(desktop, &[]), data, CAPTURE_READY);
+        let is_daily = |file: fs::DirEntry| {
+            file.file_name().to_str().is_some_and(|name| name.starts_with("daily") && name.ends_with(".db"))
+        };
+        let deadline = Instant::now() + Duration::from_secs(120);
+        while !fs::read_dir(data.join("backups")).into_iter().flatten().flatten().any(is_daily) {
+            assert!(Instant::now() < deadline, "no daily backup was made");
+            sleep(Duration::from_millis(200));
+        }
         running
     }
 
@@ -51,60 +79,50 @@ impl Running {
         }
     }
 
-    /// The process and all its descendants, which are WebKit's.
+    /// The app and WebKit's processes.
     fn tree(&self) -> Vec<u32> {
-        let mut tree = vec![self.child.id()];
-        let mut next = 0;
-        while let Some(pid) = tree.get(next).copied() {
-            let children = Command::new("pgrep").args(["-P", &pid.to_string()]).output().unwrap().stdout;
-            tree.extend(String::from_utf8_lossy(&children).lines().map(|pid| pid.parse::<u32>().unwrap()));
-            next += 1;
-        }
+        let tree = process::tree(self.child.id());
         assert!(tree.len() > 1, "found no web process");
         tree
     }
 
     fn settled_memory(&self) -> f64 {
         sleep(SETTLE);
-        self.tree().into_iter().map(|pid| memory_of(pid, "Pss:")).sum()
+        self.tree().into_iter().map(|pid| process::memory(pid, "Pss:")).sum()
+    }
+
+    fn cpu(&self) -> Duration {
+        self.tree().into_iter().map(process::cpu).sum()
     }
 
     /// Percent of one core.
-    fn idle_cpu(&self) -> f64 {
-        let ticks = |pid: &u32| -> f64 {
-            let stat = fs::read_to_string(format!("/proc/{pid}/stat")).unwrap();
-            stat.rsplit(')')
-                .next()
-                .unwrap()
-                .split_whitespace()
-                .skip(11)
-                .take(2)
-                .map(|n| n.parse::<f64>().unwrap())
-                .sum()
-        };
-        let tree = self.tree();
-        let before: f64 = tree.iter().map(ticks).sum();
-        sleep(IDLE);
-        // A tick is a hundredth of a second.
-        (tree.iter().map(ticks).sum::<f64>() - before) / IDLE.as_secs_f64()
+    fn idle_cpu(&self, period: Duration) -> f64 {
+        let before = self.cpu();
+        sleep(period);
+        100.0 * (self.cpu() - before).div_duration_f64(period)
+    }
+
+    fn wait_until_quiet(&self) {
+        eventually("the app to be idle", || (self.idle_cpu(Duration::from_secs(2)) <= 2.0).then_some(()));
     }
 }
 
 impl Drop for Running {
     fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        self.child.kill().and_then(|()| self.child.wait()).unwrap();
+        // WebKit's processes follow.
         sleep(Duration::from_millis(700));
     }
 }
 
-/// How many of ten memos arrive whole when typing starts `delay_ms` after the shortcut.
-fn whole_captures(desktop: &Desktop, data: &Path, delay_ms: u32) -> usize {
+/// How many of so many memos arrive whole when typing starts `delay_ms` after the shortcut.
+fn whole_captures(desktop: &Desktop, data: &Path, delay_ms: u32, count: usize) -> usize {
     let db = rusqlite::Connection::open(data.join("hermes.db")).unwrap();
-    let arrives = |round: &u32| {
+    let arrives = |round: &usize| {
         let text = format!("abcdef {delay_ms} {round} {}", std::process::id());
         let delay = (f64::from(delay_ms) / 1000.0).to_string();
-        desktop.run("xdotool", &["key", "--delay", "0", "ctrl+shift+space", "sleep", &delay, "type", &text]);
+        desktop
+            .run("xdotool", &["key", "--delay", "0", "ctrl+alt+shift+space", "sleep", &delay, "type", &text]);
         desktop.key("Return");
         eventually("the capture window to hide", || desktop.window("New memo").is_none().then_some(()));
         sleep(Duration::from_millis(400));
@@ -113,53 +131,77 @@ fn whole_captures(desktop: &Desktop, data: &Path, delay_ms: u32) -> usize {
         });
         latest.unwrap() == text
     };
-    (0..10).filter(arrives).count()
+    (0..count).filter(arrives).count()
 }
 
-pub fn measure(data: &Path) {
-    let desktop = Desktop::start(true);
-    // In turns, so that a noisy moment hits all three; the first round only warms the caches.
-    let mut launches = [const { Vec::new() }; 3];
-    for round in 0..=LAUNCHES {
-        for (contestant, times) in launches.iter_mut().enumerate() {
-            times.extend(Some(Running::start(&desktop, data, contestant).launch).filter(|_| round > 0));
-        }
-    }
-    let [launch, blank_launch, lean_launch] = launches.map(|times| percentile(times, 50));
-    let [blank, lean] = [1, 2].map(|contestant| Running::start(&desktop, data, contestant).settled_memory());
+pub fn measure(data: &Path, small: bool) {
+    let (launches, idle, captures) = if small { (1, 3, 2) } else { (11, 40, 10) };
+    let (desktop, idle) = (desktop(data), Duration::from_secs(idle));
+    let beside_blank = |name: &str, unit: &str, value: f64, blank: f64, most: f64| {
+        let measured = format!("{:.2}× ({value:.0} {unit}; blank {blank:.0})", value / blank);
+        row(name, measured, format!("{most}×"), value <= blank * most);
+    };
+    // These two also warm the caches.
+    drop(Running::after_backup(&desktop, data));
+    let blank_memory = Running::start(blank(&desktop), data, MAIN_READY).settled_memory();
 
-    let app = Running::start(&desktop, data, 0);
-    app.wait_for("the capture window is ready");
-    let open = app.settled_memory();
-    // Past the day's backup, which starts within the first minute.
-    sleep(Duration::from_secs(65));
-    let caret_cpu = app.idle_cpu();
-    // Leaves the memo field, whose caret WebKit never stops blinking.
+    // In turns, so that a noisy moment hits both.
+    let launch = |command| Running::start(command, data, MAIN_READY).launch;
+    let (own, yardstick) =
+        (0..launches).map(|_| (launch(app(&desktop, &[])), launch(blank(&desktop)))).unzip();
+    beside_blank("Launch to a painted list", "ms", percentile(own, 50), percentile(yardstick, 50), 1.2);
+
+    let hidden = Running::start(app(&desktop, &["--hidden"]), data, CAPTURE_READY).settled_memory();
+    beside_blank("Memory in the tray, started there", "MiB", hidden, blank_memory, 1.05);
+    let running = Running::start(app(&desktop, &[]), data, CAPTURE_READY);
+    beside_blank("Memory with the window open", "MiB", running.settled_memory(), blank_memory, 1.35);
+    let idle_row = |state: &str| {
+        let cpu = running.idle_cpu(idle);
+        row(&format!("Idle, {state}"), format!("{cpu:.2}% of a core"), "0.2%", cpu <= 0.2);
+    };
+    sleep(idle / 4);
+    idle_row("window open, caret in a field");
     desktop.key("Escape");
-    let open_cpu = app.idle_cpu();
+    sleep(idle / 8);
+    idle_row("window open");
     desktop.run("wmctrl", &["-c", "Hermes Desk"]);
-    let tray = app.settled_memory();
-    let tray_cpu = app.idle_cpu();
+    sleep(idle / 4);
+    beside_blank(
+        "Memory in the tray, after closing the window",
+        "MiB",
+        running.settled_memory(),
+        blank_memory,
+        1.05,
+    );
+    idle_row("in the tray");
 
-    println!("| | App | Blank window | Blank, DMABUF off | Target |\n|---|---|---|---|---|");
-    for (name, value, blank, lean, most) in [
-        ("Launch to a usable list, ms", launch, blank_launch, lean_launch, 1.25),
-        ("Memory in the tray, MiB", tray, blank, lean, 1.1),
-        ("Memory with the window open, MiB", open, blank, lean, 1.5),
-    ] {
-        let beside =
-            |base: f64| format!("{base:.0} ({:.2}×, {})", value / base, verdict(value <= base * most));
-        println!("| {name} | {value:.0} | {} | {} | {most}× |", beside(blank), beside(lean));
-    }
-    println!();
-    for (state, cpu) in [("in the tray", tray_cpu), ("window open", open_cpu), ("caret blinking", caret_cpu)]
-    {
-        println!("Idle, {state}: {cpu:.2}% of a core ({})", verdict(cpu < 0.5));
-    }
-    for delay_ms in [100, 50, 25] {
-        println!(
-            "Typing {delay_ms} ms after the shortcut: {} of 10 memos arrive whole",
-            whole_captures(&desktop, data, delay_ms)
-        );
-    }
+    let whole = whole_captures(&desktop, data, 100, captures);
+    row(
+        "Typing 100 ms after the shortcut",
+        format!("{whole} of {captures} memos whole"),
+        "All",
+        whole == captures,
+    );
+}
+
+/// The CPU time of all the app's processes, from the request for the report until they are idle again.
+pub fn open_report(data: &Path, id: TaskId) {
+    let desktop = desktop(data);
+    let running = Running::after_backup(&desktop, data);
+    desktop.key("Escape");
+    running.wait_until_quiet();
+    let before = running.cpu();
+    assert!(app(&desktop, &[&format!("hermes-desk://research/{id}")]).status().unwrap().success());
+    running.wait_until_quiet();
+    let spent = (running.cpu() - before).as_secs_f64();
+
+    // It did open, if it can be scrolled a long way.
+    let db = rusqlite::Connection::open(data.join("hermes.db")).unwrap();
+    eventually("the report to scroll", || {
+        desktop.key("End");
+        sleep(Duration::from_secs(1));
+        let far = "SELECT 1 FROM kept WHERE key LIKE 'research.%.scroll' AND CAST(value AS INTEGER) > 20000";
+        db.query_row(far, [], |_| Ok(())).ok()
+    });
+    row("Opening a 499,000-character report", format!("{spent:.2} s of CPU"), "1 s", spent <= 1.0);
 }
