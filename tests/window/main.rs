@@ -2,11 +2,14 @@
 
 #![cfg(target_os = "linux")]
 
+mod arguments;
 mod data;
 mod harness;
+mod kept;
 mod memos;
 mod month;
 mod overview;
+mod reminders;
 mod research;
 mod review;
 mod services;

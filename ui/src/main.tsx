@@ -5,18 +5,24 @@ import { deferred } from "./components/deferred";
 import { flushSync } from "react-dom";
 import { createRoot } from "react-dom/client";
 import { call, on } from "./backend/ipc";
+import type { Route } from "./backend/types/Route";
+import type { Screen } from "./backend/types/Screen";
 import { isTextField } from "./state/keyboard";
 import { attempt, toast } from "./state/toast";
 import { t } from "./locales";
 import { runActionFor } from "./state/actions";
 import { queries, refetchAffected } from "./state/queries";
-import { navigate } from "./state/route";
+import { followDay } from "./state/day";
+import { loadKept, readKept } from "./state/kept";
+import { SCREEN_NAMES, SCREENS } from "./shell/screens";
+import { navigate, returnTo } from "./state/route";
 import { followStatus, useStatus } from "./state/status";
 import { Toaster } from "./shell/Toaster";
 import { Workspace } from "./shell/Workspace";
-import { todayQuery } from "./today/TodayScreen";
+import { todayQuery } from "./today/query";
 
 const Recovery = deferred(() => import("./shell/Recovery"));
+let askedFor: Route | undefined;
 
 function Root(): ReactNode {
   const { view, language } = useStatus();
@@ -37,23 +43,38 @@ function reportReady(): void {
   requestAnimationFrame(() => requestAnimationFrame(report));
 }
 
+/** All that the first screen needs is asked for at once, so that it is laid out and painted a single time. */
+async function start(): Promise<void> {
+  const prepare = async (screen: Screen): Promise<Screen> => {
+    await Promise.all([SCREENS[screen].View.load(), screen === "today" && queries.prefetchQuery(todayQuery)]);
+    return screen;
+  };
+  const [{ route }, last] = await Promise.all([
+    followStatus(),
+    loadKept().then(() => prepare(SCREEN_NAMES.find((name) => name === readKept("screen")) ?? "today")),
+    // Without it, the system's font shows.
+    document.fonts.load('1em "Inter Variable"').catch(() => []),
+  ]);
+  // A click on a notification may have come meanwhile.
+  const asked = askedFor ?? route;
+  if (asked) navigate(asked.screen, asked.item);
+  else returnTo(last);
+  const root = createRoot(document.getElementById("root") as HTMLElement);
+  flushSync(() => root.render(<Root />));
+  reportReady();
+}
+
 addEventListener("keydown", runActionFor);
 // The browser's own menu, with Reload and Back, is of use only for text.
 addEventListener("contextmenu", (event) => {
   if (!isTextField(event.target as Element) && getSelection()?.isCollapsed !== false) event.preventDefault();
 });
 void on("changes", refetchAffected);
-void on("navigate", ({ screen, item }) => navigate(screen, item));
-// All that the first screen needs is asked for at once, so that it is laid out and painted a single time.
-void Promise.all([
-  followStatus(),
-  queries.prefetchQuery(todayQuery),
-  document.fonts.load('1em "Inter Variable"').catch(() => []),
-]).then(([{ route }]) => {
+void on("navigate", (route) => {
+  askedFor = route;
   navigate(route.screen, route.item);
-  const root = createRoot(document.getElementById("root") as HTMLElement);
-  flushSync(() => root.render(<Root />));
-  reportReady();
 });
+followDay();
+void start();
 // The first date format loads the locale data, which can happen while those answers are on their way.
 setTimeout(() => new Intl.DateTimeFormat().format());

@@ -1,6 +1,7 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type ReactNode, useCallback, useEffect, useRef } from "react";
 import { useActions } from "../state/actions";
+import { useKeptRow } from "./keptScroll";
 
 interface VirtualListProps<T> {
   label: string;
@@ -15,12 +16,14 @@ interface VirtualListProps<T> {
   rowHeight: number;
   /** Called near the end, to load the next page. */
   onEnd?: () => void;
+  /** The key under which the scroll position is kept. */
+  keptAs?: string;
   children: (item: T) => ReactNode;
 }
 
 /** A long list with one selected row, which the arrow keys move (and J and K, where nothing else has them). */
 export function VirtualList<T>(props: VirtualListProps<T>): ReactNode {
-  const { label, items, keyOf, selected, onSelect, isHeading, rowHeight, onEnd, children } = props;
+  const { label, items, keyOf, selected, onSelect, isHeading, rowHeight, onEnd, keptAs, children } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const getItemKey = useCallback((index: number) => keyOf(items[index] as T), [items, keyOf]);
   const rows = useVirtualizer({
@@ -30,6 +33,7 @@ export function VirtualList<T>(props: VirtualListProps<T>): ReactNode {
     getItemKey,
     overscan: 6,
   });
+  useKeptRow(rows, keptAs);
   const shown = rows.getVirtualItems();
 
   const nearEnd = (shown.at(-1)?.index ?? -Infinity) >= items.length - 5;

@@ -109,6 +109,7 @@ export default function MemosScreen(): ReactNode {
         ) : list.memos.length > 0 ? (
           <VirtualList
             key={words ? "search" : name}
+            keptAs={words ? undefined : `memos.list.${name}`}
             label={title}
             items={list.memos}
             keyOf={keyOf}

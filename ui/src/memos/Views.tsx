@@ -6,7 +6,7 @@ import { call } from "../backend/ipc";
 import type { Category } from "../backend/types/memos/Category";
 import type { MemoView } from "../backend/types/memos/MemoView";
 import { CATEGORIES, CATEGORY_ICONS } from "../capture/categories";
-import { createStore } from "../state/createStore";
+import { keptStore } from "../state/kept";
 import { SidebarItem, SidebarSection } from "../components/panes";
 import { t } from "../locales";
 import { useActions } from "../state/actions";
@@ -26,7 +26,7 @@ const SECTIONS: ViewName[][] = [["all", "today", "upcoming", "overdue"], CATEGOR
 /** What is today and what is overdue changes with the clock, which no change feed reports. */
 export const CLOCK_REFRESH_MS = 60_000;
 
-export const openView = createStore<ViewName>("all");
+export const openView = keptStore<ViewName>("memos.view", "all");
 
 export function isCategory(name: ViewName): name is Category {
   return name in CATEGORY_ICONS;

@@ -1,5 +1,6 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { useRoute } from "../state/route";
+import { useKept } from "../state/kept";
 import { NewResearch } from "./form/NewResearch";
 import { Library } from "./library/Library";
 import { type Panel, TaskView } from "./TaskView";
@@ -8,8 +9,8 @@ import { type Panel, TaskView } from "./TaskView";
 export default function ResearchScreen(): ReactNode {
   const { item } = useRoute();
   const id = item !== null && /^\d+$/.test(item) ? Number(item) : null;
-  const [libraryHidden, setLibraryHidden] = useState(false);
-  const [panel, setPanel] = useState<{ id: number; shown: Panel | null } | null>(null);
+  const [libraryHidden, setLibraryHidden] = useKept("research.library_hidden", false);
+  const [panel, setPanel] = useKept<{ id: number; shown: Panel | null } | null>("research.panel", null);
   const chosen = panel?.id === id ? panel.shown : undefined;
 
   let room = "";

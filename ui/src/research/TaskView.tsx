@@ -9,6 +9,7 @@ import { Empty, Loaded, Loading } from "../components/states";
 import { errorText, t } from "../locales";
 import { queries } from "../state/queries";
 import { navigate } from "../state/route";
+import { useKept } from "../state/kept";
 import { CircleAlert } from "lucide-react";
 import { SidePanel } from "./panel/SidePanel";
 import { CompareView } from "./report/CompareView";
@@ -50,7 +51,7 @@ export function TaskView(props: TaskViewProps): ReactNode {
 }
 
 function OpenTask({ id, task, chosenPanel, onPanel, onToggleLibrary }: TaskViewProps & { task: Task }): ReactNode {
-  const [chosenVersion, setChosenVersion] = useState<number | null>(null);
+  const [chosenVersion, setChosenVersion] = useKept<number | null>(`research.${id}.version`, null);
   const [chosenMode, setMode] = useState<Mode>("read");
   const summary = task.versions.find(({ version }) => version === chosenVersion) ?? task.versions.at(-1);
   const version = summary?.version ?? task.version;

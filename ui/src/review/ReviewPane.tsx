@@ -17,7 +17,7 @@ import type { InboxPull } from "../backend/types/review/InboxPull";
 import type { Review } from "../backend/types/review/Review";
 import type { ReviewTarget } from "../backend/types/review/ReviewTarget";
 import { Button, IconButton } from "../components/Button";
-import { createStore } from "../state/createStore";
+import { keptStore } from "../state/kept";
 import { Dialog } from "../components/Dialog";
 import { Menu } from "../components/Menu";
 import { PaneHeader } from "../components/panes";
@@ -33,7 +33,7 @@ import { Facts } from "./Summary";
 import { Triage } from "./triage/Triage";
 
 /** Gives the diff the list's width too. */
-export const listHidden = createStore(false);
+export const listHidden = keptStore("review.list_hidden", false);
 
 interface Shown {
   pull: InboxPull | null;

@@ -8,6 +8,7 @@ import { DetailPane, SidebarItem, SidebarSection } from "../components/panes";
 import { Empty } from "../components/states";
 import { t } from "../locales";
 import { navigate, useRoute } from "../state/route";
+import { useKept } from "../state/kept";
 import { Figures } from "./figures/Figures";
 import { BatchDialog } from "./inbox/BatchDialog";
 import { InboxPane, type View } from "./inbox/InboxPane";
@@ -20,7 +21,7 @@ const DIALOGS = { open: BatchDialog, new: NewReviewDialog, repositories: Reposit
 
 export default function ReviewScreen(): ReactNode {
   const { item } = useRoute();
-  const [view, setView] = useState<View>("all");
+  const [view, setView] = useKept<View>("review.view", "all");
   const query = useQuery({ queryKey: ["review", "inbox"], queryFn: () => call("review_inbox") });
 
   // A dialog opens over whatever was shown, and closing it goes back there.

@@ -1,7 +1,9 @@
 import type { ReactNode } from "react";
 import { DetailPane, PaneHeader, SidebarItem, SidebarSection } from "../components/panes";
 import { t } from "../locales";
+import { Warnings } from "../settings/Warnings";
 import { navigate, useRoute } from "../state/route";
+import { useKeptScroll } from "../components/keptScroll";
 import { PAGE_NAMES, PAGES } from "./settingsPages";
 
 export default function SettingsScreen(): ReactNode {
@@ -22,8 +24,9 @@ export default function SettingsScreen(): ReactNode {
         ))}
       </SidebarSection>
       <PaneHeader title={t(`settings.page.${current}`)} />
-      <div key={current} className="overflow-y-auto">
+      <div key={current} ref={useKeptScroll(`settings.${current}.scroll`)} className="overflow-y-auto">
         <div className="mx-auto flex max-w-180 flex-col gap-6 p-6">
+          <Warnings />
           <Page />
         </div>
       </div>

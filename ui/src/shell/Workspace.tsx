@@ -1,15 +1,5 @@
-import {
-  GitPullRequest,
-  type LucideIcon,
-  Power,
-  Search,
-  Settings,
-  StickyNote,
-  Sun,
-  Telescope,
-  Undo2,
-} from "lucide-react";
-import { type ComponentType, type ReactNode, useState } from "react";
+import { Power, Search, Undo2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { deferred } from "../components/deferred";
 import { call } from "../backend/ipc";
 import type { Screen } from "../backend/types/Screen";
@@ -22,40 +12,33 @@ import { memoActions } from "../memos/actions";
 import { researchActions } from "../research/actions";
 import { reviewActions } from "../review/actions";
 import { settingsActions } from "./settingsActions";
-import TodayScreen from "../today/TodayScreen";
 import { useActions } from "../state/actions";
 import { Boundary } from "./Boundary";
-import { navigate, useRoute } from "../state/route";
+import { navigate, returnTo, useRoute } from "../state/route";
+import { SCREEN_NAMES, SCREENS } from "./screens";
 
 const Palette = deferred(() => import("./Palette"));
-
-const SCREENS: Record<Screen, { icon: LucideIcon; keys: string; View: ComponentType }> = {
-  today: { icon: Sun, keys: "mod+1", View: TodayScreen },
-  memos: { icon: StickyNote, keys: "mod+2", View: deferred(() => import("../memos/MemosScreen")) },
-  research: { icon: Telescope, keys: "mod+3", View: deferred(() => import("../research/ResearchScreen")) },
-  review: { icon: GitPullRequest, keys: "mod+4", View: deferred(() => import("../review/ReviewScreen")) },
-  settings: { icon: Settings, keys: "mod+,", View: deferred(() => import("./SettingsScreen")) },
-};
-const NAMES = Object.keys(SCREENS) as Screen[];
 
 /** The sidebar, the current screen and the palette. */
 export function Workspace(): ReactNode {
   const { screen } = useRoute();
   const [searching, setSearching] = useState(false);
   const { View } = SCREENS[screen];
+  // Choosing the open screen again goes to its start.
+  const open = (name: Screen): void => (name === screen ? navigate(name) : returnTo(name));
   useActions([
     { id: "palette", title: t("palette.open"), keys: "mod+k", hidden: true, run: () => setSearching(true) },
     ...memoActions(),
     ...researchActions(),
     ...reviewActions(),
-    ...NAMES.map((name) => {
+    ...SCREEN_NAMES.map((name) => {
       const { icon, keys } = SCREENS[name];
       return {
         id: `go.${name}`,
         title: t("action.go", { screen: t(`screen.${name}`) }),
         icon,
         keys,
-        run: () => navigate(name),
+        run: () => open(name),
       };
     }),
     { id: "undo", title: t("common.undo"), icon: Undo2, keys: "mod+z", run: undoLast },
@@ -77,14 +60,14 @@ export function Workspace(): ReactNode {
           </button>
         </div>
         <div className="flex flex-col gap-px p-2">
-          {NAMES.map((name) => (
+          {SCREEN_NAMES.map((name) => (
             <SidebarItem
               key={name}
               icon={SCREENS[name].icon}
               label={t(`screen.${name}`)}
               title={keyLabel(SCREENS[name].keys)}
               active={name === screen}
-              onClick={() => navigate(name)}
+              onClick={() => open(name)}
             />
           ))}
         </div>
@@ -92,7 +75,7 @@ export function Workspace(): ReactNode {
       </nav>
       <main className="flex min-w-0 flex-1 bg-surface">
         <h1 className="sr-only">{t(`screen.${screen}`)}</h1>
-        <Boundary key={screen}>
+        <Boundary key={screen} screen={screen}>
           <View />
         </Boundary>
       </main>

@@ -1,6 +1,5 @@
-import { queryOptions, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { call } from "../backend/ipc";
 import type { Today } from "../backend/types/overview/Today";
 import type { Screen } from "../backend/types/Screen";
 import { Button } from "../components/Button";
@@ -13,17 +12,10 @@ import { MemoRow } from "../memos/MemoRow";
 import { TaskRow } from "../research/library/TaskRow";
 import { RowView } from "../review/inbox/rows";
 import { navigate } from "../state/route";
+import { useKeptScroll } from "../components/keptScroll";
+import { todayQuery } from "./query";
 
 const MEMOS_SHOWN = 12;
-/** Midnight passes with no write to announce it. */
-const REFRESH_MS = 60_000;
-
-export const todayQuery = queryOptions({
-  queryKey: ["overview", "today"],
-  queryFn: () => call("overview_today"),
-  refetchInterval: REFRESH_MS,
-  staleTime: 1000,
-});
 
 interface Entry {
   /** The route item that it opens. */
@@ -124,7 +116,7 @@ export default function TodayScreen(): ReactNode {
           </>
         }
       />
-      <div className="overflow-y-auto">
+      <div ref={useKeptScroll("today.scroll")} className="overflow-y-auto">
         <div className="mx-auto flex max-w-280 flex-col gap-4 p-6">
           <MemoInput field={takeFocus} />
           <Loaded query={today}>{(data) => <Sections {...data} />}</Loaded>

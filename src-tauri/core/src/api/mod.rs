@@ -3,6 +3,7 @@
 mod app;
 mod bindings;
 mod inbox;
+mod kept;
 mod memo;
 mod research;
 mod review;
@@ -18,7 +19,9 @@ use crate::Desk;
 pub fn commands() -> &'static Table<Desk> {
     static TABLE: LazyLock<Table<Desk>> = LazyLock::new(|| {
         let mut table = Table::default();
-        for add_to in [app::add_to, memo::add_to, research::add_to, review::add_to, inbox::add_to] {
+        for add_to in
+            [app::add_to, kept::add_to, memo::add_to, research::add_to, review::add_to, inbox::add_to]
+        {
             add_to(&mut table);
         }
         table

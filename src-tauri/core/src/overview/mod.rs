@@ -1,6 +1,7 @@
 //! What spans the jobs: Today, search across everything, and export of everything.
 
 mod export;
+mod kept;
 
 use serde::Serialize;
 use ts_rs::TS;

@@ -58,8 +58,12 @@ import type { WeeklyReport } from "./review/WeeklyReport";
 export interface CoreCommands {
   /** The unsent text kept under a key */
   app_draft: { input: { key: string, }; output: string };
+  /** Keeps a part of the interface's state; null forgets it */
+  app_keep: { input: { key: string, value: string | null, }; output: null };
   /** Keeps unsent text; an empty one forgets it */
   app_keep_draft: { input: { key: string, text: string, }; output: null };
+  /** How the interface was left, by key */
+  app_kept: { input: Record<symbol, never>; output: { [key in string]: string } };
   /** What a sentence would be saved as */
   capture_read: { input: { text: string, }; output: Reading };
   /** Saves a memo */

@@ -25,6 +25,7 @@ import { VirtualList } from "../../components/VirtualList";
 import { t } from "../../locales";
 import { useActions } from "../../state/actions";
 import { navigate } from "../../state/route";
+import { useKept } from "../../state/kept";
 import { TaskRow } from "./TaskRow";
 
 const PAGE = 60;
@@ -43,7 +44,7 @@ const keyOf = (task: TaskSummary): string => String(task.id);
 
 export function Library({ selected, className }: { selected: number | null; className: string }): ReactNode {
   const [search, setSearch] = useState("");
-  const [shelf, setShelf] = useState<ShelfName>("all");
+  const [shelf, setShelf] = useKept<ShelfName>("research.view", "all");
   const field = useRef<HTMLInputElement>(null);
   const tags = useQuery({ queryKey: ["research", "tags"], queryFn: () => call("research_tags") });
   const list = useInfiniteQuery({
@@ -105,6 +106,8 @@ export function Library({ selected, className }: { selected: number | null; clas
     }
     return (
       <VirtualList
+        key={shelf}
+        keptAs={search || list.isPlaceholderData ? undefined : `research.list.${shelf}`}
         label={t("library.tasks")}
         items={tasks}
         keyOf={keyOf}

@@ -12,6 +12,7 @@ import { formatDayAndTime } from "../../locales/format";
 import { useActions } from "../../state/actions";
 import { navigate } from "../../state/route";
 import { splitWords } from "../form/request";
+import { useKeptScroll } from "../../components/keptScroll";
 import { CitedText } from "./CitedText";
 import { Page } from "./Page";
 import { Skipped, Sources } from "./Sources";
@@ -28,7 +29,7 @@ export function ReportView({
   const summary = task.versions.find(({ version }) => version === report.version);
   const parent = summary?.parent ?? "";
   return (
-    <Page>
+    <Page ref={useKeptScroll(`research.${task.id}.${report.version}.scroll`)}>
       <div className="flex flex-col gap-1 text-xs text-muted">
         <div className="flex flex-wrap items-center gap-x-2">
           <span>

@@ -9,6 +9,7 @@ import type { Hunk } from "../../backend/types/review/Hunk";
 import type { Level } from "../../backend/types/review/Level";
 import { Badge } from "../../components/Badge";
 import { t } from "../../locales";
+import { useKeptRow } from "../../components/keptScroll";
 import type { colour as Colour } from "./highlight";
 import type { Row } from "./layout";
 import "./diff.css";
@@ -28,13 +29,15 @@ export interface DiffHandle {
 
 interface DiffViewProps {
   ref: Ref<DiffHandle>;
+  /** The key under which the scroll position is kept. */
+  keptAs: string;
   rows: Row[];
   summary: ReactNode;
   card: (finding: Finding, apart: boolean) => ReactNode;
   onFold: (path: string) => void;
 }
 
-export function DiffView({ ref, rows, summary, card, onFold }: DiffViewProps): ReactNode {
+export function DiffView({ ref, keptAs, rows, summary, card, onFold }: DiffViewProps): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const colour = useQuery({ queryKey: ["highlight"], queryFn: async () => (await import("./highlight")).colour }).data;
   const list = useVirtualizer({
@@ -46,6 +49,7 @@ export function DiffView({ ref, rows, summary, card, onFold }: DiffViewProps): R
     // Room for a toast under the last finding.
     paddingEnd: 56,
   });
+  useKeptRow(list, keptAs);
   useImperativeHandle(ref, () => ({
     show: ({ id }) =>
       list.scrollToIndex(

@@ -107,9 +107,17 @@ export function InboxPane({ query, view, selected, hidden }: InboxPaneProps): Re
   );
 }
 
-function Rows({ rows, selected, onEnd }: { rows: Row[]; selected: string | null; onEnd?: () => void }): ReactNode {
+interface RowsProps {
+  rows: Row[];
+  selected: string | null;
+  keptAs?: string;
+  onEnd?: () => void;
+}
+
+function Rows({ rows, selected, keptAs, onEnd }: RowsProps): ReactNode {
   return (
     <VirtualList
+      keptAs={keptAs}
       label={t("pr.list")}
       items={rows}
       keyOf={keyOf}
@@ -133,7 +141,8 @@ interface PullsProps {
 
 function Pulls({ data, only, search, selected }: PullsProps): ReactNode {
   const rows = useMemo(() => inboxRows(data, only, search), [data, only, search]);
-  if (rows.length > 0) return <Rows rows={rows} selected={selected} />;
+  const keptAs = search ? undefined : `review.list.${only ?? "all"}`;
+  if (rows.length > 0) return <Rows rows={rows} selected={selected} keptAs={keptAs} />;
   if (search) return <Empty icon={Search} title={t("pr.no_match")} />;
   if (data.sections.every((state) => state.fetched_at === null)) return <Loading />;
   return (
@@ -158,7 +167,7 @@ function Earlier({ selected, quiet }: { selected: string | null; quiet: boolean 
   if (error) return <Failed error={error} retry={refetch} />;
   if (!rows) return <Loading />;
   const more = (): void => void (hasNextPage && fetchNextPage({ cancelRefetch: false }));
-  if (rows.length > 0) return <Rows rows={rows} selected={selected} onEnd={more} />;
+  if (rows.length > 0) return <Rows rows={rows} selected={selected} keptAs="review.list.history" onEnd={more} />;
   return (
     !quiet && (
       <Empty icon={History} title={t("pr.history.empty")}>

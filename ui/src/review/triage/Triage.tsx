@@ -14,11 +14,13 @@ import { type Action, useActions } from "../../state/actions";
 import { type DiffHandle, DiffView } from "../diff/DiffView";
 import { layOut } from "../diff/layout";
 import { Summary } from "../Summary";
+import { useKept } from "../../state/kept";
 import { decide, DismissDialog, EditDialog } from "./decisions";
 import { FindingCard, type Verb } from "./FindingCard";
 import { PostDialog } from "./PostDialog";
 
 const POSTABLE: Review["outcome"][] = ["lgtm", "rules_passed", "findings", "partial"];
+const NONE_FOLDED: string[] = [];
 
 interface TriageProps {
   review: Review;
@@ -35,8 +37,9 @@ export function Triage({ review, pull, again }: TriageProps): ReactNode {
     enabled: !running,
     staleTime: Infinity,
   });
-  const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
-  const [selectedId, setSelectedId] = useState<number | null>(null);
+  const [foldedPaths, setFolded] = useKept(`review.${review.id}.folded`, NONE_FOLDED);
+  const folded = useMemo(() => new Set(foldedPaths), [foldedPaths]);
+  const [selectedId, setSelectedId] = useKept<number | null>(`review.${review.id}.finding`, null);
   const [dialog, setDialog] = useState<"edit" | "dismiss" | "post" | null>(null);
   const view = useRef<DiffHandle>(null);
   const waiting = diff.isLoading;
@@ -93,6 +96,7 @@ export function Triage({ review, pull, again }: TriageProps): ReactNode {
     <>
       <DiffView
         ref={view}
+        keptAs={`review.${review.id}.diff`}
         rows={rows}
         summary={
           <>
@@ -111,7 +115,7 @@ export function Triage({ review, pull, again }: TriageProps): ReactNode {
           />
         )}
         onFold={(path) =>
-          setFolded(new Set(folded.has(path) ? [...folded].filter((one) => one !== path) : [...folded, path]))
+          setFolded(folded.has(path) ? foldedPaths.filter((one) => one !== path) : [...foldedPaths, path])
         }
       />
       {(findings.length > 0 || postable) && (
