@@ -1,6 +1,6 @@
-# Copy this file to .github/workflows/ and set, under Settings > Secrets and variables > Actions:
-#   variables  HDESK_GIT_URL (where to install hdesk from), LLM_BASE_URL, LLM_MODEL,
-#              and optionally HDESK_REF (a branch or tag)
+# Copy this file to .github/workflows/, fill in HDESK_GIT_URL below, and set, under
+# Settings > Secrets and variables > Actions:
+#   variables  LLM_BASE_URL, LLM_MODEL
 #   secret     LLM_API_KEY
 name: Hermes review
 
@@ -15,6 +15,12 @@ on:
         description: The number of a pull request, merged ones too. Leave empty for all open ones.
         type: string
         required: false
+
+# Written here because a pull request from a fork gets no repository variables.
+env:
+  # The git URL of Hermes Desk, and the branch or tag to install.
+  HDESK_GIT_URL: ""
+  HDESK_REF: HEAD
 
 permissions: {}
 
@@ -34,21 +40,18 @@ jobs:
       # statuses: write
     env:
       PULL: ${{ github.event.pull_request.number || inputs.pull }}
-      # GitHub gives these runs no secrets and a token that cannot post.
+      # GitHub gives these runs no secrets, no variables and a token that cannot post.
       RULES_ONLY: >-
         ${{ github.event_name == 'pull_request' &&
         (github.event.pull_request.head.repo.full_name != github.repository || github.actor == 'dependabot[bot]') }}
-      HDESK_GIT_URL: ${{ vars.HDESK_GIT_URL }}
       HDESK_DATA_DIR: ${{ github.workspace }}/hdesk-data
     # The pull request is read through the API. Its code is never checked out or run.
     steps:
       - name: Find the version of hdesk
         id: version
-        env:
-          REF: ${{ vars.HDESK_REF || 'HEAD' }}
         run: |
-          : "${HDESK_GIT_URL:?Set the repository variable HDESK_GIT_URL}"
-          commit=$(git ls-remote "$HDESK_GIT_URL" "$REF" "$REF^{}" | tail -n 1 | cut -f 1)
+          : "${HDESK_GIT_URL:?Fill in HDESK_GIT_URL at the top of this workflow}"
+          commit=$(git ls-remote "$HDESK_GIT_URL" "$HDESK_REF" "$HDESK_REF^{}" | tail -n 1 | cut -f 1)
           echo "commit=${commit:?HDESK_REF names no branch or tag}" >> "$GITHUB_OUTPUT"
 
       - name: Restore hdesk
