@@ -4,6 +4,7 @@
 
 mod arguments;
 mod data;
+mod github;
 mod harness;
 mod kept;
 mod memos;

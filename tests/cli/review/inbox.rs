@@ -5,7 +5,7 @@ use hermes_fakes::github::{ACTIONS_TOKEN, Fault};
 use super::*;
 
 /// Each pull request as `OWNER/REPO#N` and its sections, sorted.
-fn rows(inbox: &Value) -> Vec<String> {
+pub(super) fn rows(inbox: &Value) -> Vec<String> {
     let row = |pull: &Value| {
         let sections: Vec<&str> = pull["sections"].as_array().unwrap().iter().map(text).collect();
         format!("{}#{} {}", text(&pull["repo"]), pull["number"], sections.join("+"))
@@ -15,7 +15,7 @@ fn rows(inbox: &Value) -> Vec<String> {
     rows
 }
 
-fn reviewed(batch: &Value) -> Vec<&str> {
+pub(super) fn reviewed(batch: &Value) -> Vec<&str> {
     let mut subjects: Vec<&str> =
         batch["reviews"].as_array().unwrap().iter().map(|review| text(&review["subject"])).collect();
     subjects.sort_unstable();
@@ -142,4 +142,19 @@ fn a_sweep_in_actions_needs_no_database_and_gives_forks_the_rules_only() {
     assert!(reviewed(&sweep(0)).is_empty());
     assert_eq!((github.count("POST"), model.requests().len()), (2, 1));
     assert!(text(&github.pull("me/shop#2").reviews[0]["body"]).contains("rules only"));
+}
+
+#[test]
+fn settings_of_one_repository_changed_at_once_are_all_kept() {
+    let hdesk = Hdesk::new();
+    review(&hdesk, &["list"], 0);
+    for round in 0..6 {
+        let repo = format!("me/shop{round}");
+        let turn_on = |flag| hdesk.command(&["review", "repo", &repo, flag, "on"]).spawn().unwrap();
+        for child in ["--labels", "--status", "--auto-post", "--watch"].map(turn_on) {
+            crate::hdesk::Outcome::from(child.wait_with_output().unwrap()).exits(0);
+        }
+        let all_on = json!({ "watched": true, "auto_post": true, "commit_status": true, "labels": true, "config": "" });
+        assert_eq!(review(&hdesk, &["repo", &repo], 0), all_on);
+    }
 }

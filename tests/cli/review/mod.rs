@@ -6,6 +6,8 @@ mod local;
 mod model;
 mod posting;
 mod reading;
+mod refusals;
+mod requests;
 
 use std::{fs, path::Path, process::Command};
 

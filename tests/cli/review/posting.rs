@@ -4,15 +4,15 @@ use hermes_fakes::github::{ACTIONS_TOKEN, Fault};
 
 use super::*;
 
-const POST: [&str; 3] = ["pr", PULL, "--post"];
+pub(super) const POST: [&str; 3] = ["pr", PULL, "--post"];
 
 /// A job in Actions: its own token, and no database from any earlier run.
-fn job(github: &FakeGithub) -> Hdesk {
+pub(super) fn job(github: &FakeGithub) -> Hdesk {
     signed_in(github).env("GITHUB_TOKEN", ACTIONS_TOKEN)
 }
 
 /// The numbers of reviews and of line comments.
-fn tally(github: &FakeGithub) -> (usize, usize) {
+pub(super) fn tally(github: &FakeGithub) -> (usize, usize) {
     let pull = github.pull(PULL);
     (pull.reviews.len(), pull.comments.len())
 }
@@ -248,4 +248,47 @@ fn a_review_with_hundreds_of_findings_stays_within_githubs_limits() {
     review(&job(&github), &POST, 1);
     assert_eq!((github.count("POST"), tally(&github)), (1, (1, 30)));
     assert!(last_summary(&github).len() < 60_000 && last_summary(&github).contains("more."));
+}
+
+#[test]
+fn a_head_with_more_findings_than_a_marker_holds_is_posted_once() {
+    let queries: String = (0..5)
+        .map(|n| format!("db.execute(f\"DELETE FROM t{n} WHERE id = {{request.args['id']}}\")\n"))
+        .collect();
+    let github =
+        github_with((0..302).fold(Pull::new("me/shop", 1, "Everything"), |pull, n| {
+            pull.file(&format!("m{n}.py"), "", &queries)
+        }));
+    assert!(found(&review(&job(&github), &POST, 1)).len() > 1_500);
+    review(&job(&github), &POST, 1);
+    assert_eq!((github.count("POST"), tally(&github)), (1, (1, 30)));
+
+    github.push(PULL, "orders.py", AFTER);
+    review(&job(&github), &POST, 1);
+    assert!(github.pull(PULL).comments.iter().any(|comment| comment["path"] == "orders.py"));
+}
+
+#[test]
+fn a_member_who_shows_as_a_contributor_may_dismiss_and_a_contributor_may_not() {
+    let github = github_with(faulty_pull().by("visitor").from_fork());
+    github.world().repos.get_mut("me/shop").unwrap().writers.push("lin".into());
+    review(&job(&github), &POST, 1);
+    github.reply(PULL, "SQL_INJECTION", "visitor", "CONTRIBUTOR", "false positive");
+    review(&job(&github), &POST, 1);
+    github.reply(PULL, "SQL_INJECTION", "lin", "CONTRIBUTOR", "false positive");
+    // Somebody who cannot push is not told who can.
+    review(&signed_in(&github).env("GITHUB_TOKEN", "token-of-visitor"), &["pr", PULL], 1);
+    assert_eq!(review(&job(&github), &POST, 0)["dismissed"][0]["triage"]["teammate"], "lin");
+}
+
+#[test]
+fn an_app_knows_its_own_markers_from_another_apps() {
+    let github = github_with(faulty_pull());
+    let app = |name: &str| signed_in(&github).env("GITHUB_TOKEN", &format!("token-of-{name}[bot]"));
+    review(&app("other"), &POST, 1);
+    review(&app("ours"), &POST, 1);
+    review(&app("ours"), &POST, 1);
+    assert_eq!(tally(&github), (2, 4));
+    review(&job(&github), &POST, 1);
+    assert_eq!(tally(&github), (3, 6));
 }

@@ -123,3 +123,40 @@ fn the_gh_login_is_used_only_on_request() {
     assert_eq!(review(&hdesk, &["login"], 0)["login"], "me");
     assert_eq!(review(&hdesk, &["inbox"], 0)["pulls"][0]["number"], 1);
 }
+
+#[test]
+fn settings_in_another_encoding_are_read_with_a_word_or_refused() {
+    let github = github_with(faulty_pull().file("купить.py", BEFORE, AFTER));
+    let store = |bytes: &[u8]| {
+        github
+            .world()
+            .repos
+            .get_mut("me/shop")
+            .unwrap()
+            .raw_files
+            .insert(".hermes.yml".into(), bytes.to_vec());
+    };
+    store(b"# \xea\xf3\xef\xe8\xf2\xfc \xf5\xeb\xe5\xe1\nignore_files: [\xea\xf3\xef\xe8\xf2\xfc.py]\n");
+    let read = signed_in(&github).run(&["review", "pr", PULL, "--json"]).exits(1);
+    assert!(
+        skipped(&read.json()) == ["купить.py ignored"] && read.stderr.contains("windows-1251"),
+        "{read:?}"
+    );
+
+    store(&"ignore_files: []".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    assert!(signed_in(&github).run(&["review", "pr", PULL]).exits(2).stderr.contains("Save it as UTF-8"));
+}
+
+#[test]
+fn a_file_that_cannot_be_fetched_whole_is_reviewed_by_its_patch_with_a_warning() {
+    let rest = "done = True\n".repeat(9);
+    let pull = Pull::new("me/shop", 1, "Cancel").file(
+        "orders.py",
+        &format!("{BEFORE}{rest}"),
+        &format!("{AFTER}{rest}"),
+    );
+    let github = github_with(pull);
+    github.fail("contents/orders.py", 1, Fault::Refuse(403, "This blob is too large"));
+    let stderr = signed_in(&github).run(&["review", "pr", PULL]).exits(1).stderr;
+    assert!(stderr.contains("by its patch alone") && stderr.contains("This blob is too large"), "{stderr}");
+}

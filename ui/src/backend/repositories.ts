@@ -1,9 +1,8 @@
 import { call } from "./ipc";
 import type { DeskError } from "./types/DeskError";
-import type { RepoSettings } from "./types/review/RepoSettings";
+import type { RepoSettingsChange } from "./types/review/RepoSettingsChange";
 
 /** Resolves to the warnings about its `config`. */
-export async function changeRepoSettings(repo: string, changed: Partial<RepoSettings>): Promise<DeskError[]> {
-  const settings = { ...(await call("review_repo_settings", { repo })), ...changed };
-  return call("review_set_repo_settings", { repo, settings });
+export async function changeRepoSettings(repo: string, change: RepoSettingsChange): Promise<DeskError[]> {
+  return (await call("review_change_repo_settings", { repo, change })).warnings;
 }

@@ -11,8 +11,8 @@ use arguments::{Open, Reason, Repo, SectionName};
 use hermes_core::{
     Desk, Error, Result,
     review::{
-        BatchScope, Decision, FindingId, RepoName, ReviewId, Reviews, Section, Target, config::DismissReason,
-        read_text,
+        BatchScope, Decision, FindingId, RepoName, RepoSettingsChange, ReviewId, Reviews, Section, Target,
+        config::DismissReason, read_text,
     },
 };
 use serde_json::json;
@@ -86,9 +86,13 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
             out.result(&preview, || findings::preview(&preview, out));
         }
         Command::Post { review } => {
-            let posted = reviews.post(ReviewId(review), None).await?;
+            let report = reviews.post_with_warnings(ReviewId(review), None).await?;
+            let posted = &report.posted;
             let key = if posted.created { "reviewer.cli.posted" } else { "reviewer.cli.nothing_new" };
-            out.result(&posted, || out.text(key, &[("url", posted.url.as_deref().unwrap_or_default())]));
+            out.result(&report, || out.text(key, &[("url", posted.url.as_deref().unwrap_or_default())]));
+            for warning in &report.warnings {
+                out.warn(warning);
+            }
             return Ok(running::report(&posted.problem, out));
         }
         Command::Repos { search } => {
@@ -161,20 +165,16 @@ async fn decide(reviews: &Reviews, finding: i64, decision: Decision, out: &Outpu
 
 async fn configure(repo: Repo, reviews: &Reviews, out: &Output) -> Result<()> {
     let name: RepoName = repo.name.parse()?;
-    let mut settings = reviews.repo_settings(&name).await?;
-    let before = settings.clone();
-    settings.watched = repo.watch.or(settings.watched);
-    settings.auto_post = repo.auto_post.unwrap_or(settings.auto_post);
-    settings.commit_status = repo.status.unwrap_or(settings.commit_status);
-    settings.labels = repo.labels.unwrap_or(settings.labels);
+    let mut change = RepoSettingsChange::default();
+    (change.watched, change.auto_post) = (repo.watch, repo.auto_post);
+    (change.commit_status, change.labels) = (repo.status, repo.labels);
     if let Some(file) = &repo.config {
-        settings.config = read_text(file)?;
+        change.config = Some(read_text(file)?);
     }
-    if settings != before {
-        for warning in reviews.set_repo_settings(&name, settings.clone()).await? {
-            out.note(&warning.message(out.language));
-        }
+    let changed = reviews.change_repo_settings(&name, change).await?;
+    for warning in &changed.warnings {
+        out.note(&warning.message(out.language));
     }
-    out.result(&settings, || lists::repo_settings(&settings));
+    out.result(&changed.settings, || lists::repo_settings(&changed.settings));
     Ok(())
 }

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Desk,
-    review::{BatchScope, RepoName, RepoSettings, RunOptions},
+    review::{BatchScope, RepoName, RepoSettingsChange, RunOptions},
 };
 
 #[derive(Deserialize, TS)]
@@ -28,9 +28,9 @@ struct OneRepo {
 }
 
 #[derive(Deserialize, TS)]
-struct SetRepoSettings {
+struct ChangeRepoSettings {
     repo: RepoName,
-    settings: RepoSettings,
+    change: RepoSettingsChange,
 }
 
 pub(super) fn add_to(table: &mut Table<Desk>) {
@@ -77,9 +77,9 @@ pub(super) fn add_to(table: &mut Table<Desk>) {
         desk.reviews().repo_settings(&it.repo).await
     });
     table.add(
-        "review_set_repo_settings",
+        "review_change_repo_settings",
         Publish,
-        "Replaces a repository's settings, and gives any warnings",
-        async |desk, it: SetRepoSettings| desk.reviews().set_repo_settings(&it.repo, it.settings).await,
+        "Changes some of a repository's settings",
+        async |desk, it: ChangeRepoSettings| desk.reviews().change_repo_settings(&it.repo, it.change).await,
     );
 }

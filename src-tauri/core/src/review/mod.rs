@@ -32,12 +32,12 @@ pub use batch::{
 pub use figures::{Acceptance, Figures, MonthSpending, RuleFigure, WeekFigures};
 pub use finding::{Finding, FindingId, FoundBy, LevelCounts, Problem, Triage};
 pub use inbox::{Inbox, InboxPull, PullFacts, Section, SectionState};
-pub use publish::{CommitState, LineComment, Posted, Preview};
+pub use publish::{CommitState, LineComment, PostReport, Posted, Preview};
 pub use record::{
     Activity, ConfigSource, Outcome, Review, ReviewId, ReviewKind, ReviewSummary, SkipReason, SkippedFile,
     Stage,
 };
-pub use repos::{RepoSettings, Repository, RepositoryList};
+pub use repos::{ChangedRepoSettings, RepoSettings, RepoSettingsChange, Repository, RepositoryList};
 pub use run::{ModelUse, RunOptions, Target};
 use rusqlite::Connection;
 pub use source::read_text;

@@ -5,7 +5,11 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{RepoName, Reviews, config::Config, record::Json};
-use crate::{Error, Result, services::github::GithubFault, store::Topic};
+use crate::{
+    Error, Result,
+    services::github::GithubFault,
+    store::{Topic, Tx},
+};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
@@ -20,6 +24,29 @@ pub struct RepoSettings {
     pub labels: bool,
     /// Text in the form of `.hermes.yml`, used while the repository has none.
     pub config: String,
+}
+
+/// The settings to change. Those left unset stay as they are.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(export, export_to = "review/", optional_fields)]
+#[non_exhaustive]
+pub struct RepoSettingsChange {
+    pub watched: Option<bool>,
+    pub auto_post: Option<bool>,
+    pub commit_status: Option<bool>,
+    pub labels: Option<bool>,
+    pub config: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[ts(export, export_to = "review/")]
+#[non_exhaustive]
+pub struct ChangedRepoSettings {
+    /// All of them, as they are now.
+    pub settings: RepoSettings,
+    /// About unknown keys in a new `config`.
+    pub warnings: Vec<Error>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -59,7 +86,8 @@ impl Reviews {
                     continue;
                 }
             };
-            for found in listed.into_iter().filter(|found| !found.archived) {
+            problems.extend(listed.withheld);
+            for found in listed.value.into_iter().filter(|found| !found.archived) {
                 let Ok(name) = found.full_name.parse::<RepoName>() else { continue };
                 let owned = login.as_ref().is_some_and(|login| login.eq_ignore_ascii_case(name.owner()));
                 let known = repositories.iter().position(|known| known.name == name);
@@ -95,23 +123,48 @@ impl Reviews {
         self.read(move |db, _| settings(db, repo.as_str())).await
     }
 
+    /// Replaces all of them; see `change_repo_settings` for changing some.
     /// Refuses a `config` with a mistake, naming its line. Gives the warnings about unknown keys.
     pub async fn set_repo_settings(&self, repo: &RepoName, settings: RepoSettings) -> Result<Vec<Error>> {
-        let (repo, warnings) = (repo.to_string(), Config::parse(&settings.config)?.warnings);
-        self.context
-            .store
-            .write(move |tx| {
-                match settings == RepoSettings::default() {
-                    true => tx.execute("DELETE FROM review_repos WHERE repo = ?1", [repo])?,
-                    false => {
-                        tx.execute("REPLACE INTO review_repos VALUES (?1, ?2)", (repo, Json(settings)))?
-                    }
-                };
-                tx.changed(Topic::Review, None)
-            })
-            .await?;
+        let (repo, warnings) = (repo.clone(), Config::parse(&settings.config)?.warnings);
+        self.context.store.write(move |tx| save(tx, &repo, &settings)).await?;
         Ok(warnings)
     }
+
+    /// In one transaction, so that changes made at the same time to other settings are kept.
+    pub async fn change_repo_settings(
+        &self,
+        repo: &RepoName,
+        change: RepoSettingsChange,
+    ) -> Result<ChangedRepoSettings> {
+        let warnings =
+            change.config.as_deref().map(Config::parse).transpose()?.map_or(Vec::new(), |it| it.warnings);
+        if change == RepoSettingsChange::default() {
+            return Ok(ChangedRepoSettings { settings: self.repo_settings(repo).await?, warnings });
+        }
+        let repo = repo.clone();
+        let changed = self.context.store.write(move |tx| {
+            let before = settings(tx, repo.as_str())?;
+            let after = RepoSettings {
+                watched: change.watched.or(before.watched),
+                auto_post: change.auto_post.unwrap_or(before.auto_post),
+                commit_status: change.commit_status.unwrap_or(before.commit_status),
+                labels: change.labels.unwrap_or(before.labels),
+                config: change.config.unwrap_or(before.config),
+            };
+            save(tx, &repo, &after)?;
+            Ok(after)
+        });
+        Ok(ChangedRepoSettings { settings: changed.await?, warnings })
+    }
+}
+
+fn save(tx: &Tx, repo: &RepoName, settings: &RepoSettings) -> Result<()> {
+    match *settings == RepoSettings::default() {
+        true => tx.execute("DELETE FROM review_repos WHERE repo = ?1", [repo.as_str()])?,
+        false => tx.execute("REPLACE INTO review_repos VALUES (?1, ?2)", (repo.as_str(), Json(settings)))?,
+    };
+    tx.changed(Topic::Review, None)
 }
 
 pub(super) fn settings(db: &Connection, scope: &str) -> Result<RepoSettings> {

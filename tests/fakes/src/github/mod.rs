@@ -23,7 +23,8 @@ use crate::Server;
 
 /// The token of the user `me`. Any `token-of-LOGIN` is accepted.
 pub const TOKEN: &str = "token-of-me";
-/// Posts as `github-actions[bot]`, and may neither call `/user` nor search for `@me`.
+/// Posts as `github-actions[bot]`. Like any `token-of-NAME[bot]`, it may neither call `/user` nor search for `@me`.
+/// It cannot see teams either.
 pub const ACTIONS_TOKEN: &str = "token-of-github-actions[bot]";
 
 pub struct FakeGithub {
@@ -47,6 +48,14 @@ pub struct World {
     pub page_size: Option<usize>,
     /// Requests left before the hourly limit, which resets in an hour.
     pub quota: Option<usize>,
+    /// How many of `requests` were answered 304, which costs no quota.
+    pub unchanged: usize,
+    /// The new name of each renamed repository. Reads of the old one get 301, and writes 307.
+    pub renamed: BTreeMap<String, String>,
+    /// Organisations that no token is authorised for. Lists leave them out, and say so in a header.
+    pub single_sign_on: Vec<String>,
+    /// What searches see, in place of `pulls`, while their index lags.
+    pub search_index: Option<Vec<Pull>>,
     faults: Vec<(String, usize, Fault)>,
     /// The files of every head that there has been.
     commits: HashMap<String, BTreeMap<String, String>>,
@@ -59,6 +68,12 @@ pub struct Repo {
     pub files: BTreeMap<String, String>,
     /// The logins that can see it; `None` if it is public.
     pub private_to: Option<Vec<String>>,
+    /// The logins that can push to it, besides its owner and apps.
+    pub writers: Vec<String>,
+    /// Files on `main` that are not UTF-8.
+    pub raw_files: BTreeMap<String, Vec<u8>>,
+    /// Seconds since the Unix epoch.
+    pushed_at: u64,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -92,6 +107,10 @@ pub struct Pull {
 pub enum Fault {
     /// This status and message, without acting.
     Refuse(u16, &'static str),
+    /// A 422 with this entry in `errors`, without acting. It asks for no wait, so that tests need none.
+    Throttle(Value),
+    /// A 307 to this address, without acting.
+    Redirect(String),
     /// Acts, then answers with this status and an HTML page.
     ActThenFail(u16),
     /// A secondary rate limit that asks for this many seconds.
@@ -181,7 +200,24 @@ impl FakeGithub {
 
     /// Sets a file on the base branch.
     pub fn set_file(&self, repo: &str, path: &str, text: &str) {
-        self.world().repos.entry(repo.into()).or_default().files.insert(path.into(), text.into());
+        let mut world = self.world();
+        let repo = world.repos.entry(repo.into()).or_default();
+        repo.files.insert(path.into(), text.into());
+        repo.pushed_at = now().max(repo.pushed_at + 1);
+    }
+
+    pub fn rename(&self, old: &str, new: &str) {
+        let mut world = self.world();
+        let repo = world.repos.remove(old).unwrap();
+        world.repos.insert(new.into(), repo);
+        world.pulls.iter_mut().filter(|pull| pull.repo == old).for_each(|pull| pull.repo = new.into());
+        world.renamed.insert(old.into(), new.into());
+    }
+
+    /// How many requests so far have cost quota.
+    pub fn charged(&self) -> usize {
+        let world = self.world();
+        world.requests.len() - world.unchanged
     }
 
     /// Answers the first line comment that contains `about`. `association` is such as `MEMBER` or `NONE`.

@@ -28,12 +28,21 @@ pub(super) fn get(world: &World, call: &Call, path: &[&str]) -> Option<Response>
             ([("x-ratelimit-remaining", "4999")], Json(json!({ "login": login }))).into_response()
         }
         (["user", "repos"], _) => {
-            let seen = world.repos.keys().filter(|repo| world.sees(call, repo));
-            call.page(world, seen.map(|repo| repository(world, repo)).collect(), identity)
+            let seen =
+                world.repos.keys().filter(|repo| world.sees(call, repo) && !world.needs_single_sign_on(repo));
+            across_owners(
+                world,
+                call.page(world, seen.map(|repo| repository(world, repo)).collect(), identity),
+            )
         }
-        (["search", "issues"], Some(login)) => search(world, call, login),
+        (["search", "issues"], Some(login)) => across_owners(world, search(world, call, login)),
         _ => return None,
     })
+}
+
+fn across_owners(world: &World, list: Response) -> Response {
+    let header = [("x-github-sso", "partial-results; organizations=21955855,20582480")];
+    ((!world.single_sign_on.is_empty()).then_some(header), list).into_response()
 }
 
 fn search(world: &World, call: &Call, login: &str) -> Response {
@@ -56,8 +65,16 @@ fn search(world: &World, call: &Call, login: &str) -> Response {
             "repository_url": format!("{}{PREFIX}/repos/{}", call.address(), pull.repo),
         })
     };
-    let hits: Vec<Value> =
-        world.pulls.iter().filter(|pull| world.sees(call, &pull.repo)).filter(fits).map(hit).collect();
+    let is_seen = |pull: &&Pull| world.sees(call, &pull.repo) && !world.needs_single_sign_on(&pull.repo);
+    let hits: Vec<Value> = world
+        .search_index
+        .as_ref()
+        .unwrap_or(&world.pulls)
+        .iter()
+        .filter(is_seen)
+        .filter(fits)
+        .map(hit)
+        .collect();
     let total = hits.len();
     call.page(
         world,
@@ -68,7 +85,24 @@ fn search(world: &World, call: &Call, login: &str) -> Response {
 
 fn in_repo(world: &World, call: &Call, repo: &str, path: &[&str]) -> Option<Response> {
     world.sees(call, repo).then_some(())?;
+    if world.needs_single_sign_on(repo) {
+        let refusal = refuse(403, "Resource protected by organization SAML enforcement.");
+        return Some(
+            ([("x-github-sso", "required; url=https://github.example/sso")], refusal).into_response(),
+        );
+    }
+    let can_push = |login: &str| {
+        repo.split('/').next() == Some(login)
+            || world.repos[repo].writers.iter().any(|writer| writer == login)
+    };
     Some(match path {
+        ["collaborators", login, "permission"] => match call.login.as_deref() {
+            None => refuse(401, "Requires authentication"),
+            Some(caller) if can_push(caller) || caller.ends_with("[bot]") => {
+                Json(json!({ "permission": if can_push(login) { "write" } else { "read" } })).into_response()
+            }
+            Some(_) => refuse(403, "Must have push access to view collaborator permission."),
+        },
         ["pulls"] => {
             let open = world.pulls.iter().filter(|pull| pull.repo == repo && !pull.closed);
             call.page(world, open.map(|pull| listed(world, pull)).collect(), identity)
@@ -89,6 +123,9 @@ fn in_repo(world: &World, call: &Call, repo: &str, path: &[&str]) -> Option<Resp
         .into_response(),
         ["contents", path @ ..] => {
             let (path, at) = (path.join("/"), call.query.get("ref")?);
+            if let Some(bytes) = world.repos[repo].raw_files.get(&path) {
+                return Some(bytes.clone().into_response());
+            }
             // The base commit is older than the branch, and has none of its files.
             let in_commit = match at.as_str() {
                 "main" => None,
@@ -105,7 +142,9 @@ fn in_repo(world: &World, call: &Call, repo: &str, path: &[&str]) -> Option<Resp
 }
 
 fn repository(world: &World, repo: &str) -> Value {
-    json!({ "full_name": repo, "private": world.repos[repo].private_to.is_some(), "description": null })
+    let (private, pushed_at) =
+        (world.repos[repo].private_to.is_some(), timestamp(world.repos[repo].pushed_at));
+    json!({ "full_name": repo, "private": private, "description": null, "pushed_at": pushed_at })
 }
 
 fn listed(world: &World, pull: &Pull) -> Value {
@@ -126,6 +165,7 @@ fn detailed(world: &World, pull: &Pull) -> Value {
     for count in ["additions", "deletions"] {
         json[count] = rows.iter().filter_map(|row| row[count].as_u64()).sum::<u64>().into();
     }
+    json["review_comments"] = pull.comments.len().into();
     json["changed_files"] = (rows.len() + pull.unlisted).into();
     json
 }

@@ -1,16 +1,18 @@
-//! What holds for every route: who is calling, rate limits, planted faults and paging.
+//! What holds for every route: who is calling, rate limits, planted faults, renames, ETags and paging.
 
 use std::{
     collections::BTreeMap,
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     sync::{Arc, Mutex},
 };
 
 use axum::{
     Json, Router,
+    body::{Body, to_bytes},
     extract::{Path, Query, State},
     http::{HeaderMap, Method, StatusCode, Uri},
     response::{Html, IntoResponse, Response},
-    routing::any,
+    routing::{any, post},
 };
 use serde_json::{Value, json};
 
@@ -28,7 +30,23 @@ pub(super) struct Call {
 }
 
 pub(super) fn router(world: Arc<Mutex<World>>) -> Router {
-    Router::new().route(&format!("{PREFIX}/{{*path}}"), any(serve)).with_state(world)
+    Router::new()
+        .route("/api/graphql", post(graphql))
+        .route(&format!("{PREFIX}/{{*path}}"), any(serve))
+        .with_state(world)
+}
+
+/// Knows one query. Like the real one, it reports an error with status 200.
+async fn graphql(State(world): State<Arc<Mutex<World>>>, headers: HeaderMap, body: String) -> Response {
+    world.lock().unwrap().requests.push("QUERY /graphql".to_owned());
+    let token = headers.get("authorization").map(|value| value.to_str().unwrap());
+    match token.and_then(|token| token.strip_prefix("Bearer token-of-")) {
+        None => refuse(401, "Bad credentials"),
+        Some(login) if body.contains("viewer") => {
+            Json(json!({ "data": { "viewer": { "login": login } } })).into_response()
+        }
+        Some(_) => Json(json!({ "errors": [{ "message": "Unknown query" }] })).into_response(),
+    }
 }
 
 async fn serve(
@@ -40,7 +58,38 @@ async fn serve(
     headers: HeaderMap,
     body: String,
 ) -> Response {
-    let world = &mut *world.lock().unwrap();
+    let (known, is_read) = (headers.get("if-none-match").cloned(), method == Method::GET);
+    let answer = answer(&mut world.lock().unwrap(), &path, query, method, uri, headers, &body);
+    let (mut parts, body) = answer.into_parts();
+    let body = to_bytes(body, usize::MAX).await.unwrap();
+    // This header describes the route, whatever the answer.
+    let access = match is_read {
+        true => "pull_requests=read",
+        false if path.contains("/statuses/") => "statuses=write",
+        false => "pull_requests=write",
+    };
+    parts.headers.insert("x-accepted-github-permissions", access.parse().unwrap());
+    if is_read && parts.status == StatusCode::OK && !path.starts_with("search/") {
+        let etag = format!("W/\"{:x}\"", BuildHasherDefault::<DefaultHasher>::default().hash_one(&body));
+        if known.is_some_and(|known| known == etag) {
+            let world = &mut *world.lock().unwrap();
+            (world.unchanged, world.quota) = (world.unchanged + 1, world.quota.map(|left| left + 1));
+            return (StatusCode::NOT_MODIFIED, [("etag", etag)]).into_response();
+        }
+        parts.headers.insert("etag", etag.parse().unwrap());
+    }
+    Response::from_parts(parts, Body::from(body))
+}
+
+fn answer(
+    world: &mut World,
+    path: &str,
+    query: BTreeMap<String, String>,
+    method: Method,
+    uri: Uri,
+    headers: HeaderMap,
+    body: &str,
+) -> Response {
     let request = format!("{method} /{path}?{}", uri.query().unwrap_or_default());
     world.requests.push(request.clone());
     let token = headers.get("authorization").map(|value| value.to_str().unwrap().to_owned());
@@ -70,6 +119,11 @@ async fn serve(
     });
     match fault {
         Some(Fault::Refuse(status, message)) => return refuse(status, message),
+        Some(Fault::Throttle(entry)) => {
+            let body = Json(json!({ "message": "Validation Failed", "errors": [entry] }));
+            return (StatusCode::UNPROCESSABLE_ENTITY, [("retry-after", "0")], body).into_response();
+        }
+        Some(Fault::Redirect(address)) => return moved(StatusCode::TEMPORARY_REDIRECT, address),
         Some(Fault::SlowDown(seconds)) => {
             let refusal = refuse(403, "You have exceeded a secondary rate limit");
             return ([("retry-after", seconds.to_string())], refusal).into_response();
@@ -77,7 +131,23 @@ async fn serve(
         _ => {}
     }
 
-    let call = Call { login, query, headers, body: serde_json::from_str(&body).unwrap_or_default(), uri };
+    let call = Call { login, query, headers, body: serde_json::from_str(body).unwrap_or_default(), uri };
+    let renamed = |(id, old): (usize, &String)| {
+        let rest = call.uri.path_and_query()?.as_str().strip_prefix(&format!("{PREFIX}/repos/{old}/"))?;
+        Some(format!("{}{PREFIX}/repositories/{id}/{rest}", call.address()))
+    };
+    if let Some(address) = world.renamed.keys().enumerate().find_map(renamed) {
+        let status = if method == Method::GET {
+            StatusCode::MOVED_PERMANENTLY
+        } else {
+            StatusCode::TEMPORARY_REDIRECT
+        };
+        return moved(status, address);
+    }
+    let by_id = |(id, new): (usize, &String)| {
+        Some(format!("repos/{new}/{}", path.strip_prefix(&format!("repositories/{id}/"))?))
+    };
+    let path = world.renamed.values().enumerate().find_map(by_id).unwrap_or_else(|| path.to_owned());
     let segments: Vec<&str> = path.split('/').collect();
     let answer = match method {
         Method::GET => reading::get(world, &call, &segments),
@@ -94,6 +164,11 @@ async fn serve(
         _ => {}
     }
     answer.unwrap_or_else(|| refuse(404, "Not Found"))
+}
+
+fn moved(status: StatusCode, address: String) -> Response {
+    let body = Json(json!({ "message": "Moved Permanently", "url": address }));
+    (status, [("location", address)], body).into_response()
 }
 
 pub(super) fn refuse(status: u16, message: &str) -> Response {
@@ -129,6 +204,10 @@ impl World {
     pub(super) fn sees(&self, call: &Call, repo: &str) -> bool {
         let allowed = |logins: &Vec<String>| call.login.as_ref().is_some_and(|login| logins.contains(login));
         self.repos.get(repo).is_some_and(|repo| repo.private_to.as_ref().is_none_or(allowed))
+    }
+
+    pub(super) fn needs_single_sign_on(&self, repo: &str) -> bool {
+        self.single_sign_on.iter().any(|owner| repo.split('/').next() == Some(owner))
     }
 
     pub(super) fn find(&self, repo: &str, number: &str) -> Option<usize> {

@@ -8,7 +8,7 @@ use axum::{
 use serde_json::{Value, json};
 
 use super::{
-    Pull, World,
+    ACTIONS_TOKEN, Pull, World,
     diff::patch,
     now, timestamp,
     wire::{Call, refuse},
@@ -56,6 +56,11 @@ pub(super) fn post(world: &mut World, call: &Call, path: &[&str]) -> Option<Resp
                     422,
                     "Reviews may only be requested from collaborators other than the author",
                 ));
+            }
+            if !names("team_reviewers").is_empty()
+                && call.login.as_deref() == ACTIONS_TOKEN.strip_prefix("token-of-")
+            {
+                return Some(refuse(422, "Could not resolve to a node with the global id of 'T_kwDOAA'."));
             }
             pull.requested.extend(names("reviewers"));
             pull.requested.extend(names("team_reviewers").iter().map(|team| format!("team:{team}")));

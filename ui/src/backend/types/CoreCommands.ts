@@ -4,6 +4,7 @@ import type { ApprovalId } from "./research/ApprovalId";
 import type { Batch } from "./review/Batch";
 import type { BatchScope } from "./review/BatchScope";
 import type { ChangedMemo } from "./memos/ChangedMemo";
+import type { ChangedRepoSettings } from "./review/ChangedRepoSettings";
 import type { Check } from "./services/Check";
 import type { Comparison } from "./research/Comparison";
 import type { ConfigOffer } from "./review/ConfigOffer";
@@ -33,6 +34,7 @@ import type { Readiness } from "./research/Readiness";
 import type { Reading } from "./memos/Reading";
 import type { RepoName } from "./review/RepoName";
 import type { RepoSettings } from "./review/RepoSettings";
+import type { RepoSettingsChange } from "./review/RepoSettingsChange";
 import type { Report } from "./research/Report";
 import type { ReportAnswer } from "./research/ReportAnswer";
 import type { Repository } from "./review/Repository";
@@ -150,6 +152,8 @@ export interface CoreCommands {
   research_task: { input: { id: TaskId, }; output: Task };
   /** The running batch, or else the last one */
   review_batch: { input: Record<symbol, never>; output: Batch | null };
+  /** Changes some of a repository's settings */
+  review_change_repo_settings: { input: { repo: RepoName, change: RepoSettingsChange, }; output: ChangedRepoSettings };
   /** The .hermes.yml that would silence a finding */
   review_config_offer: { input: { id: FindingId, }; output: ConfigOffer | null };
   /** The repositories with settings of their own */
@@ -186,8 +190,6 @@ export interface CoreCommands {
   review_repositories: { input: Record<symbol, never>; output: RepositoryList };
   /** Writes a week's report to a file */
   review_save_weekly_report: { input: { weeks_ago: number, file: string, }; output: null };
-  /** Replaces a repository's settings, and gives any warnings */
-  review_set_repo_settings: { input: { repo: RepoName, settings: RepoSettings, }; output: Array<DeskError> };
   /** Takes the GitHub CLI's token, and names the account */
   review_sign_in_with_gh: { input: Record<symbol, never>; output: string };
   /** Starts a review, and gives its id at once */

@@ -3,7 +3,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { changeRepoSettings } from "../../backend/repositories";
 import { call } from "../../backend/ipc";
-import type { RepoSettings } from "../../backend/types/review/RepoSettings";
+import type { RepoSettingsChange } from "../../backend/types/review/RepoSettingsChange";
 import { Button } from "../../components/Button";
 import { Dialog } from "../../components/Dialog";
 import { Switch, TextArea } from "../../components/inputs";
@@ -24,7 +24,7 @@ export function RepositoryDialog({ repo, onClose }: { repo: string; onClose: () 
     queryKey: ["review", "repository", repo],
     queryFn: () => call("review_repo_settings", { repo }),
   });
-  const [changed, setChanged] = useState<Partial<RepoSettings>>({});
+  const [changed, setChanged] = useState<RepoSettingsChange>({});
   const save = useMutation({
     mutationFn: () => changeRepoSettings(repo, changed),
     onSuccess: (warnings) => warnings.length === 0 && onClose(),

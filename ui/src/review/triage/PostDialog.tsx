@@ -29,13 +29,15 @@ export function PostDialog({ review, again, onClose }: PostDialogProps): ReactNo
   const post = useMutation({
     mutationFn: (token: string) => call("review_post", { id: review.id, token }),
     onError: () => preview.refetch(),
-    onSuccess({ created }) {
+    onSuccess({ created, problem }) {
+      // A refused commit status is the gate, so the dialog stays and says why.
+      if (problem) return void preview.refetch();
       toast(t(created ? "pr.post.done" : "pr.post.updated"));
       onClose();
     },
   });
   const { data } = preview;
-  const error = preview.error ?? post.error;
+  const error = preview.error ?? post.error ?? post.data?.problem;
   const headMoved = hasCode(error, "review.head_moved");
   const hasContent =
     data && (data.body !== null || data.status !== null || data.labels.length + data.reviewers.length > 0);

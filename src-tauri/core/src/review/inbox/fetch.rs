@@ -1,22 +1,40 @@
 //! Fetches the inbox from GitHub. A section, token or repository that fails leaves the others as they are.
 
 use futures::{StreamExt, stream};
+use rusqlite::OptionalExtension;
+use serde::{Deserialize, Serialize};
 
-use super::{Inbox, InboxPull, LEASE, PullFacts, Section, stored, with_review};
+use super::{Inbox, InboxPull, LEASE, PullFacts, Section, stored, versions::Versioned, with_review};
 use crate::{
     Error, Moment, Result,
     review::{PullRef, RepoName, Reviews, fault::ReviewFault, record::Json},
-    services::github::{GithubFault, Session},
+    services::github::{GithubFault, Listed, Session, shapes::Hit},
     store::Topic,
 };
 
 /// GitHub asks for few requests at a time.
 const AT_ONCE: usize = 4;
 
+/// What a list says of a pull request's state. A search gives no head.
+#[derive(Default, Serialize, Deserialize)]
+struct Stamp {
+    updated_at: Option<Moment>,
+    head: Option<String>,
+}
+
+impl Stamp {
+    fn of(hit: Hit) -> Self {
+        Self { updated_at: hit.updated_at, head: hit.head.map(|head| head.sha) }
+    }
+
+    fn matches(&self, facts: &PullFacts) -> bool {
+        self.updated_at == Some(facts.updated_at) && self.head.as_ref().is_none_or(|head| *head == facts.head)
+    }
+}
+
 #[derive(Default)]
 struct Listing {
-    /// Each with the time of its last change, where the list gives it.
-    pulls: Vec<(PullRef, Option<Moment>)>,
+    pulls: Vec<(PullRef, Stamp)>,
     problems: Vec<Error>,
     /// Whether any list was read.
     answered: bool,
@@ -26,9 +44,9 @@ struct Listing {
 }
 
 impl Listing {
-    fn add(&mut self, pull: PullRef, updated: Option<Moment>) {
+    fn add(&mut self, pull: PullRef, stamp: Stamp) {
         if !self.pulls.iter().any(|(known, _)| *known == pull) {
-            self.pulls.push((pull, updated));
+            self.pulls.push((pull, stamp));
         }
     }
 
@@ -50,18 +68,23 @@ impl Listing {
             session.search(&qualifier).await
         };
         match found.await {
-            Ok(found) => {
+            Ok(Listed { value: found, withheld }) => {
                 self.answered = true;
+                if let Some(withheld) = withheld {
+                    self.has_holes = true;
+                    self.complain(withheld);
+                }
                 if found.incomplete_results || found.total_count > found.items.len() {
                     self.has_holes = true;
                     self.complain(ReviewFault::SearchIncomplete { found: found.items.len() }.into());
                 }
                 for hit in found.items {
-                    hit.pull().into_iter().for_each(|pull| self.add(pull, hit.updated_at));
+                    if let Some(pull) = hit.pull() {
+                        self.add(pull, Stamp::of(hit));
+                    }
                 }
             }
-            // GitHub answers 422 for a user none of whose repositories this token can see.
-            Err(error) if section == Section::Repositories && error.code == "github.rejected" => {
+            Err(error) if section == Section::Repositories && sees_no_repository(&error) => {
                 self.answered = true
             }
             Err(error) => {
@@ -70,6 +93,11 @@ impl Listing {
             }
         }
     }
+}
+
+/// GitHub's 422 for a user none of whose repositories this token can see.
+fn sees_no_repository(error: &Error) -> bool {
+    matches!(error.fault(), Some(GithubFault::Rejected { message, .. }) if message.contains("cannot be searched"))
 }
 
 impl Reviews {
@@ -108,10 +136,10 @@ impl Reviews {
         let earlier = self.inbox().await?.pulls.into_iter().filter(|pull| pull.sections.contains(&section));
         for InboxPull { facts, review, .. } in earlier {
             if listing.has_holes || listing.unreadable.contains(&facts.repo) {
-                listing.add(facts.name(), Some(facts.updated_at));
+                listing.add(facts.name(), Stamp { updated_at: Some(facts.updated_at), head: None });
             } else if section == Section::Requested && review.is_some() && self.was_posted(&facts).await? {
                 // Posting with the user's token withdrew the request, which a person has yet to answer.
-                listing.add(facts.name(), None);
+                listing.add(facts.name(), Stamp::default());
             }
         }
         let pulls = self.facts_of(&mut listing).await?;
@@ -121,12 +149,9 @@ impl Reviews {
             .store
             .write(move |tx| {
                 tx.execute("DELETE FROM review_inbox WHERE section = ?1", [Json(section)])?;
-                for facts in &pulls {
-                    facts.save(tx)?;
-                    if facts.open {
-                        let row = (facts.name().to_string(), Json(section));
-                        tx.prepare_cached("REPLACE INTO review_inbox VALUES (?1, ?2)")?.execute(row)?;
-                    }
+                for facts in pulls.iter().filter(|facts| facts.open) {
+                    let row = (facts.name().to_string(), Json(section));
+                    tx.prepare_cached("REPLACE INTO review_inbox VALUES (?1, ?2)")?.execute(row)?;
                 }
                 let sql = "INSERT INTO review_sections VALUES (?1, ?2, ?3)
                     ON CONFLICT DO UPDATE SET fetched_at = coalesce(?2, fetched_at), problems = ?3";
@@ -147,11 +172,11 @@ impl Reviews {
     }
 
     async fn list_repository(&self, repo: &RepoName, listing: &mut Listing) {
-        match async { self.services.github.reader(repo.owner()).await?.open_pulls(repo).await }.await {
-            Ok(hits) => {
+        match self.open_pulls(repo).await {
+            Ok(pulls) => {
                 listing.answered = true;
-                for hit in hits {
-                    listing.add(PullRef { repo: repo.clone(), number: hit.number }, hit.updated_at);
+                for (number, stamp) in pulls {
+                    listing.add(PullRef { repo: repo.clone(), number }, stamp);
                 }
             }
             Err(error) => {
@@ -161,32 +186,66 @@ impl Reviews {
         }
     }
 
-    /// Lists give neither head nor size, so each pull request that changed is asked for by itself.
+    async fn open_pulls(&self, repo: &RepoName) -> Result<Vec<(u32, Stamp)>> {
+        let (session, key) = (self.services.github.reader(repo.owner()).await?, repo.to_string());
+        let sql = "SELECT etag, pulls FROM review_repo_lists WHERE repo = ?1";
+        let known = self.read(move |db, _| Ok(db.query_row(sql, [key], |row| row.try_into()).optional()?));
+        let (etag, Json(known)): (Option<String>, _) = known.await?.unwrap_or((None, Json(Vec::new())));
+        let Some(fresh) = session.open_pulls_since(repo, etag.as_deref()).await? else { return Ok(known) };
+        let pulls: Vec<_> = fresh.value.into_iter().map(|hit| (hit.number, Stamp::of(hit))).collect();
+        let (key, etag) = (repo.to_string(), fresh.etag);
+        let saved = self.context.store.write(move |tx| {
+            match etag {
+                Some(etag) => tx.execute(
+                    "REPLACE INTO review_repo_lists VALUES (?1, ?2, ?3)",
+                    (key, etag, Json(&pulls)),
+                )?,
+                None => tx.execute("DELETE FROM review_repo_lists WHERE repo = ?1", [key])?,
+            };
+            Ok(pulls)
+        });
+        saved.await
+    }
+
+    /// Lists give no size, so each pull request that changed is asked for by itself, and saved.
     async fn facts_of(&self, listing: &mut Listing) -> Result<Vec<PullFacts>> {
         let wanted = std::mem::take(&mut listing.pulls);
-        let known: Vec<(PullRef, Option<Moment>, Option<PullFacts>)> = self
+        let known: Vec<(PullRef, bool, Option<PullFacts>)> = self
             .read(|db, _| {
-                let with_facts = |(pull, updated): (PullRef, _)| {
+                let with_facts = |(pull, stamp): (PullRef, Stamp)| {
                     let facts = stored(db, &pull.to_string())?;
-                    Ok((pull, updated, facts))
+                    Ok((pull, facts.as_ref().is_some_and(|facts| stamp.matches(facts)), facts))
                 };
                 wanted.into_iter().map(with_facts).collect()
             })
             .await?;
-        let fetches = known.into_iter().map(|(pull, updated, facts)| async move {
-            if facts.as_ref().is_some_and(|facts| Some(facts.updated_at) == updated) {
+        let fetches = known.into_iter().map(|(pull, is_current, facts)| async move {
+            if is_current {
                 return (facts, None);
             }
-            match async { self.services.github.reader(pull.repo.owner()).await?.pull(&pull).await }.await {
-                Ok(fresh) => (Some(PullFacts::new(&pull, &fresh, self.context.clock.now())), None),
-                Err(error) => (facts, Some(error)),
-            }
+            let fresh =
+                async { self.services.github.reader(pull.repo.owner()).await?.pull(&pull).await }.await;
+            (facts, Some(fresh.map(|fresh| Versioned::new(&pull, &fresh, self.context.clock.now()))))
         });
-        let (mut fetched, mut pulls) =
-            (stream::iter(fetches.collect::<Vec<_>>()).buffered(AT_ONCE), Vec::new());
-        while let Some((facts, problem)) = fetched.next().await {
+        let mut fetched = stream::iter(fetches.collect::<Vec<_>>()).buffered(AT_ONCE);
+        let (mut pulls, mut changed) = (Vec::new(), Vec::new());
+        while let Some((mut facts, fresh)) = fetched.next().await {
+            match fresh {
+                Some(Ok(fresh)) => {
+                    facts = Some(fresh.facts.clone());
+                    changed.push(fresh);
+                }
+                Some(Err(error)) => listing.complain(error),
+                None => {}
+            }
             pulls.extend(facts);
-            problem.into_iter().for_each(|error| listing.complain(error));
+        }
+        if !changed.is_empty() {
+            let saved = self.context.store.write(move |tx| {
+                changed.iter().try_for_each(|fresh| fresh.save(tx).map(drop))?;
+                tx.changed(Topic::Review, None)
+            });
+            saved.await?;
         }
         Ok(pulls)
     }

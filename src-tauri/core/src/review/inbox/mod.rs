@@ -1,6 +1,7 @@
 //! The inbox as it was last fetched, with each pull request's latest review.
 
 mod fetch;
+pub(super) mod versions;
 
 use rusqlite::{Connection, OptionalExtension};
 use serde::{Deserialize, Serialize};
@@ -11,11 +12,7 @@ use super::{
     record::{Json, read},
     source::mask_text,
 };
-use crate::{
-    Error, Moment, Result,
-    services::github::shapes,
-    store::{Leases, Tx},
-};
+use crate::{Error, Moment, Result, services::github::shapes, store::Leases};
 
 const LEASE: &str = "review-inbox";
 
@@ -75,13 +72,6 @@ impl PullFacts {
 
     pub fn name(&self) -> PullRef {
         PullRef { repo: self.repo.clone(), number: self.number }
-    }
-
-    pub(super) fn save(&self, tx: &Tx) -> Result<()> {
-        let sql = "INSERT INTO review_pulls VALUES (?1, ?2, ?3)
-            ON CONFLICT DO UPDATE SET facts = excluded.facts, updated_at = excluded.updated_at";
-        tx.prepare_cached(sql)?.execute((self.name().to_string(), Json(self), self.updated_at))?;
-        Ok(())
     }
 }
 

@@ -94,6 +94,9 @@ impl Draft {
 }
 
 pub(super) fn fresh<'a>(review: &'a Review, history: &History) -> Vec<&'a Finding> {
+    if review.summary.head.as_ref().is_some_and(|head| history.overflowed(head, grade(review))) {
+        return Vec::new();
+    }
     review
         .findings
         .iter()

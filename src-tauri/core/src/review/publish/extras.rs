@@ -5,9 +5,9 @@ use serde_json::json;
 use ts_rs::TS;
 
 use crate::{
-    Language, Result,
+    Error, Language, Result,
     review::{PullRef, RepoSettings, ReviewSummary, config::Config},
-    services::github::{Session, shapes::Pull},
+    services::github::{GithubFault, Session, shapes::Pull},
 };
 
 const STATUS_CONTEXT: &str = "hermes-desk/review";
@@ -50,28 +50,37 @@ impl Extras {
         self.reviewers.retain(|name| !name.eq_ignore_ascii_case(&pull.user.login));
     }
 
-    /// Tries each, and gives the first failure.
-    pub async fn apply(
+    /// The status is the gate, so its refusal is a failure.
+    pub async fn set_status(
         &self,
         writer: &Session,
         name: &PullRef,
         review: &ReviewSummary,
         language: Language,
     ) -> Result<()> {
-        let mut outcome = Ok(());
-        if let (Some(state), Some(head)) = (self.status, &review.head) {
-            let description: String = review.headline(language).chars().take(140).collect();
-            let status = json!({ "state": state, "context": STATUS_CONTEXT, "description": description });
-            outcome = writer.set_status(&name.repo, head, &status).await;
-        }
-        if !self.labels.is_empty() {
-            outcome = outcome.and(writer.add_labels(name, &self.labels).await);
+        let (Some(state), Some(head)) = (self.status, &review.head) else { return Ok(()) };
+        let description: String = review.headline(language).chars().take(140).collect();
+        let status = json!({ "state": state, "context": STATUS_CONTEXT, "description": description });
+        writer.set_status(&name.repo, head, &status).await
+    }
+
+    /// Tries each, and gives a warning for each that is refused.
+    pub async fn add_labels_and_reviewers(&self, writer: &Session, pull: &PullRef) -> Vec<Error> {
+        let mut refused = Vec::new();
+        if !self.labels.is_empty()
+            && let Err(cause) = writer.add_labels(pull, &self.labels).await
+        {
+            refused.push(GithubFault::LabelsRefused { labels: self.labels.clone(), cause });
         }
         // One at a time, since GitHub refuses a whole request for one name that is no collaborator.
-        for reviewer in &self.reviewers {
-            outcome = outcome.and(writer.request_reviewer(name, reviewer).await);
+        for name in self.reviewers.iter().cloned() {
+            match writer.request_reviewer(pull, &name).await {
+                Ok(()) => {}
+                Err(cause) if name.contains('/') => refused.push(GithubFault::TeamRefused { name, cause }),
+                Err(cause) => refused.push(GithubFault::ReviewerRefused { name, cause }),
+            }
         }
-        outcome
+        refused.into_iter().map(Error::from).collect()
     }
 }
 
@@ -94,15 +103,20 @@ fn label_for(title: &str, branch: &str, paths: &[&str]) -> Option<&'static str> 
     only_prose.then_some("docs").or_else(|| opening(title)).or_else(|| opening(branch))
 }
 
-#[test]
-fn labels_follow_the_files_then_the_title_then_the_branch() {
-    for (title, branch, path, expected) in [
-        ("Fix a typo", "x", "README.md", Some("docs")),
-        ("fix(cart): rounding", "feature/x", "cart.py", Some("bug")),
-        ("【修复】订单重复取消", "x", "order.py", Some("bug")),
-        ("Order export", "feat/export", "order.py", Some("enhancement")),
-        ("Fixture clean-up", "tidy", "conftest.py", None),
-    ] {
-        assert_eq!(label_for(title, branch, &[path]), expected, "{title}");
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn labels_follow_the_files_then_the_title_then_the_branch() {
+        for (title, branch, path, expected) in [
+            ("Fix a typo", "x", "README.md", Some("docs")),
+            ("fix(cart): rounding", "feature/x", "cart.py", Some("bug")),
+            ("【修复】订单重复取消", "x", "order.py", Some("bug")),
+            ("Order export", "feat/export", "order.py", Some("enhancement")),
+            ("Fixture clean-up", "tidy", "conftest.py", None),
+        ] {
+            assert_eq!(label_for(title, branch, &[path]), expected, "{title}");
+        }
     }
 }

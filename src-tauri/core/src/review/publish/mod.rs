@@ -1,13 +1,16 @@
 //! Posts a review to GitHub, once. Only GitHub knows what was posted, so it is asked before every attempt and
 //! again after any attempt whose answer was lost.
 
+mod catch_up;
 mod compose;
 mod extras;
 mod history;
 pub(super) mod markdown;
+mod trust;
 
 use std::time::Duration;
 
+use catch_up::Reading;
 use compose::Draft;
 pub use compose::LineComment;
 pub use extras::CommitState;
@@ -17,8 +20,12 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::{
-    Outcome, Problem, PullRef, Review, ReviewId, Reviews, Section, config::Config, fault::ReviewFault,
-    finding::digest, record::read, triage::VerdictRow,
+    Outcome, Problem, PullRef, Review, ReviewId, Reviews, Section,
+    config::Config,
+    fault::ReviewFault,
+    finding::digest,
+    record::{Json, read},
+    triage::VerdictRow,
 };
 use crate::{
     Error, Language, Result,
@@ -59,8 +66,18 @@ pub struct Posted {
     /// False if there was nothing new to say.
     pub created: bool,
     pub url: Option<String>,
-    /// Why the status, labels or reviewers could not be set.
+    /// Why the commit status could not be set.
     pub problem: Option<Error>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[ts(export, export_to = "review/")]
+#[non_exhaustive]
+pub struct PostReport {
+    #[serde(flatten)]
+    pub posted: Posted,
+    /// What GitHub refused without stopping the review: line comments, a label or a reviewer.
+    pub warnings: Vec<Error>,
 }
 
 struct Posting {
@@ -107,26 +124,31 @@ impl Reviews {
 
     /// Posts every finding that stands and is not on the pull request yet, as one review. Safe to repeat.
     pub async fn post(&self, id: ReviewId, preview_token: Option<&str>) -> Result<Posted> {
+        Ok(self.post_with_warnings(id, preview_token).await?.posted)
+    }
+
+    /// The same, with the warnings. They are also added to the review's own.
+    pub async fn post_with_warnings(&self, id: ReviewId, preview_token: Option<&str>) -> Result<PostReport> {
         let subject = self.read(move |db, leases| read::summary(db, leases, id)).await?.subject;
         let lease = self.wait_for_lease(&format!("review-post:{}", subject.to_lowercase())).await?;
         let posting = self.prepare(id).await?;
         if preview_token.is_some_and(|token| token != posting.token()) {
             return Err(ReviewFault::PreviewStale.into());
         }
+        let mut warnings = Vec::new();
         let url = match &posting.draft {
-            Some(draft) => self.deliver(&posting, draft).await,
+            Some(draft) => self.deliver(&posting, draft, &mut warnings).await,
             None => Ok(posting.history.reviews.last().and_then(|review| review.url.clone())),
         };
-        let Posting { review, name, writer, language, draft, mut extras, .. } = posting;
-        if url.is_err() {
-            // The gate must still close on errors, though the findings could not be delivered.
-            extras = Extras { labels: Vec::new(), reviewers: Vec::new(), ..extras };
-        }
-        let problem = extras.apply(&writer, &name, &review.summary, language).await.err();
+        let Posting { review, name, writer, language, draft, extras, .. } = posting;
+        // The gate must close on errors even if the findings could not be delivered.
+        let problem = extras.set_status(&writer, &name, &review.summary, language).await.err();
         let posted = Posted { created: draft.is_some(), url: url?, problem };
-        self.record_posting(review, posted.clone()).await?;
+        warnings.extend(extras.add_labels_and_reviewers(&writer, &name).await);
+        let report = PostReport { posted, warnings };
+        self.record_posting(review, report.clone()).await?;
         lease.release().await?;
-        Ok(posted)
+        Ok(report)
     }
 
     /// Posts with nobody watching, so a failure is kept with the review.
@@ -163,7 +185,7 @@ impl Reviews {
         let (config, settings) = (Config::parse(&notes.config)?, self.repo_settings(&name.repo).await?);
         let writer = self.services.github.writer(name.repo.owner()).await?;
         Extras::status_only(&review, &config, &settings)
-            .apply(&writer, &name, &review, self.language_of(&config).await?)
+            .set_status(&writer, &name, &review, self.language_of(&config).await?)
             .await
     }
 
@@ -178,12 +200,13 @@ impl Reviews {
             return Err(ReviewFault::NotPostable.into());
         }
         let writer = self.services.github.writer(name.repo.owner()).await?;
+        let (history, _) = self.read_history(&name, &self.last_pull(&name).await?, Reading::Whole).await?;
+        // Read last, so that little time is left for a push.
         let pull = self.fetch_pull(&name).await?;
         if summary.head.as_ref() != Some(&pull.head.sha) {
             return Err(ReviewFault::HeadMoved.into());
         }
         // Read after the history, whose replies may have dismissed findings.
-        let history = self.history(&name, &pull).await?;
         let review = self.review(id).await?;
 
         let (config, settings) = (Config::parse(&notes.config)?, self.repo_settings(&name.repo).await?);
@@ -199,7 +222,12 @@ impl Reviews {
     }
 
     /// Sends at most three times: once more after a failure that created nothing, and once without line comments.
-    async fn deliver(&self, posting: &Posting, draft: &Draft) -> Result<Option<String>> {
+    async fn deliver(
+        &self,
+        posting: &Posting,
+        draft: &Draft,
+        warnings: &mut Vec<Error>,
+    ) -> Result<Option<String>> {
         let Posting { review, name, pull, history, writer, language, .. } = posting;
         let summary_only = Draft::new(review, history, *language, false);
         let (mut draft, mut resent) = (draft, false);
@@ -208,21 +236,24 @@ impl Reviews {
                 Ok(url) => return Ok(url),
                 Err(failure) => failure,
             };
-            let refused_lines =
-                failure.status == Some(422) && failure.error != GithubFault::PendingReview.into();
+            let refused_lines = failure.status == Some(422)
+                && !matches!(failure.error.fault(), Some(GithubFault::PendingReview));
             if !refused_lines && !failure.may_have_arrived {
                 return Err(failure.error);
             }
             for look in 0..if refused_lines { 1 } else { LOOKS } {
                 tokio::time::sleep(back_off(FIRST_LOOK, look)).await;
-                let now =
-                    self.history(name, pull).await.map_err(|cause| ReviewFault::PostUnconfirmed { cause })?;
+                let (now, _) = self
+                    .read_history(name, pull, Reading::Whole)
+                    .await
+                    .map_err(|cause| ReviewFault::PostUnconfirmed { cause })?;
                 if let Some(created) = now.reviews.into_iter().find(|review| review.key == draft.key) {
                     return Ok(created.url);
                 }
             }
             if refused_lines && !draft.comments.is_empty() {
                 draft = &summary_only;
+                warnings.push(GithubFault::LinesRefused { cause: failure.error }.into());
             } else if failure.status.is_none() {
                 // With no answer at all, GitHub may still be at work on it.
                 return Err(ReviewFault::PostUnconfirmed { cause: failure.error }.into());
@@ -232,8 +263,8 @@ impl Reviews {
         }
     }
 
-    async fn record_posting(&self, review: Review, posted: Posted) -> Result<()> {
-        let now = self.context.clock.now();
+    async fn record_posting(&self, review: Review, report: PostReport) -> Result<()> {
+        let (PostReport { posted, warnings }, now) = (report, self.context.clock.now());
         self.context
             .store
             .write(move |tx| {
@@ -241,6 +272,14 @@ impl Reviews {
                     (review.summary.id, &review.summary.scope, &review.summary.subject);
                 let sql = "UPDATE reviews SET posted_at = ?2, posted_url = ?3, post_error = ?4 WHERE id = ?1";
                 tx.execute(sql, (id.0, now, posted.url, posted.problem))?;
+                if !warnings.is_empty() {
+                    let mut notes = read::notes(tx, id)?;
+                    notes.warnings.extend(warnings);
+                    tx.execute("UPDATE reviews SET notes = ?2 WHERE id = ?1", (id.0, Json(notes)))?;
+                }
+                if posted.created {
+                    catch_up::forget_outline(tx, subject)?;
+                }
                 for finding in &review.findings {
                     let Problem { fingerprint, path, rule, level, message, .. } = &finding.problem;
                     tx.execute(

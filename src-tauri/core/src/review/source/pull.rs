@@ -4,46 +4,29 @@ use futures::{StreamExt, stream};
 
 use super::{Change, ChangedFile, Configured, LARGEST_FILE, Tree, as_text, compare::compare};
 use crate::{
-    Result, encoding,
+    Decoded, Error, Result,
     review::{
-        PullFacts, PullRef, RepoName, Reviews, SkipReason, SkippedFile,
+        PullRef, RepoName, Reviews, SkipReason, SkippedFile,
         config::FILE_NAME,
-        diff::{self, FileDiff, FileStatus},
+        diff::{self, FileDiff, FileStatus, LineKind},
         fault::ReviewFault,
-        inbox,
         record::write::Heading,
     },
     services::github::{
-        Session,
+        GithubFault, Session,
         shapes::{File, Pull},
     },
-    store::Topic,
 };
 
 const RESTARTS: usize = 3;
 const AT_ONCE: usize = 4;
+/// The unchanged lines that GitHub shows around a change.
+const CONTEXT_LINES: usize = 3;
 /// How many files are fetched whole, so that one large pull request cannot use up the rate limit.
 const WHOLE_FILES: usize = 100;
 const WHOLE_FILES_WITHOUT_TOKEN: usize = 12;
 
 impl Reviews {
-    /// Asks GitHub, and keeps the inbox up to date with the answer.
-    pub(in crate::review) async fn fetch_pull(&self, name: &PullRef) -> Result<Pull> {
-        let pull = self.services.github.reader(name.repo.owner()).await?.pull(name).await?;
-        let facts = PullFacts::new(name, &pull, self.context.clock.now());
-        self.context
-            .store
-            .write(move |tx| {
-                if inbox::stored(tx, &facts.name().to_string())?.as_ref() != Some(&facts) {
-                    facts.save(tx)?;
-                    tx.changed(Topic::Review, None)?;
-                }
-                Ok(())
-            })
-            .await?;
-        Ok(pull)
-    }
-
     /// Fills in `heading` as soon as it can, so that a review that fails later still knows its head.
     pub(in crate::review) async fn load_pull(
         &self,
@@ -54,9 +37,11 @@ impl Reviews {
         let session = self.services.github.reader(name.repo.owner()).await?;
         let (pull, rows) = self.files_of_one_head(&session, name, heading).await?;
         let in_base = if given.is_none() { base_config(&session, &name.repo, &pull).await? } else { None };
+        let (in_base, guess) = in_base.map(|file| (file.text, file.guess)).unzip();
         let settings = Configured::choose(given, in_base, self.repo_settings(&name.repo).await?.config)?;
         let mut change =
             Change { description: pull.body.clone().unwrap_or_default(), settings, ..Change::default() };
+        change.warnings.extend(guess.flatten());
         match self.history(name, &pull).await {
             Ok(history) => change.history = history,
             Err(cause) => change.warnings.push(ReviewFault::HistoryUnread { cause }.into()),
@@ -68,17 +53,20 @@ impl Reviews {
 
         let (mut with_patch, mut without) = (Vec::new(), Vec::new());
         for row in rows {
-            let config = &change.settings.config;
-            match config
-                .skips_path(&row.filename)
-                .map(SkipReason::from)
-                .or((!config.enabled).then_some(SkipReason::Disabled))
-            {
-                Some(reason) => change.skipped.push(SkippedFile::new(&row.filename, reason, None)),
-                None => match from_row(row) {
-                    (diff, true) => with_patch.push(diff),
-                    (diff, false) => without.push(diff),
-                },
+            let (config, (diff, is_whole)) = (&change.settings.config, from_row(row));
+            match config.skips_path(&diff.path).map(SkipReason::from) {
+                reason if !config.enabled => change.skipped.push(SkippedFile::new(
+                    &diff.path,
+                    reason.unwrap_or(SkipReason::Disabled),
+                    None,
+                )),
+                // It is left out later, once its secrets are known and can be hidden in the other files.
+                Some(_) if !diff.hunks.is_empty() => {
+                    change.files.push(ChangedFile { diff, text: None, on_github: true })
+                }
+                Some(reason) => change.skipped.push(SkippedFile::new(&diff.path, reason, None)),
+                None if is_whole => with_patch.push(diff),
+                None => without.push(diff),
             }
         }
         let fetcher =
@@ -99,7 +87,13 @@ impl Reviews {
             .enumerate()
             .map(|(at, diff)| fetcher.with_text(diff, at < allowance))
             .collect();
-        change.files.extend(stream::iter(fetches).buffered(AT_ONCE).collect::<Vec<_>>().await);
+        let (files, failures): (Vec<_>, Vec<_>) = stream::iter(fetches).buffered(AT_ONCE).unzip().await;
+        change.files.extend(files);
+        if let Some(cause) = failures.iter().flatten().next().cloned() {
+            change
+                .warnings
+                .push(GithubFault::FilesByPatch { count: failures.iter().flatten().count(), cause }.into());
+        }
         change.files.sort_by(|one, other| one.diff.path.cmp(&other.diff.path));
         change.tree =
             Tree::Github { session: Box::new(session), repo: name.repo.clone(), head: pull.head.sha };
@@ -113,11 +107,12 @@ impl Reviews {
         name: &PullRef,
         heading: &mut Heading,
     ) -> Result<(Pull, Vec<File>)> {
-        let mut pull = self.fetch_pull(name).await?;
+        let mut pull = self.last_pull(name).await?;
         for _ in 0..=RESTARTS {
-            (heading.title, heading.head) = (super::mask_text(&pull.title), Some(pull.head.sha.clone()));
-            let rows = session.files(name).await?;
+            let rows = session.files(name).await;
             let before = std::mem::replace(&mut pull, self.fetch_pull(name).await?);
+            (heading.title, heading.head) = (super::mask_text(&pull.title), Some(pull.head.sha.clone()));
+            let rows = rows?;
             if before.head.sha == pull.head.sha {
                 return Ok((pull, rows));
             }
@@ -126,14 +121,29 @@ impl Reviews {
     }
 }
 
-/// From the branch as it is now, so that new rules reach old pull requests; from the commit if that is gone.
-async fn base_config(session: &Session, repo: &RepoName, pull: &Pull) -> Result<Option<String>> {
-    for at in [&pull.base.name, &pull.base.sha].into_iter().filter(|at| !at.is_empty()) {
-        if let Some(bytes) = session.contents(repo, FILE_NAME, at).await? {
-            return Ok(Some(encoding::decode(&bytes, None)));
-        }
+/// From the branch as it is now, so that new rules reach old pull requests. Only a closed one can outlive its
+/// branch, and then the commit is asked.
+async fn base_config(session: &Session, repo: &RepoName, pull: &Pull) -> Result<Option<Decoded>> {
+    let has_branch = !pull.base.name.is_empty();
+    let mut bytes = if has_branch { session.base_file(repo, FILE_NAME, pull).await? } else { None };
+    if bytes.is_none() && !(has_branch && pull.is_open()) {
+        bytes = session.contents(repo, FILE_NAME, &pull.base.sha).await?;
     }
-    Ok(None)
+    // The usual advice is to name the encoding, which nobody can do for a file on GitHub.
+    let decode = |bytes: Vec<u8>| {
+        Decoded::from_bytes(FILE_NAME, &bytes, None)
+            .map_err(|_| GithubFault::SettingsNotText { repo: repo.to_string() }.into())
+    };
+    bytes.map(decode).transpose()
+}
+
+/// The file after the change, if its patch runs from the first line to the last.
+fn text_in_patch(diff: &FileDiff) -> Option<String> {
+    let [hunk] = &diff.hunks[..] else { return None };
+    let trailing = hunk.lines.iter().rev().take_while(|line| line.kind == LineKind::Context).count();
+    let kept = hunk.lines.iter().filter(|line| line.kind != LineKind::Removed);
+    (hunk.new_start == 1 && trailing < CONTEXT_LINES)
+        .then(|| kept.flat_map(|line| [&*line.text, "\n"]).collect())
 }
 
 /// The file, and whether the row says all that changed in it.
@@ -145,6 +155,7 @@ fn from_row(row: File) -> (FileDiff, bool) {
         "copied" => FileStatus::Copied,
         _ => FileStatus::Modified,
     };
+    // A patch that cannot be read counts as none, so the file is compared here.
     let hunks = row.patch.as_deref().and_then(|patch| diff::parse_patch(patch).ok()).unwrap_or_default();
     let only_moved =
         row.changes == 0 && matches!(row.status.as_str(), "renamed" | "copied" | "changed" | "unchanged");
@@ -160,13 +171,17 @@ struct Fetcher<'a> {
 }
 
 impl Fetcher<'_> {
-    /// The whole file only helps, so a failure to get it is no gap.
-    async fn with_text(&self, diff: FileDiff, may_fetch: bool) -> ChangedFile {
-        let is_partly_shown =
+    /// The whole file only helps, so a failure to get it is no gap. It is given beside the file.
+    async fn with_text(&self, diff: FileDiff, may_fetch: bool) -> (ChangedFile, Option<Error>) {
+        let is_edited =
             !diff.hunks.is_empty() && !matches!(diff.status, FileStatus::Added | FileStatus::Removed);
-        let bytes = match may_fetch && is_partly_shown {
-            true => self.session.contents(self.repo, &diff.path, &self.pull.head.sha).await.ok().flatten(),
-            false => None,
+        let text = text_in_patch(&diff).filter(|_| is_edited);
+        if text.is_some() || !is_edited || !may_fetch {
+            return (ChangedFile { diff, text, on_github: true }, None);
+        }
+        let (bytes, failure) = match self.session.contents(self.repo, &diff.path, &self.pull.head.sha).await {
+            Ok(bytes) => (bytes, None),
+            Err(error) => (None, Some(error)),
         };
         let agrees = |text: &String| {
             let lines: Vec<&str> = text.lines().collect();
@@ -177,16 +192,13 @@ impl Fetcher<'_> {
             .filter(|bytes| bytes.len() <= LARGEST_FILE)
             .and_then(|bytes| as_text(&bytes))
             .filter(agrees);
-        ChangedFile { diff, text, on_github: true }
+        (ChangedFile { diff, text, on_github: true }, failure)
     }
 
     /// For a file that GitHub gives no patch for. `None` if it is too large.
     async fn both_sides(&self, diff: FileDiff) -> Result<Option<ChangedFile>> {
         let side = |path, at| async move {
-            self.session
-                .contents(self.repo, path, at)
-                .await?
-                .ok_or(crate::Error::from(ReviewFault::ContentsMissing))
+            self.session.contents(self.repo, path, at).await?.ok_or(Error::from(ReviewFault::ContentsMissing))
         };
         let new = side(&diff.path, &self.pull.head.sha).await?;
         let old = match diff.status == FileStatus::Added || as_text(&new[..new.len().min(8000)]).is_none() {

@@ -3,17 +3,20 @@
 mod fault;
 mod login;
 mod names;
+mod reading;
+mod refusal;
 mod routes;
 mod session;
 pub(crate) mod shapes;
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex},
 };
 
 pub(crate) use fault::GithubFault;
 pub use names::{PullRef, RepoName};
+pub(crate) use reading::{Listed, Tagged};
 use session::Account;
 pub(crate) use session::{Session, Undelivered};
 use url::Url;
@@ -22,7 +25,7 @@ use super::{
     Check, Service,
     http::{self, Endpoint},
 };
-use crate::{Language, Result, context::Context, redact::Secret};
+use crate::{Language, Result, context::Context, redact::Secret, sync::lock};
 
 const TOKEN: &str = "github.token";
 const BOT_TOKEN: &str = "github.bot_token";
@@ -101,9 +104,13 @@ impl Github {
     /// Saves the token of the user's `gh` login as the main token, and gives the account's name.
     pub(crate) async fn sign_in_with_gh(&self) -> Result<String> {
         let token = login::gh_token(&web_host(&self.endpoint().await?.url)).await?;
-        let login = self.session(Some(token.clone())).await?.login().await?;
+        let session = self.session(Some(token.clone())).await?;
+        let login = match session.login().await? {
+            Some(login) => login,
+            None => session.app_login().await?,
+        };
         self.context.config.set(TOKEN, token.expose().into()).await?;
-        Ok(login.unwrap_or_default())
+        Ok(login)
     }
 
     pub(crate) async fn check(&self) -> Result<Vec<Check>> {
@@ -140,8 +147,7 @@ impl Github {
     async fn session(&self, token: Option<Secret>) -> Result<Session> {
         let endpoint = self.endpoint().await?;
         let key = format!("{} {}", endpoint.url, token.as_ref().map_or("", Secret::expose));
-        let account =
-            self.accounts.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        let account = lock(&self.accounts).entry(key).or_default().clone();
         Session::new(endpoint, token, account, self.context.clock.clone())
     }
 }
@@ -169,13 +175,18 @@ fn web_host(api: &Url) -> String {
     host.strip_prefix("api.").filter(|_| is_cloud).unwrap_or(host).to_owned()
 }
 
-#[test]
-fn finds_the_site_behind_each_kind_of_api_address() {
-    for (api, site) in [
-        ("https://api.github.com", "github.com"),
-        ("https://api.acme.ghe.com", "acme.ghe.com"),
-        ("https://api.corp.example/api/v3", "api.corp.example"),
-    ] {
-        assert_eq!(web_host(&api.parse().unwrap()), site);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_the_site_behind_each_kind_of_api_address() {
+        for (api, site) in [
+            ("https://api.github.com", "github.com"),
+            ("https://api.acme.ghe.com", "acme.ghe.com"),
+            ("https://api.corp.example/api/v3", "api.corp.example"),
+        ] {
+            assert_eq!(web_host(&api.parse().unwrap()), site);
+        }
     }
 }

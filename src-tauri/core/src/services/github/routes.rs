@@ -2,12 +2,11 @@
 //! files or create a review with comments, and fail a whole page on one unfamiliar value.
 
 use http::HeaderMap;
-use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use url::Url;
 
 use super::{
-    PullRef, RepoName, Session, Undelivered,
+    GithubFault, Listed, PullRef, RepoName, Session, Tagged, Undelivered,
     session::JSON,
     shapes::{File, Found, Hit, Pull, Remark, Repository, User},
 };
@@ -20,8 +19,12 @@ impl Session {
     pub(super) async fn user(&self) -> Result<Option<(User, HeaderMap)>> {
         match self.get(&self.endpoint.join("user"), JSON, "/user").await {
             Ok(answer) => Ok(Some((self.parse(&answer)?, answer.headers))),
-            Err(Undelivered { status: Some(403), .. }) => Ok(None),
-            Err(failure) => Err(failure.into()),
+            Err(failure) => match failure.error.fault() {
+                Some(
+                    GithubFault::Forbidden { message, .. } | GithubFault::NeedsPermission { message, .. },
+                ) if message.starts_with("Resource not accessible by integration") => Ok(None),
+                _ => Err(failure.into()),
+            },
         }
     }
 
@@ -33,58 +36,164 @@ impl Session {
         self.account.login.get_or_try_init(ask).await.cloned()
     }
 
+    /// The name that a token without a `login` posts under, such as `github-actions[bot]`.
+    pub(crate) async fn app_login(&self) -> Result<String> {
+        let ask = || async {
+            let data = self.query("{viewer{login}}", "/graphql").await?;
+            let login = data["viewer"]["login"].as_str().ok_or_else(|| self.unexpected())?;
+            Ok(format!("{}[bot]", login.trim_end_matches("[bot]")))
+        };
+        let login = self.account.app_login.get_or_try_init(ask).await;
+        Ok(login.map_err(|cause| GithubFault::AppUnnamed { cause })?.clone())
+    }
+
+    /// GitHub tells only those who can push themselves, so a refusal means no.
+    pub(crate) async fn can_push(&self, repo: &RepoName, login: &str) -> Result<bool> {
+        let url = with_segments(self.in_repo(repo, "collaborators"), [login, "permission"]);
+        let answer = match self.get(&url, JSON, repo.as_str()).await {
+            Err(Undelivered { status: Some(403 | 404), .. }) => return Ok(false),
+            answer => answer?,
+        };
+        Ok(matches!(
+            self.parse::<Value>(&answer)?["permission"].as_str(),
+            Some("admin" | "maintain" | "write")
+        ))
+    }
+
     /// Open pull requests that match one qualifier, such as `author:@me`.
-    pub(crate) async fn search(&self, qualifier: &str) -> Result<Found> {
+    pub(crate) async fn search(&self, qualifier: &str) -> Result<Listed<Found>> {
         let mut url = self.endpoint.join("search/issues");
         url.query_pairs_mut()
             .append_pair("q", &format!("is:pr is:open archived:false {qualifier}"))
             .append_pair("sort", "updated");
+        let Listed { value: pages, withheld } = self.pages::<Found>(url, qualifier).await?;
         let mut all = Found::default();
-        for page in self.pages::<Found>(url, qualifier).await? {
+        for page in pages {
             all.items.extend(page.items);
             all.total_count = page.total_count;
             all.incomplete_results |= page.incomplete_results;
         }
-        Ok(all)
+        Ok(Listed { value: all, withheld })
     }
 
-    pub(crate) async fn repositories(&self) -> Result<Vec<Repository>> {
+    pub(crate) async fn repositories(&self) -> Result<Listed<Vec<Repository>>> {
         let mut url = self.endpoint.join("user/repos");
         url.query_pairs_mut().append_pair("sort", "pushed");
-        self.rows(url, "/user/repos").await
+        let Listed { value: pages, withheld } = self.pages::<Vec<Repository>>(url, "/user/repos").await?;
+        Ok(Listed { value: pages.concat(), withheld })
     }
 
-    pub(crate) async fn open_pulls(&self, repo: &RepoName) -> Result<Vec<Hit>> {
+    /// Like each `…_since`, gives `None` if nothing has changed since the answer that had `etag`.
+    pub(crate) async fn open_pulls_since(
+        &self,
+        repo: &RepoName,
+        etag: Option<&str>,
+    ) -> Result<Option<Tagged<Vec<Hit>>>> {
         let mut url = self.in_repo(repo, "pulls");
         url.query_pairs_mut().append_pair("state", "open");
-        self.rows(url, repo.as_str()).await
+        self.rows_since(url, repo.as_str(), etag).await
     }
 
-    pub(crate) async fn pull(&self, pull: &PullRef) -> Result<Pull> {
-        self.parse(&self.get(&self.in_pull(pull, ""), JSON, &pull.to_string()).await?)
+    pub(crate) async fn pull(&self, pull: &PullRef) -> Result<Tagged<Pull>> {
+        let known = self.last_pull(pull);
+        let fresh = self.pull_since(pull, known.as_ref().and_then(|known| known.etag.as_deref())).await?;
+        fresh.or(known).ok_or_else(|| self.unexpected())
+    }
+
+    pub(crate) async fn pull_since(
+        &self,
+        pull: &PullRef,
+        etag: Option<&str>,
+    ) -> Result<Option<Tagged<Pull>>> {
+        let url = self.in_pull(pull, "");
+        let answer = self.get_since(&url, JSON, &pull.to_string(), etag).await?;
+        if answer.is_unchanged() {
+            return Ok(None);
+        }
+        let fresh = Tagged::new(self.parse::<Pull>(&answer)?, &answer);
+        self.keep(url.as_str(), &fresh);
+        Ok(Some(fresh))
+    }
+
+    /// As this process last read it, which may be long ago.
+    pub(crate) fn last_pull(&self, pull: &PullRef) -> Option<Tagged<Pull>> {
+        self.recall(self.in_pull(pull, "").as_str())
     }
 
     /// At most 3,000, and of whatever the head is while each page is read.
     pub(crate) async fn files(&self, pull: &PullRef) -> Result<Vec<File>> {
-        self.rows(self.in_pull(pull, "/files"), &pull.to_string()).await
+        let pages = self.pages::<Vec<File>>(self.in_pull(pull, "/files"), &pull.to_string()).await?;
+        Ok(pages.value.into_iter().flatten().collect())
     }
 
     pub(crate) async fn reviews(&self, pull: &PullRef) -> Result<Vec<Remark>> {
-        self.rows(self.in_pull(pull, "/reviews"), &pull.to_string()).await
+        Ok(self.remarks(pull, "/reviews").await?.value)
     }
 
-    pub(crate) async fn comments(&self, pull: &PullRef) -> Result<Vec<Remark>> {
-        self.rows(self.in_pull(pull, "/comments"), &pull.to_string()).await
+    pub(crate) async fn comments(&self, pull: &PullRef) -> Result<Tagged<Vec<Remark>>> {
+        self.remarks(pull, "/comments").await
+    }
+
+    pub(crate) async fn comments_changed_since(&self, pull: &PullRef, etag: &str) -> Result<bool> {
+        Ok(self.remarks_since(pull, "/comments", Some(etag)).await?.is_some())
+    }
+
+    async fn remarks(&self, pull: &PullRef, list: &str) -> Result<Tagged<Vec<Remark>>> {
+        let known = self.recall::<Vec<Remark>>(self.in_pull(pull, list).as_str());
+        let fresh =
+            self.remarks_since(pull, list, known.as_ref().and_then(|known| known.etag.as_deref())).await?;
+        fresh.or(known).ok_or_else(|| self.unexpected())
+    }
+
+    async fn remarks_since(
+        &self,
+        pull: &PullRef,
+        list: &str,
+        etag: Option<&str>,
+    ) -> Result<Option<Tagged<Vec<Remark>>>> {
+        let url = self.in_pull(pull, list);
+        let fresh = self.rows_since::<Remark>(url.clone(), &pull.to_string(), etag).await?;
+        if let Some(fresh) = fresh.as_ref().filter(|fresh| fresh.etag.is_some()) {
+            self.keep(url.as_str(), fresh);
+        }
+        Ok(fresh)
+    }
+
+    /// A small file on the branch that `pull` is for, as it is now. Call it with a `pull` that was just read.
+    pub(crate) async fn base_file(
+        &self,
+        repo: &RepoName,
+        path: &str,
+        pull: &Pull,
+    ) -> Result<Option<Vec<u8>>> {
+        let url = self.file_url(repo, path, &pull.base.name);
+        // A 404 has no ETag. But a file cannot appear without a push, whose time each pull request carries.
+        let pushed_at = pull.base.repo.as_ref().and_then(|repo| repo.pushed_at);
+        let absence = pushed_at.map(|pushed_at| format!("{url} absent at {}", pushed_at.0));
+        if absence.as_ref().is_some_and(|absence| self.recall::<()>(absence).is_some()) {
+            return Ok(None);
+        }
+        let known = self.recall::<Vec<u8>>(url.as_str());
+        let etag = known.as_ref().and_then(|known| known.etag.as_deref());
+        match self.get_since(&url, RAW, &format!("{repo}/{path}"), etag).await {
+            Ok(answer) if answer.is_unchanged() => Ok(known.map(|known| known.value)),
+            Ok(answer) => {
+                self.keep(url.as_str(), &Tagged::new(answer.body.clone(), &answer));
+                Ok(Some(answer.body))
+            }
+            Err(Undelivered { status: Some(404), .. }) => {
+                if let Some(absence) = absence {
+                    self.keep(&absence, &Tagged::<()>::default());
+                }
+                Ok(None)
+            }
+            Err(failure) => Err(failure.into()),
+        }
     }
 
     /// A file's bytes at a commit or branch; `None` if it is not there.
     pub(crate) async fn contents(&self, repo: &RepoName, path: &str, at: &str) -> Result<Option<Vec<u8>>> {
-        let mut url = self.in_repo(repo, "contents");
-        if let Ok(mut segments) = url.path_segments_mut() {
-            segments.extend(path.split('/'));
-        }
-        url.query_pairs_mut().append_pair("ref", at);
-        match self.get(&url, RAW, &format!("{repo}/{path}")).await {
+        match self.get(&self.file_url(repo, path, at), RAW, &format!("{repo}/{path}")).await {
             Ok(answer) => Ok(Some(answer.body)),
             Err(Undelivered { status: Some(404), .. }) => Ok(None),
             Err(failure) => Err(failure.into()),
@@ -106,11 +215,7 @@ impl Session {
         review: &Value,
     ) -> Result<Option<String>, Undelivered> {
         let answer = self.post(&self.in_pull(pull, "/reviews"), review, &pull.to_string()).await?;
-        let created: Remark = self.parse(&answer).map_err(|error| Undelivered {
-            error,
-            status: None,
-            may_have_arrived: true,
-        })?;
+        let created: Remark = self.parse(&answer).map_err(|error| Undelivered::new(error, None, true))?;
         Ok(created.html_url)
     }
 
@@ -135,8 +240,10 @@ impl Session {
         Ok(())
     }
 
-    async fn rows<T: DeserializeOwned>(&self, url: Url, what: &str) -> Result<Vec<T>> {
-        Ok(self.pages::<Vec<T>>(url, what).await?.into_iter().flatten().collect())
+    fn file_url(&self, repo: &RepoName, path: &str, at: &str) -> Url {
+        let mut url = with_segments(self.in_repo(repo, "contents"), path.split('/'));
+        url.query_pairs_mut().append_pair("ref", at);
+        url
     }
 
     fn in_repo(&self, repo: &RepoName, rest: &str) -> Url {
@@ -146,4 +253,13 @@ impl Session {
     fn in_pull(&self, pull: &PullRef, rest: &str) -> Url {
         self.in_repo(&pull.repo, &format!("pulls/{}{rest}", pull.number))
     }
+}
+
+/// Appends each segment, percent-encoded.
+fn with_segments<'a>(mut url: Url, segments: impl IntoIterator<Item = &'a str>) -> Url {
+    // Only an address such as `mailto:` has no segments, and ours is HTTP.
+    if let Ok(mut path) = url.path_segments_mut() {
+        path.extend(segments);
+    }
+    url
 }

@@ -1,29 +1,29 @@
-//! One token's requests, sent through octocrab under our policy: time and size limits, paging, rate limits, and
-//! retries for reads only.
+//! One token's requests, sent through octocrab under our policy: time and size limits, redirects, rate limits,
+//! and retries for reads only.
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex},
     time::Duration,
 };
 
 use http::{HeaderMap, Method, header};
 use octocrab::{Octocrab, service::middleware::retry::RetryConfig};
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio::{sync::OnceCell, time::Instant};
 use url::Url;
 
-use super::GithubFault;
+use super::{GithubFault, reading::Kept, refusal::Refusal};
 use crate::{
     Clock, Error, Result,
     redact::Secret,
-    services::http::{Endpoint, HttpFault, NetworkRoute, TIMEOUT, back_off, retry_after},
+    services::http::{Endpoint, HttpFault, NetworkRoute, TIMEOUT, back_off},
+    sync::lock,
 };
 
 pub(super) const JSON: &str = "application/vnd.github+json";
 const LARGEST_ANSWER: usize = 32 << 20;
-const MOST_PAGES: usize = 100;
+const MOST_REDIRECTS: usize = 3;
 const RETRIES: u32 = 2;
 /// A longer rate limit is reported, not waited out.
 const LONGEST_WAIT: Duration = Duration::from_secs(65);
@@ -34,9 +34,29 @@ const BETWEEN_WRITES: Duration = Duration::from_secs(1);
 #[derive(Default)]
 pub(super) struct Account {
     pub login: OnceCell<Option<String>>,
-    /// Search has a limit of its own, so the key is whether the request is a search.
-    limited_until: Mutex<HashMap<bool, Instant>>,
+    pub app_login: OnceCell<String>,
+    pub kept: Mutex<Kept>,
+    limited_until: Mutex<HashMap<Quota, Instant>>,
     last_write: tokio::sync::Mutex<Option<Instant>>,
+}
+
+/// Each has a rate limit of its own.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Quota {
+    Rest,
+    Search,
+    Graphql,
+}
+
+#[derive(Clone, Copy)]
+struct Request<'a> {
+    url: &'a Url,
+    accept: &'a str,
+    /// Makes it a POST.
+    body: Option<&'a Value>,
+    etag: Option<&'a str>,
+    /// Names the thing asked for, in errors.
+    what: &'a str,
 }
 
 #[derive(Clone)]
@@ -49,8 +69,16 @@ pub(crate) struct Session {
 }
 
 pub(super) struct Answer {
+    status: u16,
     pub headers: HeaderMap,
     pub body: Vec<u8>,
+}
+
+impl Answer {
+    /// Only a request with an ETag is answered so.
+    pub fn is_unchanged(&self) -> bool {
+        self.status == 304
+    }
 }
 
 /// A request that did not succeed.
@@ -60,6 +88,14 @@ pub(crate) struct Undelivered {
     pub status: Option<u16>,
     /// Whether GitHub may have acted on it all the same.
     pub may_have_arrived: bool,
+    /// Whether asking again might give another answer.
+    is_passing: bool,
+}
+
+impl Undelivered {
+    pub(super) fn new(error: Error, status: Option<u16>, may_have_arrived: bool) -> Self {
+        Self { error, status, may_have_arrived, is_passing: may_have_arrived }
+    }
 }
 
 impl From<Undelivered> for Error {
@@ -70,7 +106,9 @@ impl From<Undelivered> for Error {
 
 impl From<HttpFault> for Undelivered {
     fn from(fault: HttpFault) -> Self {
-        Self { may_have_arrived: fault.may_have_arrived(), status: None, error: fault.into() }
+        let may_have_arrived = fault.may_have_arrived();
+        let is_passing = may_have_arrived && !matches!(fault, HttpFault::TooLarge { .. });
+        Self { error: fault.into(), status: None, may_have_arrived, is_passing }
     }
 }
 
@@ -81,10 +119,12 @@ impl Session {
         account: Arc<Account>,
         clock: Clock,
     ) -> Result<Self> {
+        // Given a base with a path, octocrab would put that before Enterprise Server's `/api/graphql` too.
+        let root = endpoint.url.join("/").map_err(Error::internal)?;
         // octocrab's own retries resend POSTs, which would post a review twice.
         let mut builder = Octocrab::builder()
             .add_retry_config(RetryConfig::None)
-            .base_uri(endpoint.url.as_str())
+            .base_uri(root.as_str())
             .map_err(Error::internal)?;
         if let Some(token) = &token {
             if !token.expose().chars().all(|c| c.is_ascii_graphic()) {
@@ -102,12 +142,51 @@ impl Session {
 
     /// `what` names the thing asked for, in errors.
     pub(super) async fn get(&self, url: &Url, accept: &str, what: &str) -> Result<Answer, Undelivered> {
+        self.get_since(url, accept, what, None).await
+    }
+
+    pub(super) async fn get_since(
+        &self,
+        url: &Url,
+        accept: &str,
+        what: &str,
+        etag: Option<&str>,
+    ) -> Result<Answer, Undelivered> {
+        self.read(Request { url, accept, body: None, etag, what }).await
+    }
+
+    /// A GraphQL query, which changes nothing. Its errors come with status 200.
+    pub(super) async fn query(&self, query: &str, what: &str) -> Result<Value> {
+        let mut url = self.endpoint.join("graphql");
+        let path = url.path().replace("/api/v3/graphql", "/api/graphql");
+        url.set_path(&path);
+        let body = serde_json::json!({ "query": query });
+        let answer =
+            self.read(Request { url: &url, accept: JSON, body: Some(&body), etag: None, what }).await?;
+        let mut reply: Value = self.parse(&answer)?;
+        if reply["errors"].as_array().is_some_and(|errors| !errors.is_empty()) {
+            let message = Refusal::read(answer.status, &answer.headers, &answer.body).message;
+            return Err(GithubFault::Rejected { what: what.to_owned(), message }.into());
+        }
+        reply.get_mut("data").map(Value::take).ok_or_else(|| self.unexpected())
+    }
+
+    /// Sent once, unless GitHub says that a rate limit or a rename kept it from acting.
+    pub(super) async fn post(&self, url: &Url, body: &Value, what: &str) -> Result<Answer, Undelivered> {
+        let mut last_write = self.account.last_write.lock().await;
+        if let Some(last) = last_write.filter(|_| self.endpoint.route != NetworkRoute::Loopback) {
+            tokio::time::sleep_until(last + BETWEEN_WRITES).await;
+        }
+        let outcome = self.send(Request { url, accept: JSON, body: Some(body), etag: None, what }).await;
+        *last_write = Some(Instant::now());
+        outcome
+    }
+
+    async fn read(&self, request: Request<'_>) -> Result<Answer, Undelivered> {
         let mut attempt = 0;
         loop {
-            match self.send(Method::GET, url, accept, None, what).await {
-                Err(failure)
-                    if attempt < RETRIES && failure.may_have_arrived && !is_final(&failure.error) =>
-                {
+            match self.send(request).await {
+                Err(failure) if attempt < RETRIES && failure.is_passing => {
                     tokio::time::sleep(back_off(Duration::from_millis(300), attempt)).await;
                     attempt += 1;
                 }
@@ -116,93 +195,67 @@ impl Session {
         }
     }
 
-    pub(super) fn parse<T: DeserializeOwned>(&self, answer: &Answer) -> Result<T> {
-        serde_json::from_slice(&answer.body)
-            .map_err(|_| GithubFault::Unexpected { host: self.endpoint.host() }.into())
-    }
-
-    /// Every page from `url` on.
-    pub(super) async fn pages<T: DeserializeOwned>(&self, mut url: Url, what: &str) -> Result<Vec<T>> {
-        url.query_pairs_mut().append_pair("per_page", "100");
-        let mut pages = Vec::new();
-        while pages.len() < MOST_PAGES {
-            let answer = self.get(&url, JSON, what).await?;
-            pages.push(self.parse(&answer)?);
-            let Some(next) = next_link(&answer.headers).and_then(|link| url.join(link).ok()) else {
-                return Ok(pages);
-            };
-            // Only the path is taken: behind a proxy, a server links to a name that we may not reach or trust.
-            url.set_path(next.path());
-            url.set_query(next.query());
-        }
-        Err(GithubFault::TooManyPages { what: what.to_owned() }.into())
-    }
-
-    /// Sent once, unless GitHub says that a rate limit kept it from acting.
-    pub(super) async fn post(&self, url: &Url, body: &Value, what: &str) -> Result<Answer, Undelivered> {
-        let mut last_write = self.account.last_write.lock().await;
-        if let Some(last) = last_write.filter(|_| self.endpoint.route != NetworkRoute::Loopback) {
-            tokio::time::sleep_until(last + BETWEEN_WRITES).await;
-        }
-        let outcome = self.send(Method::POST, url, JSON, Some(body), what).await;
-        *last_write = Some(Instant::now());
-        outcome
-    }
-
-    async fn send(
-        &self,
-        method: Method,
-        url: &Url,
-        accept: &str,
-        body: Option<&Value>,
-        what: &str,
-    ) -> Result<Answer, Undelivered> {
-        let is_search = url.path().ends_with("/search/issues");
-        let limits = || self.account.limited_until.lock().unwrap_or_else(PoisonError::into_inner);
+    async fn send(&self, request: Request<'_>) -> Result<Answer, Undelivered> {
+        let quota = match request.url.path().rsplit('/').take(2).collect::<Vec<_>>()[..] {
+            ["issues", "search"] => Quota::Search,
+            ["graphql", _] if request.body.is_some() => Quota::Graphql,
+            _ => Quota::Rest,
+        };
         let mut attempt = 0;
         loop {
-            let until = limits().get(&is_search).copied();
+            let until = lock(&self.account.limited_until).get(&quota).copied();
             let wait = until.map_or(Duration::ZERO, |until| until.saturating_duration_since(Instant::now()));
             if wait > LONGEST_WAIT || attempt > RETRIES {
-                return Err(Undelivered {
-                    error: self.limited(wait).into(),
-                    status: None,
-                    may_have_arrived: false,
-                });
+                return Err(Undelivered::new(self.limited(wait).into(), None, false));
             }
             if !wait.is_zero() {
                 tokio::time::sleep(wait).await;
             }
-            let exchange = tokio::time::timeout(TIMEOUT, self.exchange(method.clone(), url, accept, body));
-            let (status, answer) =
-                exchange.await.map_err(|_| HttpFault::Timeout { host: self.endpoint.host() })??;
-            if (200..300).contains(&status) {
+            let answer = self.follow(request).await?;
+            let status = answer.status;
+            if (200..300).contains(&status) || (answer.is_unchanged() && request.etag.is_some()) {
                 return Ok(answer);
             }
-            let Some(wait) = self.asked_wait(status, &answer, attempt) else {
-                let error = self.refusal(status, &answer, what).into();
-                return Err(Undelivered { error, status: Some(status), may_have_arrived: status >= 500 });
+            let refusal = Refusal::read(status, &answer.headers, &answer.body);
+            let Some(wait) = refusal.asked_wait(self.clock.now(), attempt) else {
+                let error = refusal.fault(self.endpoint.host(), request.what, self.anonymous).into();
+                return Err(Undelivered::new(error, Some(status), status >= 500));
             };
-            limits().insert(is_search, Instant::now() + wait.min(Duration::from_secs(86_400)));
+            let until = Instant::now() + wait.min(Duration::from_secs(86_400));
+            lock(&self.account.limited_until).insert(quota, until);
             attempt += 1;
         }
     }
 
-    async fn exchange(
-        &self,
-        method: Method,
-        url: &Url,
-        accept: &str,
-        body: Option<&Value>,
-    ) -> Result<(u16, Answer), HttpFault> {
-        let request =
+    /// A write to a renamed repository gets 307, which octocrab cannot follow since it keeps no body.
+    async fn follow(&self, request: Request<'_>) -> Result<Answer, HttpFault> {
+        let (mut url, mut redirects) = (request.url.clone(), 0);
+        loop {
+            let exchange = tokio::time::timeout(TIMEOUT, self.exchange(Request { url: &url, ..request }));
+            let answer = exchange.await.map_err(|_| HttpFault::Timeout { host: self.endpoint.host() })??;
+            let location =
+                answer.headers.get(header::LOCATION).filter(|_| matches!(answer.status, 307 | 308));
+            match location.and_then(|location| url.join(location.to_str().ok()?).ok()) {
+                Some(next) if next.origin() == url.origin() && redirects < MOST_REDIRECTS => url = next,
+                _ => return Ok(answer),
+            }
+            redirects += 1;
+        }
+    }
+
+    async fn exchange(&self, request: Request<'_>) -> Result<Answer, HttpFault> {
+        let Request { url, accept, body, etag, .. } = request;
+        let method = if body.is_some() { Method::POST } else { Method::GET };
+        let mut head =
             http::Request::builder().method(method).uri(url.as_str()).header(header::ACCEPT, accept);
-        let request =
-            self.octocrab.build_request(request, body).map_err(|cause| self.transport_fault(cause))?;
+        if let Some(etag) = etag {
+            head = head.header(header::IF_NONE_MATCH, etag);
+        }
+        let request = self.octocrab.build_request(head, body).map_err(|cause| self.transport_fault(cause))?;
         let response = self.octocrab.execute(request).await.map_err(|cause| self.transport_fault(cause))?;
         let response = reqwest::Response::from(response.map(reqwest::Body::wrap));
         let (status, headers) = (response.status().as_u16(), response.headers().clone());
-        Ok((status, Answer { headers, body: self.endpoint.body(response, LARGEST_ANSWER).await? }))
+        Ok(Answer { status, headers, body: self.endpoint.body(response, LARGEST_ANSWER).await? })
     }
 
     fn transport_fault(&self, cause: octocrab::Error) -> HttpFault {
@@ -220,23 +273,6 @@ impl Session {
         }
     }
 
-    /// How long a rate limit asks us to wait; `None` if this refusal is not one.
-    fn asked_wait(&self, status: u16, answer: &Answer, attempt: u32) -> Option<Duration> {
-        if !matches!(status, 403 | 429) {
-            return None;
-        }
-        let now = self.clock.now();
-        let number = |name: &str| answer.headers.get(name)?.to_str().ok()?.trim().parse::<i64>().ok();
-        let until_reset = || {
-            let reset = number("x-ratelimit-reset").filter(|_| number("x-ratelimit-remaining") == Some(0))?;
-            Some(Duration::from_secs(u64::try_from(reset.saturating_sub(now.0 / 1000)).unwrap_or(0) + 1))
-        };
-        let is_secondary = status == 429 || explanation(&answer.body).to_lowercase().contains("rate limit");
-        retry_after(&answer.headers, now)
-            .or_else(until_reset)
-            .or_else(|| is_secondary.then(|| Duration::from_secs(60 << attempt)))
-    }
-
     fn limited(&self, wait: Duration) -> GithubFault {
         let minutes = wait.as_secs().div_ceil(60).max(1);
         if self.anonymous {
@@ -245,45 +281,4 @@ impl Session {
             GithubFault::RateLimited { minutes }
         }
     }
-
-    fn refusal(&self, status: u16, answer: &Answer, what: &str) -> GithubFault {
-        let (host, what, message) = (self.endpoint.host(), what.to_owned(), explanation(&answer.body));
-        let permission =
-            answer.headers.get("x-accepted-github-permissions").and_then(|value| value.to_str().ok());
-        match (status, permission) {
-            (401 | 404, _) if self.anonymous => GithubFault::NotPublic { what },
-            (401, _) => GithubFault::TokenRefused { host },
-            (403, _) if answer.headers.contains_key("x-github-sso") => GithubFault::SingleSignOn { what },
-            (403, Some(permission)) => {
-                GithubFault::NeedsPermission { what, permission: permission.to_owned() }
-            }
-            (403, None) => GithubFault::Forbidden { what, message },
-            (404, _) => GithubFault::NotFound { what },
-            (422, _) if message.contains("pending review") => GithubFault::PendingReview,
-            (500.., _) => GithubFault::Server { host, status },
-            _ => GithubFault::Rejected { what, message },
-        }
-    }
-}
-
-/// Asking again would only fetch the same oversized answer.
-fn is_final(error: &Error) -> bool {
-    error.code == "http.too_large"
-}
-
-/// The message of an error body, with its details, which are strings on some routes and objects on others.
-fn explanation(body: &[u8]) -> String {
-    let body: Value = serde_json::from_slice(body).unwrap_or_default();
-    let details = body["errors"].as_array().into_iter().flatten();
-    let details = details.filter_map(|detail| detail.as_str().or(detail["message"].as_str()));
-    let parts: Vec<&str> = body["message"].as_str().into_iter().chain(details).collect();
-    crate::redact::redact(&parts.join(": ")).chars().take(400).collect()
-}
-
-fn next_link(headers: &HeaderMap) -> Option<&str> {
-    let links = headers.get(header::LINK)?.to_str().ok()?.split('<');
-    links
-        .filter_map(|link| link.split_once('>'))
-        .find(|(_, rest)| rest.contains("rel=\"next\""))
-        .map(|(url, _)| url)
 }

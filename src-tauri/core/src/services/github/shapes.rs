@@ -32,6 +32,8 @@ pub(crate) struct Repository {
     #[serde(deserialize_with = "or_default")]
     pub archived: bool,
     pub description: Option<String>,
+    #[serde(deserialize_with = "moment")]
+    pub pushed_at: Option<Moment>,
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -59,6 +61,8 @@ pub(crate) struct Pull {
     pub additions: Option<u32>,
     pub deletions: Option<u32>,
     pub changed_files: Option<u32>,
+    /// The number of line comments.
+    pub review_comments: Option<u32>,
     #[serde(default, deserialize_with = "moment")]
     pub created_at: Option<Moment>,
     #[serde(default, deserialize_with = "moment")]
@@ -68,6 +72,11 @@ pub(crate) struct Pull {
 impl Pull {
     pub(crate) fn is_open(&self) -> bool {
         self.state.as_deref().is_none_or(|state| state == "open")
+    }
+
+    /// Whether nothing has happened on it since it was opened. A review counts as an update.
+    pub(crate) fn is_untouched(&self) -> bool {
+        self.review_comments == Some(0) && self.updated_at.is_some() && self.updated_at == self.created_at
     }
 
     pub(crate) fn is_from_fork(&self) -> bool {
@@ -81,6 +90,7 @@ impl Pull {
 pub(crate) struct Hit {
     pub number: u32,
     pub repository_url: Option<String>,
+    pub head: Option<Branch>,
     #[serde(default, deserialize_with = "moment")]
     pub updated_at: Option<Moment>,
 }

@@ -7,6 +7,6 @@ export type PostedReview = {
  */
 created: boolean, url: string | null, 
 /**
- * Why the status, labels or reviewers could not be set.
+ * Why the commit status could not be set.
  */
 problem: DeskError | null, };

@@ -1,0 +1,52 @@
+//! GitHub's refusals, as the real window tells them.
+
+use hermes_fakes::github::{self, FakeGithub, Fault, Pull};
+
+use crate::harness::App;
+
+#[test]
+fn each_refusal_shows_its_cause_and_settings_are_changed_one_by_one() {
+    let github = FakeGithub::start();
+    github.open(Pull::new("me/shop", 1, "Fix the payment log").file(
+        "pay.py",
+        "",
+        "logger.info('%s paid %s', name)\n",
+    ));
+    github.set_file("me/shop", ".hermes.yml", "review:\n  labels: true\n");
+    github.world().single_sign_on.push("acme".into());
+    github.fail("POST /reviews", 1, Fault::Refuse(403, "Unable to create comment because issue is locked"));
+    github.fail("POST /labels", 1, Fault::Refuse(403, "Resource not accessible by personal access token"));
+    github.fail("POST /statuses", 2, Fault::Refuse(403, "Resource not accessible by personal access token"));
+    let app = App::start(&[("GITHUB_API_URL", &github.url), ("GITHUB_TOKEN", github::TOKEN)]);
+    app.click("PR review");
+    app.sees("need single sign-on");
+
+    app.click("Choose repositories");
+    app.click("Settings for me/shop");
+    app.click("Commit status");
+    let change = |change| {
+        app.call("review_change_repo_settings", serde_json::json!({ "repo": "me/shop", "change": change }))
+    };
+    change(serde_json::json!({ "watched": true }));
+    app.click("Save");
+    app.click("Done");
+    let settings = &change(serde_json::json!({}))["settings"];
+    assert!(settings["watched"] == true && settings["commit_status"] == true, "{settings}");
+
+    app.click("Fix the payment log");
+    app.click("Start review");
+    app.click("Preview and post");
+    app.sees("Automated review of");
+    app.click("Post to GitHub");
+    app.sees("because issue is locked");
+    app.inspect("github-refused-en-light");
+    app.click("Post to GitHub");
+    app.sees("has its review on GitHub");
+    app.sees("Grant it statuses=write");
+    app.click("Cancel");
+    app.sees("The label bug was not added");
+    app.inspect("github-warnings-en-light");
+    app.look("zh", "dark");
+    app.sees("未能添加标签 bug");
+    app.inspect("github-warnings-zh-dark");
+}
