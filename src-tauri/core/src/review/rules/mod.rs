@@ -3,6 +3,7 @@
 //! Run them on the text as it is, and mask it afterwards: the findings that they give are masked already.
 
 mod fragment;
+mod frameworks;
 mod functions;
 mod literal;
 mod logging;

@@ -2,7 +2,9 @@
 //! a spliced table or column name, which cannot be a parameter, or a number, is a warning.
 
 use super::{
-    Hit, Rule, among, has_word,
+    Hit, Rule, among,
+    frameworks::{Role, has_role},
+    has_word,
     literal::{self, Piece, Value},
     name_words,
     splice::{KEYWORDS, Strings},
@@ -18,16 +20,11 @@ const SHOWERS: &str = "log logger logging console print println printf eprintln 
                        errorf exception fatal fatalf panic assert expect trace fail write echo";
 const QUERY_NAMES: &str =
     "sql query stmt statement where clause clauses conditions conds q qry execute exec raw hql";
-/// Calls and names that stand for SQL which the program made safe itself.
-const SAFE_CALLS: &str = "escape quote qn sanitize literal identifier ident mogrify repeat copies";
+/// Calls and names that stand for SQL which the program made safe itself. A framework's are in `frameworks.yml`.
+const SAFE_CALLS: &str = "escape quote sanitize literal identifier ident repeat";
 const SAFE_NAMES: &str = "placeholder placeholders qmarks binds bindvars ph escaped quoted sanitized safe";
-const SQL_PART_NAMES: &str = "sql subquery subselect clause clauses expr expression lhs rhs column columns col cols \
+const SQL_PART_NAMES: &str = "sql subquery subselect clause clauses expr expression column columns col cols \
                               field fields table alias conditions conds assignments sets setters updates marks";
-const NUMBER_CALLS: &str = "int float len Number parseInt parseFloat Itoa FormatInt parseLong";
-const REQUESTS: &str = "req request ctx";
-const REQUEST_PARTS: &str = "args form GET POST json query body params header headers cookies values";
-const REQUEST_READERS: &str = "getParameter getHeader FormValue PostFormValue PostForm PathValue URLParam QueryParam \
-                               queryParam formParam pathParam query_params searchParams";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Risk {
@@ -45,7 +42,7 @@ pub(super) fn check(tokens: &Tokens, strings: &Strings, in_test: bool) -> Vec<Hi
             continue;
         }
         let Some(mut built) = strings.build(at) else { continue };
-        if is_mybatis(tokens, at) {
+        if tokens.before(at, 3) == "@" && has_role(tokens.syntax, Role::Template, &[tokens.before(at, 2)]) {
             built.pieces = literal::dollar_braces(&built.pieces, tokens.list[at].line);
         }
         let text = literal::flatten(&built.pieces, VALUE);
@@ -68,8 +65,8 @@ pub(super) fn check(tokens: &Tokens, strings: &Strings, in_test: bool) -> Vec<Hi
         let places = (0..words.len()).filter(|place| words[*place] == VALUE);
         let risks = values.zip(places).filter_map(|(value, place)| {
             let origin = strings.origin_of(&value.code, at).unwrap_or_default();
-            let risk =
-                risk(value, origin, &words[..place]).filter(|_| strings.value_of(&value.code, at).is_none());
+            let risk = risk(value, origin, &words[..place], tokens.syntax)
+                .filter(|_| strings.value_of(&value.code, at).is_none());
             Some((risk?, value.line))
         });
         let Some((risk, line)) = risks.min().filter(|(risk, _)| *risk == Risk::Value || !in_test) else {
@@ -90,11 +87,6 @@ pub(super) fn check(tokens: &Tokens, strings: &Strings, in_test: bool) -> Vec<Hi
         reported_until = built.end;
     }
     hits
-}
-
-/// MyBatis binds `#{name}` in its annotations, and splices `${name}`.
-fn is_mybatis(tokens: &Tokens, at: usize) -> bool {
-    tokens.before(at, 3) == "@" && among("Select Insert Update Delete", tokens.before(at, 2))
 }
 
 fn starts_expression(tokens: &Tokens, at: usize) -> bool {
@@ -200,7 +192,7 @@ fn is_clause(words: &[&str], named_as_query: bool) -> bool {
 }
 
 /// How dangerous `value` is after the SQL words `before`. `origin` is the code that it was assigned.
-fn risk(value: &Value, origin: &str, before: &[&str]) -> Option<Risk> {
+fn risk(value: &Value, origin: &str, before: &[&str], syntax: Syntax) -> Option<Risk> {
     let code = value.code.as_str();
     let last_name = code.rsplit(['.', ':']).next().unwrap_or(code);
     let is_constant = is_upper(last_name) && last_name.chars().all(|c| c.is_alphanumeric() || c == '_');
@@ -211,14 +203,14 @@ fn risk(value: &Value, origin: &str, before: &[&str]) -> Option<Risk> {
     };
     let is_made_safe = |code: &str| {
         let called = code.rsplit_once('(').map_or("", |(called, _)| called);
-        has_word(code, SAFE_NAMES) || has_word(called, SAFE_CALLS) || makes_placeholders(code)
+        has_word(code, SAFE_NAMES) || escapes(called, syntax) || makes_placeholders(code)
     };
     let previous = before.last().copied().unwrap_or_default();
     let quoted = before.iter().filter(|word| **word == "'").count() % 2 == 1;
     let numbers_a_parameter = matches!(previous, "$" | "?" | ":" | "@") && !quoted;
     // Putting quotes around a value escapes nothing, whatever the result is called.
     let is_only_quoted = ["'{", "'${", "\"'\" +"].iter().any(|mark| origin.contains(mark))
-        && !has_word(origin, SAFE_CALLS)
+        && !escapes(origin, syntax)
         && !has_word(origin, "replace");
     if is_constant
         || numbers_a_parameter
@@ -228,14 +220,15 @@ fn risk(value: &Value, origin: &str, before: &[&str]) -> Option<Risk> {
         return None;
     }
     let is_number = |code: &str| {
-        code.split_once('(')
-            .is_some_and(|(call, _)| among(NUMBER_CALLS, call.rsplit('.').next().unwrap_or(call)))
+        code.split_once('(').is_some_and(|(call, _)| {
+            has_role(syntax, Role::Number, &[call.rsplit('.').next().unwrap_or(call)])
+        })
     };
     let numeric = value.numeric || is_number(code) || is_number(origin);
-    let from_request = reads_request(code) || reads_request(origin);
+    let from_request = reads_request(code, syntax) || reads_request(origin, syntax);
     let is_sql_part = name_words(code.split('(').next().unwrap_or(code))
         .last()
-        .is_some_and(|word| among(SQL_PART_NAMES, word));
+        .is_some_and(|word| among(SQL_PART_NAMES, word) || has_role(syntax, Role::SqlPart, &[word]));
     if quoted || (takes_a_value(before) && !is_sql_part) || from_request {
         let is_row_count = is(previous, "limit offset");
         return if numeric { (!is_row_count).then_some(Risk::Number) } else { Some(Risk::Value) };
@@ -246,15 +239,17 @@ fn risk(value: &Value, origin: &str, before: &[&str]) -> Option<Risk> {
         .then_some(Risk::Name)
 }
 
+fn escapes(code: &str, syntax: Syntax) -> bool {
+    let names: Vec<&str> = code.split(|c: char| !c.is_alphabetic()).collect();
+    has_word(code, SAFE_CALLS) || has_role(syntax, Role::Safe, &names)
+}
+
 /// Only by the path that the code starts with: `COLUMNS[req.query.sort]` picks from the program's own names.
-fn reads_request(code: &str) -> bool {
+fn reads_request(code: &str, syntax: Syntax) -> bool {
     let end =
         code.find(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '.' | '?')).unwrap_or(code.len());
     let path: Vec<&str> = code[..end].split(['.', '?']).filter(|name| !name.is_empty()).collect();
-    let is_part = |pair: &[&str]| {
-        (among(REQUESTS, pair[0]) && among(REQUEST_PARTS, pair[1])) || pair == ["URL", "Query"]
-    };
-    path.windows(2).any(is_part) || path.iter().any(|name| among(REQUEST_READERS, name))
+    has_role(syntax, Role::Request, &path)
 }
 
 fn takes_a_value(before: &[&str]) -> bool {

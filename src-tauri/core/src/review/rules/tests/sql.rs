@@ -1,4 +1,5 @@
 use super::*;
+use crate::review::rules::frameworks::{ENTRIES, Entry, Role, SourceLanguage};
 
 #[test]
 fn a_spliced_value_is_an_error() {
@@ -69,4 +70,40 @@ fn parameters_constants_and_prose_pass() {
         ("rs", r#"format!("SELECT {COLUMNS} FROM t WHERE id = ?1")"#),
     ];
     expect(Rule::SqlInjection, None, &cases);
+}
+
+#[test]
+fn each_framework_name_decides_its_example() {
+    let mut wrong = Vec::new();
+    for Entry { language, framework, role, names, example } in ENTRIES.iter() {
+        let path = match language {
+            SourceLanguage::Python => "shop.py",
+            SourceLanguage::Javascript => "shop.js",
+            SourceLanguage::Go => "shop.go",
+            SourceLanguage::Java => "Shop.java",
+            SourceLanguage::Rust => "shop.rs",
+        };
+        let level = |name: &str| {
+            review(&FileDiff::added(path, &example.replace("NAME", name)), None)
+                .first()
+                .map(|found| found.level)
+        };
+        let expected = matches!(role, Role::Request | Role::Template).then_some(Level::Error);
+        for name in names.split_whitespace().chain(["unknown"]) {
+            if (level(name) == expected) == (name == "unknown") {
+                wrong.push(format!("{framework}: {name} gave {:?}", level(name)));
+            }
+        }
+    }
+    assert!(wrong.is_empty() && !ENTRIES.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn a_framework_name_counts_only_in_its_language() {
+    let cases = [
+        ("go", r#"db.Query("SELECT * FROM t WHERE a = " + rhs)"#),
+        ("js", r#"db.query("SELECT * FROM t WHERE a = " + qn(a))"#),
+        ("py", r#"db.execute("SELECT * FROM t LIMIT " + parseInt(a))"#),
+    ];
+    expect(Rule::SqlInjection, Some(Level::Error), &cases);
 }
