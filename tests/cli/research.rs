@@ -3,7 +3,10 @@
 mod benchmark;
 mod citations;
 mod library;
+mod moderation;
 mod pipeline;
+mod reading;
 mod recovery;
 mod stage;
+mod storage;
 mod versions;

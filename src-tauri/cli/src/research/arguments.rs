@@ -6,8 +6,9 @@ use clap::{
     Args, Subcommand,
     builder::{PossibleValuesParser, TypedValueParser},
 };
-use hermes_core::research::{
-    ApprovalChoice, Depth, Engine, ExportFormat, PhaseModels, Status, TaskId, TaskOptions,
+use hermes_core::{
+    Encoding,
+    research::{ApprovalChoice, Depth, Engine, ExportFormat, PhaseModels, Status, TaskId, TaskOptions},
 };
 use jiff::civil::Date;
 use serde::de::DeserializeOwned;
@@ -20,6 +21,9 @@ pub enum Command {
         goal: String,
         #[command(flatten)]
         options: Box<RunOptions>,
+        /// The encoding of the text files in --docs, such as gbk [default: guessed]
+        #[arg(long, value_name = "NAME")]
+        encoding: Option<Encoding>,
     },
     /// Make the next version of a report
     FollowUp {
@@ -30,6 +34,9 @@ pub enum Command {
         /// Start from this version [default: the newest finished one]
         #[arg(long, value_name = "N")]
         from: Option<u32>,
+        /// The encoding of the task's text files [default: as before]
+        #[arg(long, value_name = "NAME")]
+        encoding: Option<Encoding>,
     },
     /// Go on with a failed, stopped or interrupted run, repeating no finished call
     Resume {
@@ -77,6 +84,9 @@ pub enum Command {
         /// Go on with the plan in this JSON file; - is stdin
         #[arg(long, conflicts_with = "accept")]
         file: Option<PathBuf>,
+        /// The file's encoding, such as gbk [default: guessed]
+        #[arg(long, value_name = "NAME", requires = "file")]
+        encoding: Option<Encoding>,
     },
     /// Answer a gateway's request to run a command
     Approve {
@@ -98,6 +108,9 @@ pub enum Command {
         version: Version,
         /// A changed copy of what `show` prints; - is stdin
         file: PathBuf,
+        /// The file's encoding, such as gbk [default: guessed]
+        #[arg(long, value_name = "NAME")]
+        encoding: Option<Encoding>,
     },
     /// Hide a version
     Discard {
@@ -145,6 +158,8 @@ pub enum Command {
     Delete(Task),
     /// Undo `delete`
     Undelete(Task),
+    /// Erase the deleted tasks now, and free their space
+    EmptyTrash,
 }
 
 #[derive(Args, Clone, Copy)]

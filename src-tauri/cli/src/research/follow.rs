@@ -119,7 +119,7 @@ impl Follower<'_> {
         match self.ask(question).await.as_deref() {
             Some("q") => self.research.stop(self.id).await,
             Some("e") => {
-                let edited = tokio::task::block_in_place(|| self.spinner.suspend(|| edit(plan)))?;
+                let edited = tokio::task::block_in_place(|| self.spinner.suspend(|| edit(plan, self.out)))?;
                 self.research.accept_plan(self.id, Some(edited)).await
             }
             _ => self.research.accept_plan(self.id, None).await,
@@ -133,6 +133,7 @@ impl Follower<'_> {
         }
         // Hidden, not suspended, since suspending would hold its lock against a Ctrl-C.
         self.spinner.set_draw_target(indicatif::ProgressDrawTarget::hidden());
+        // A terminal that fails is no terminal: a command is then denied.
         let read = move || {
             let mut typed = String::new();
             Term::stderr().clear_line().and_then(|()| write!(io::stderr(), "{question} ")).ok()?;
@@ -145,7 +146,7 @@ impl Follower<'_> {
 }
 
 /// Opens the plan as JSON in the user's editor.
-fn edit(plan: &Plan) -> Result<Plan> {
+fn edit(plan: &Plan, out: &Output) -> Result<Plan> {
     let path = env::temp_dir().join(format!("hdesk-plan-{}.json", process::id()));
     let json = serde_json::to_string_pretty(plan)?;
     let written = fs::File::create_new(&path).and_then(|mut file| file.write_all(json.as_bytes()));
@@ -155,8 +156,9 @@ fn edit(plan: &Plan) -> Result<Plan> {
     let mut words = editor.split_whitespace();
     let program = words.next().unwrap_or(usual);
     let closed = process::Command::new(program).args(words).arg(&path).status();
-    let edited =
-        closed.map_err(|cause| Error::reading(program.as_ref(), &cause)).and_then(|_| read_plan(&path));
+    let edited = closed
+        .map_err(|cause| Error::reading(program.as_ref(), &cause))
+        .and_then(|_| read_plan(&path, None, out));
     let _only_a_temporary_file = fs::remove_file(&path);
     edited
 }

@@ -13,24 +13,34 @@ use std::{
 pub use arguments::Command;
 use arguments::Version;
 use hermes_core::{
-    Desk, Error, Result,
+    Decoded, Desk, Encoding, Error, Result,
     research::{ApprovalId, ExportFormat, Plan, Research, Started, Status, TaskFilter, TaskId},
 };
 use serde_json::json;
 
 use crate::output::{Exit, Output};
 
-/// More than the core takes as a report, so that the core is the one to refuse it.
+/// More than the longest report takes in any encoding.
 const LARGEST_FILE: u64 = 4 << 20;
 
 pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
     let research = desk.research();
     match command {
-        Command::Run { goal, options } => {
-            return follow_to_end(research.start(&goal, (*options).into()).await?, research, out).await;
+        Command::Run { goal, options, encoding } => {
+            return follow_to_end(
+                research.start_with(&goal, (*options).into(), encoding).await?,
+                research,
+                out,
+            )
+            .await;
         }
-        Command::FollowUp { task, request, from } => {
-            return follow_to_end(research.follow_up(task.id(), from, &request).await?, research, out).await;
+        Command::FollowUp { task, request, from, encoding } => {
+            return follow_to_end(
+                research.follow_up_with(task.id(), from, &request, encoding).await?,
+                research,
+                out,
+            )
+            .await;
         }
         Command::Resume { task, token_budget } => {
             return follow_to_end(research.resume_task(task.id(), token_budget).await?, research, out).await;
@@ -53,13 +63,14 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
             show::timeline(&progress, &events, desk.clock(), out);
         }
         Command::Stop(task) => done(research.stop(task.id()).await, out)?,
-        Command::Plan { task, accept: false, file: None } => {
+        Command::Plan { task, accept: false, file: None, .. } => {
             let plan = research.progress(task.id(), None).await?.plan;
             let none = || out.text("research.cli.no_plan", &[]);
             out.result(&plan, || plan.as_ref().map_or_else(none, |plan| show::plan(plan, out)));
         }
-        Command::Plan { task, file, .. } => {
-            done(research.accept_plan(task.id(), file.as_deref().map(read_plan).transpose()?).await, out)?;
+        Command::Plan { task, file, encoding, .. } => {
+            let edited = file.map(|file| read_plan(&file, encoding, out)).transpose()?;
+            done(research.accept_plan(task.id(), edited).await, out)?;
         }
         Command::Approve { approval, choice } => {
             done(research.answer_approval(ApprovalId(approval), choice).await, out)?
@@ -68,9 +79,9 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
             let (id, number) = finished(version, research).await?;
             show::stored_page(&research.stored_page(id, number, evidence).await?, out);
         }
-        Command::Edit { version, file } => {
+        Command::Edit { version, file, encoding } => {
             let (id, number) = finished(version, research).await?;
-            let number = research.edit(id, number, &read(&file)?).await?;
+            let number = research.edit(id, number, &read(&file, encoding, out)?).await?;
             show::report(&research.report(id, Some(number)).await?, out);
         }
         Command::Discard { task, version, undo: true } => {
@@ -83,14 +94,15 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
         }
         Command::Judge(version) => {
             let (id, number) = finished(version, research).await?;
-            waiting(research.judge(id, number), out).await?;
+            consulting(research.judge(id, number), id, number, research, out).await?;
             show::judgements(&research.report(id, Some(number)).await?, out);
         }
         Command::Ask { version, question } => {
             let (id, number) = finished(version, research).await?;
             match question {
                 Some(question) => {
-                    let answer = waiting(research.ask(id, number, &question), out).await?;
+                    let answer =
+                        consulting(research.ask(id, number, &question), id, number, research, out).await?;
                     out.result(&answer, || show::answer(&answer, out));
                 }
                 None => show::answers(&research.answers(id, number).await?, out),
@@ -99,7 +111,7 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
         Command::Export { version, file, format } => {
             let (id, number) = finished(version, research).await?;
             let bytes = research.export(id, number, format.unwrap_or_else(|| format_of(&file))).await?;
-            fs::write(&file, bytes).map_err(|cause| Error::writing(&file, &cause))?;
+            desk.write_file(file.clone(), bytes).await?;
             let path = file.display().to_string();
             out.result(&json!({ "path": path }), || out.text("research.cli.saved", &[("path", &path)]));
         }
@@ -113,6 +125,12 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
             out.result(&json!({ "done": true }), || out.text("research.cli.deleted", &[("id", &id)]));
         }
         Command::Undelete(task) => done(research.undelete(task.id()).await, out)?,
+        Command::EmptyTrash => {
+            let count = research.erase_deleted().await?;
+            out.result(&json!({ "erased": count }), || {
+                out.text("research.erased", &[("count", &count.to_string())])
+            });
+        }
     }
     Ok(Exit::Done)
 }
@@ -133,10 +151,22 @@ async fn finished(version: Version, research: &Research) -> Result<(TaskId, u32)
     Ok((task.summary.id, version.number.or(newest_done).unwrap_or(task.summary.version)))
 }
 
-async fn waiting<T>(work: impl Future<Output = T>, out: &Output) -> T {
+/// Waits for a call about a finished version, and shows the warnings that it adds.
+async fn consulting<T>(
+    call: impl Future<Output = Result<T>>,
+    id: TaskId,
+    version: u32,
+    research: &Research,
+    out: &Output,
+) -> Result<T> {
+    let before = research.report(id, Some(version)).await?.warnings;
     let spinner = out.progress();
-    let outcome = work.await;
+    let outcome = call.await;
     spinner.finish_and_clear();
+    for warning in research.report(id, Some(version)).await?.warnings.iter().filter(|it| !before.contains(it))
+    {
+        out.warn(warning);
+    }
     outcome
 }
 
@@ -152,16 +182,24 @@ fn format_of(file: &Path) -> ExportFormat {
     }
 }
 
-fn read(file: &Path) -> Result<String> {
+fn read(file: &Path, encoding: Option<Encoding>, out: &Output) -> Result<String> {
     let mut bytes = Vec::new();
     let read = match file == Path::new("-") {
-        true => io::stdin().take(LARGEST_FILE).read_to_end(&mut bytes),
-        false => fs::File::open(file).and_then(|file| file.take(LARGEST_FILE).read_to_end(&mut bytes)),
+        true => io::stdin().take(LARGEST_FILE + 1).read_to_end(&mut bytes),
+        false => fs::File::open(file).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes)),
     };
     read.map_err(|cause| Error::reading(file, &cause))?;
-    Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
+    if bytes.len() as u64 > LARGEST_FILE {
+        let cause = out.text("research.cli.too_large", &[("limit", &(LARGEST_FILE >> 20).to_string())]);
+        return Err(Error::reading(file, &io::Error::other(cause)));
+    }
+    let decoded = Decoded::from_bytes(&file.display().to_string(), &bytes, encoding)?;
+    if let Some(guess) = decoded.guess {
+        out.warn(&guess);
+    }
+    Ok(decoded.text)
 }
 
-fn read_plan(file: &Path) -> Result<Plan> {
-    serde_json::from_str(&read(file)?).map_err(|cause| Error::reading(file, &cause.into()))
+fn read_plan(file: &Path, encoding: Option<Encoding>, out: &Output) -> Result<Plan> {
+    serde_json::from_str(&read(file, encoding, out)?).map_err(|cause| Error::reading(file, &cause.into()))
 }

@@ -11,7 +11,7 @@ use super::{
     table::Updates,
 };
 use crate::{
-    Desk, Error,
+    Desk, Encoding, Error,
     research::{ApprovalChoice, ApprovalId, ExportFormat, Plan, TaskFilter, TaskId, TaskOptions, TextUpdate},
 };
 
@@ -58,6 +58,8 @@ struct Start {
     goal: String,
     #[ts(type = r#"Partial<import("./research/TaskOptions").TaskOptions>"#)]
     options: TaskOptions,
+    #[ts(optional = nullable)]
+    encoding: Option<Encoding>,
 }
 
 #[derive(Deserialize, TS)]
@@ -190,7 +192,7 @@ pub(super) fn add_to(table: &mut Table<Desk>) {
 
     // Its options may name documents on this computer.
     table.add("research_start", Local, "Starts a new task", async |desk, it: Start| {
-        Ok(desk.research().start(&it.goal, it.options).await?.id)
+        Ok(desk.research().start_with(&it.goal, it.options, it.encoding).await?.id)
     });
     table.add(
         "research_follow_up",
@@ -253,6 +255,12 @@ pub(super) fn add_to(table: &mut Table<Desk>) {
                 desk.research().undelete(it.id).await
             }
         },
+    );
+    table.add(
+        "research_erase_deleted",
+        Local,
+        "Erases the deleted tasks for good, and counts them",
+        async |desk, _: Nothing| desk.research().erase_deleted().await,
     );
     table.add("research_set_pinned", Write, "Pins or unpins a task", async |desk, it: SetPinned| {
         desk.research().set_pinned(it.id, it.pinned).await

@@ -10,8 +10,9 @@ use super::{
     pipeline::{self, Writer},
     prompts::{self, Form},
     rows::{
-        self, Json, json,
-        sources::{self, SourcedEvidence},
+        self, Json,
+        evidence::{self, SourcedEvidence},
+        json,
         timeline::{self, PhaseBranch},
         versions,
     },
@@ -30,9 +31,11 @@ impl Research {
         if run.config().digest {
             return Err(ResearchFault::NoModel.into());
         }
-        let claims = Writer::new(&run).await?.check(run.version.finished_body()?).await?;
+        let writer = Writer::new(&run).await?;
+        let claims = writer.check(run.version.finished_body()?).await?;
         let (judged, version) =
-            (pipeline::judge(&run, PhaseBranch::default(), &claims, &[]).await, run.version.id);
+            (pipeline::judge(&writer, PhaseBranch::default(), &claims, &[]).await, run.version.id);
+        // A failure is returned below.
         let judgements = judged.as_ref().ok().cloned();
         // Also after a failure, so that what it spent and finished is on disk before this returns.
         let save = move |tx: &Tx| {
@@ -55,10 +58,12 @@ impl Research {
         let (writer, version, digest) = (Writer::new(&run).await?, run.version.id, run.config().digest);
         let calls_before = self.context.store.read(move |db| timeline::spending(db, version)).await?.len();
         let markdown =
-            if digest { nearest_quotes(&writer, &question)? } else { answer(&writer, &question).await? };
+            if digest { nearest_quotes(&writer, &question) } else { answer(&writer, &question).await };
 
-        let (now, saved) = (self.context.clock.now(), (question.clone(), markdown.clone()));
+        // Also after a failure, so that its spending and warnings are on disk before this returns.
         run.journal.commit(|_| Ok(())).await?;
+        let markdown = markdown?;
+        let (now, saved) = (self.context.clock.now(), (question.clone(), markdown.clone()));
         let spending = self.context.store.read(move |db| timeline::spending(db, version)).await?;
         let usage = timeline::total(spending.iter().skip(calls_before));
         let save = move |tx: &Tx| {
@@ -80,7 +85,7 @@ impl Research {
     pub async fn answers(&self, id: TaskId, version: u32) -> Result<Vec<ReportAnswer>> {
         let load = move |db: &Connection| {
             let version = versions::find(db, id, Some(version))?.id;
-            let evidence = sources::evidence(db, version)?;
+            let evidence = evidence::of_version(db, version)?;
             rows::all(
                 db,
                 "SELECT * FROM research_answers WHERE version_id = ?1 ORDER BY id",
@@ -119,13 +124,14 @@ impl Research {
 
 async fn answer(writer: &Writer<'_>, question: &str) -> Result<String> {
     let (run, at) = (writer.run, PhaseBranch::default());
+    writer.require_usable_evidence()?;
     let room = run.room(at).await?;
     let form = Form::new(prompts::ASK, run.config(), room, 1200)
         .with("question", clip_to_tokens(question, room / 8));
     let report = prompts::fitted_report(run.version.finished_body()?, form.free() / 3);
-    let form = form.with("report", report);
+    let form = form.with_parts("report", writer.parts(&report));
     let evidence = prompts::evidence(&prompts::fitting(writer.nearest(question, ""), form.free()));
-    writer.write(at, &form.with("evidence", evidence).prompt(), Shown::No).await
+    writer.write(at, &form.with_material("evidence", evidence), Shown::No).await
 }
 
 fn nearest_quotes(writer: &Writer<'_>, question: &str) -> Result<String> {

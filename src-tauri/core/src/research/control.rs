@@ -15,10 +15,10 @@ use super::{
         versions::{self, Version},
     },
     run::{Run, stop_gateway_runs},
-    run_config,
+    run_config::{self, RunConfig},
 };
 use crate::{
-    Result,
+    Encoding, Result,
     store::{Lease, Topic, Tx},
 };
 
@@ -48,9 +48,19 @@ impl Started {
 impl Research {
     /// Saves a new task and starts it. `#words` at the end of the goal become its tags.
     pub async fn start(&self, goal: &str, options: TaskOptions) -> Result<Started> {
+        self.start_with(goal, options, None).await
+    }
+
+    /// [`Research::start`], reading the user's text files in `encoding` where one is given.
+    pub async fn start_with(
+        &self,
+        goal: &str,
+        options: TaskOptions,
+        encoding: Option<Encoding>,
+    ) -> Result<Started> {
         let (goal, tags) = library::split_tags(required(goal, LONGEST_GOAL)?);
         let mut options = tokio::task::spawn_blocking(move || run_config::checked(options)).await??;
-        let config = self.run_config(goal, "", &options).await?;
+        let config = RunConfig { encoding, ..self.run_config(goal, "", &options).await? };
         let may_recall = config.recall && self.context.store.read(knowledge::has_findings).await?;
         if !config.search && config.docs.is_empty() && !may_recall {
             return Err(ResearchFault::NothingToRead.into());
@@ -72,6 +82,17 @@ impl Research {
 
     /// Starts the next version from version `from`, or from the newest finished one.
     pub async fn follow_up(&self, id: TaskId, from: Option<u32>, request: &str) -> Result<Started> {
+        self.follow_up_with(id, from, request, None).await
+    }
+
+    /// [`Research::follow_up`], with another encoding for the user's text files than that version had.
+    pub async fn follow_up_with(
+        &self,
+        id: TaskId,
+        from: Option<u32>,
+        request: &str,
+        encoding: Option<Encoding>,
+    ) -> Result<Started> {
         let request = required(request, LONGEST_REQUEST)?;
         let lease = self.claim(id).await?;
         let load = move |db: &_| Ok((versions::task(db, id)?, versions::finished(db, id, from)?));
@@ -81,6 +102,7 @@ impl Research {
             return Err(ResearchFault::NoModel.into());
         }
         config.language = parent.config.language.clone();
+        config.encoding = encoding.or(parent.config.encoding);
         let now = self.context.clock.now();
         let add = move |tx: &Tx| versions::add(tx, id, VersionKind::FollowUp, Some(&parent), &config, now);
         self.launch(self.context.store.write(add).await?, lease, EventKind::Started).await

@@ -1,11 +1,11 @@
 //! What can go wrong in research.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::error::{Error, ErrorKind, Fault};
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[serde(tag = "code", rename_all = "snake_case")]
 pub(super) enum ResearchFault {
     EmptyText,
@@ -29,6 +29,13 @@ pub(super) enum ResearchFault {
     NoPlanAwaited { id: i64 },
     NoSuchApproval,
     FilteredOut { url: String },
+    TooOld { published: String },
+    PageSaysLess,
+    ReadWithWarning { address: String, cause: Error },
+    SourceRefused { title: String, url: String, cause: Error },
+    PageRefused { url: String, cause: Error },
+    GoalRefused { cause: Error },
+    EverySourceRefused,
     NothingFound,
     NothingReadable { cause: Error },
     NothingRelevant { count: usize },
@@ -48,6 +55,13 @@ impl Fault for ResearchFault {
     fn kind(&self) -> ErrorKind {
         match self {
             Self::FilteredOut { .. }
+            | Self::TooOld { .. }
+            | Self::PageSaysLess
+            | Self::ReadWithWarning { .. }
+            | Self::SourceRefused { .. }
+            | Self::PageRefused { .. }
+            | Self::GoalRefused { .. }
+            | Self::EverySourceRefused
             | Self::NothingFound
             | Self::NothingReadable { .. }
             | Self::NothingRelevant { .. }
@@ -73,7 +87,12 @@ pub(super) fn required(text: &str, limit: usize) -> crate::Result<&str> {
     }
 }
 
-#[test]
-fn research_faults_are_worded() {
-    crate::error::assert_worded::<ResearchFault>();
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn research_faults_are_worded() {
+        crate::error::assert_worded::<ResearchFault>();
+    }
 }

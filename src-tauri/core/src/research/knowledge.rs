@@ -1,6 +1,6 @@
 //! The knowledge base: the evidence of finished reports, recalled by keywords and, with an embedder, by meaning.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use rusqlite::{Connection, params};
 
@@ -9,7 +9,7 @@ use super::{
     fault::required,
     passages::{Words, keywords, stem},
     rows::{
-        self, sources,
+        self, evidence, sources,
         timeline::{self, PhaseBranch},
         versions::VersionId,
     },
@@ -90,22 +90,26 @@ fn has_other_findings(db: &Connection, except: Option<i64>) -> Result<bool> {
 
 /// Makes the task's findings the evidence of its finished versions.
 pub(super) fn refresh(tx: &Tx, task: TaskId) -> Result<()> {
-    let evidence =
-        "SELECT source_id, start, quote FROM research_evidence JOIN research_versions v ON v.id = version_id
-                    WHERE v.task_id = ?1 AND v.status = 'done' AND NOT discarded";
-    tx.execute(
-        &format!(
-            "DELETE FROM research_findings WHERE source_id IN (SELECT id FROM research_sources WHERE task_id = ?1)
-             AND (source_id, start, quote) NOT IN ({evidence})"
-        ),
-        [task.0],
-    )?;
-    let sql = format!(
-        "INSERT OR IGNORE INTO research_findings (source_id, start, quote) {evidence}
-         RETURNING id, quote, (SELECT title FROM research_sources WHERE research_sources.id = source_id)"
-    );
-    let added: Vec<(i64, String, String)> = rows::all(tx, &sql, [task.0], |row| row.try_into())?;
-    for (id, quote, title) in added {
+    let wanted = evidence::of_reports(tx, task)?;
+    let places: HashSet<_> =
+        wanted.iter().map(|it| (it.source.id.0, it.evidence.start, it.evidence.end)).collect();
+    let sql = "SELECT f.id, source_id, start, start + length(CAST(q.text AS BLOB)) FROM research_findings f
+               JOIN research_sources s ON s.id = source_id JOIN texts q ON q.id = quote_id WHERE task_id = ?1";
+    let mut held = HashSet::new();
+    for (id, source, start, end) in rows::all(tx, sql, [task.0], |row| <(i64, i64, u32, u32)>::try_from(row))?
+    {
+        if places.contains(&(source, start, end)) {
+            held.insert((source, start));
+        } else {
+            tx.execute("DELETE FROM research_findings WHERE id = ?1", [id])?;
+        }
+    }
+    for item in wanted.iter().filter(|it| held.insert((it.source.id.0, it.evidence.start))) {
+        let (title, quote) = (&item.source.title, &item.evidence.quote);
+        let sql =
+            "INSERT INTO research_findings (source_id, start, quote_id) VALUES (?1, ?2, ?3) RETURNING id";
+        let values = (item.source.id.0, item.evidence.start, tx.keep_text(quote)?);
+        let id: i64 = tx.prepare_cached(sql)?.query_row(values, |row| row.get(0))?;
         let sql = "INSERT INTO research_finding_search (rowid, words) VALUES (?1, ?2)";
         tx.prepare_cached(sql)?.execute(params![id, index_words(&format!("{title}\n{quote}"))])?;
     }
@@ -161,8 +165,9 @@ fn by_keywords(db: &Connection, query: &str, except: Option<i64>) -> Result<Vec<
         return Ok(Vec::new());
     }
     let sql = format!(
-        "SELECT f.id, s.title || ' ' || f.quote FROM research_finding_search
+        "SELECT f.id, s.title || ' ' || q.text FROM research_finding_search
          JOIN research_findings f ON f.id = research_finding_search.rowid {OF_OTHER_TASKS}
+         JOIN texts q ON q.id = quote_id
          WHERE research_finding_search MATCH ?2 ORDER BY rank LIMIT {PER_QUERY}"
     );
     let found: Vec<(i64, String)> =
@@ -179,7 +184,7 @@ fn by_meaning(
     except: Option<i64>,
 ) -> Result<Vec<Vec<i64>>> {
     let sql = format!(
-        "SELECT f.id, vector FROM research_vectors JOIN research_findings f ON f.id = finding_id {OF_OTHER_TASKS}
+        "SELECT f.id, vector FROM research_vectors JOIN research_findings f USING (quote_id) {OF_OTHER_TASKS}
          WHERE model = ?2"
     );
     let mut near: Vec<Vec<(f32, i64)>> = vec![Vec::new(); queries.len()];
@@ -210,8 +215,8 @@ fn fused(rankings: &[Vec<i64>]) -> impl Iterator<Item = i64> {
 
 fn finding(db: &Connection, id: i64) -> Result<Finding> {
     let sql = format!(
-        "SELECT {}, s.task_id, start, quote FROM research_findings f JOIN research_sources s ON s.id = f.source_id
-         WHERE f.id = ?1",
+        "SELECT {}, s.task_id, start, q.text AS quote FROM research_findings f
+         JOIN research_sources s ON s.id = f.source_id JOIN texts q ON q.id = quote_id WHERE f.id = ?1",
         sources::COLUMNS
     );
     Ok(db.prepare_cached(&sql)?.query_row([id], |row| {
@@ -232,8 +237,9 @@ async fn unit_vectors(embedder: &Embedder, texts: &[String]) -> Result<Vec<Vec<f
 
 async fn embed_missing(context: &Context, embedder: &Embedder) -> Result<()> {
     let sql = format!(
-        "SELECT f.id, quote FROM research_findings f {OF_OTHER_TASKS} WHERE NOT EXISTS
-         (SELECT 1 FROM research_vectors WHERE finding_id = f.id AND model = ?2) ORDER BY f.id DESC LIMIT ?3"
+        "SELECT q.id, q.text FROM research_findings f {OF_OTHER_TASKS} JOIN texts q ON q.id = f.quote_id
+         WHERE NOT EXISTS (SELECT 1 FROM research_vectors v WHERE v.quote_id = q.id AND model = ?2)
+         GROUP BY q.id ORDER BY max(f.id) DESC LIMIT ?3"
     );
     let model = embedder.name().to_owned();
     let values = (None::<i64>, model.clone(), EMBEDDED_AT_ONCE);
@@ -245,10 +251,12 @@ async fn embed_missing(context: &Context, embedder: &Embedder) -> Result<()> {
     let (ids, quotes): (Vec<i64>, Vec<String>) = missing.into_iter().unzip();
     let vectors = unit_vectors(embedder, &quotes).await?;
     let save = move |tx: &Tx| {
-        for (id, vector) in ids.into_iter().zip(vectors) {
+        for ((id, quote), vector) in ids.into_iter().zip(quotes).zip(vectors) {
             let bytes: Vec<u8> = vector.into_iter().flat_map(f32::to_le_bytes).collect();
-            let sql = "REPLACE INTO research_vectors SELECT id, ?2, ?3 FROM research_findings WHERE id = ?1";
-            tx.prepare_cached(sql)?.execute(params![id, model, bytes])?;
+            // The text may have been deleted meanwhile, and its id given to another.
+            let sql =
+                "REPLACE INTO research_vectors SELECT id, ?2, ?3 FROM texts WHERE id = ?1 AND text = ?4";
+            tx.prepare_cached(sql)?.execute(params![id, model, bytes, quote])?;
         }
         Ok(())
     };

@@ -81,17 +81,22 @@ fn detect(goal: &str) -> &'static str {
     }
 }
 
-#[test]
-fn a_report_is_in_the_language_of_its_goal_unless_set_otherwise() {
-    for (asked, goal, name) in [
-        ("", "固态电池的成本", "Chinese (中文)"),
-        ("", "对比 React Server Components 和 Astro Islands", "Chinese (中文)"),
-        ("", "What is the market share of 宁德时代?", "English"),
-        ("", "全固体電池のコスト", "Japanese (日本語)"),
-        ("", "Wie teuer sind Festkörperbatterien?", "the language of the goal"),
-        ("English", "固态电池的成本", "English"),
-        ("Svenska", "What is a tide?", "Svenska"),
-    ] {
-        assert_eq!(ReportLanguage::choose(asked, goal).name(), name, "{goal}");
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_report_is_in_the_language_of_its_goal_unless_set_otherwise() {
+        for (asked, goal, name) in [
+            ("", "固态电池的成本", "Chinese (中文)"),
+            ("", "对比 React Server Components 和 Astro Islands", "Chinese (中文)"),
+            ("", "What is the market share of 宁德时代?", "English"),
+            ("", "全固体電池のコスト", "Japanese (日本語)"),
+            ("", "Wie teuer sind Festkörperbatterien?", "the language of the goal"),
+            ("English", "固态电池的成本", "English"),
+            ("Svenska", "What is a tide?", "Svenska"),
+        ] {
+            assert_eq!(ReportLanguage::choose(asked, goal).name(), name, "{goal}");
+        }
     }
 }

@@ -107,6 +107,20 @@ impl Research {
         self.context.store.write(show).await
     }
 
+    /// Erases every deleted task now, with the stored pages that no other task has. Gives their number.
+    pub async fn erase_deleted(&self) -> Result<usize> {
+        let sql = "SELECT id FROM research_tasks WHERE deleted_at IS NOT NULL";
+        let erase = move |tx: &Tx| {
+            let ids: Vec<i64> = rows::all(tx, sql, [], |row| row.get(0))?;
+            for id in &ids {
+                tx.execute("DELETE FROM research_tasks WHERE id = ?1", [id])?;
+                tx.changed(Topic::Research, Some(*id))?;
+            }
+            Ok(ids.len())
+        };
+        self.context.store.write(erase).await
+    }
+
     pub(super) async fn empty_trash(&self) -> Result<()> {
         let (sql, before) =
             ("DELETE FROM research_tasks WHERE deleted_at < ?1", self.context.clock.now().plus(-TRASH_KEPT));
@@ -128,14 +142,13 @@ impl Research {
                 files.extend(report.markdown().map(|markdown| (format!("v{version}.md"), markdown)));
             }
             let folder = folder.join(id.0.to_string());
-            let write = move || {
-                fs::create_dir_all(&folder)
-                    .and_then(|()| {
-                        files.iter().try_for_each(|(name, text)| fs::write(folder.join(name), text))
-                    })
-                    .map_err(|cause| Error::writing(&folder, &cause))
-            };
-            tokio::task::spawn_blocking(write).await??;
+            let created = folder.clone();
+            let create =
+                move || fs::create_dir_all(&created).map_err(|cause| Error::writing(&created, &cause));
+            tokio::task::spawn_blocking(create).await??;
+            for (name, text) in files {
+                self.context.store.save_file(folder.join(name), text.into_bytes()).await?;
+            }
         }
         Ok(tasks.len())
     }

@@ -156,15 +156,20 @@ fn pending() -> Work {
     }
 }
 
-#[test]
-fn every_event_is_worded() {
-    let declaration = <EventKind as ts_rs::TS>::inline(&ts_rs::Config::new());
-    let kinds: Vec<&str> =
-        declaration.split("\"kind\": \"").skip(1).filter_map(|it| it.split('"').next()).collect();
-    assert!(kinds.len() > 20, "{declaration}");
-    for key in kinds.iter().map(|kind| format!("research.event.{kind}")) {
-        assert_ne!(Language::En.text(&key, &[]), key);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_event_is_worded() {
+        let declaration = <EventKind as ts_rs::TS>::inline(&ts_rs::Config::new());
+        let kinds: Vec<&str> =
+            declaration.split("\"kind\": \"").skip(1).filter_map(|it| it.split('"').next()).collect();
+        assert!(kinds.len() > 20, "{declaration}");
+        for key in kinds.iter().map(|kind| format!("research.event.{kind}")) {
+            assert_ne!(Language::En.text(&key, &[]), key);
+        }
+        let asked = EventKind::Searched { query: "tides".into(), count: 1 };
+        assert_eq!(worded(&asked, None, Language::En), "Searched for “tides”: 1 result");
     }
-    let asked = EventKind::Searched { query: "tides".into(), count: 1 };
-    assert_eq!(worded(&asked, None, Language::En), "Searched for “tides”: 1 result");
 }

@@ -1,9 +1,12 @@
 //! Fills in the prompt files. A line of three dashes divides each into its system and its user part.
 
+use std::collections::BTreeSet;
+
 use url::Url;
 
 use super::{
-    Source, citation::without_markers, prose, rows::sources::SourcedEvidence, run_config::RunConfig,
+    Source, SourceId, citation::without_markers, prose, rows::evidence::SourcedEvidence,
+    run_config::RunConfig,
 };
 use crate::services::openai::{Prompt, clip_to_tokens, estimate_tokens, fill};
 
@@ -21,13 +24,29 @@ pub(super) const CRITIQUE: &str = include_str!("../../prompts/research/critique.
 pub(super) const REVISE: &str = include_str!("../../prompts/research/revise.md");
 pub(super) const SETTLE: &str = include_str!("../../prompts/research/settle.md");
 pub(super) const ASK: &str = include_str!("../../prompts/research/ask.md");
+pub(super) const PROBE: &str = include_str!("../../prompts/research/probe.md");
 const RULES: &str = include_str!("../../prompts/research/rules.md");
+
+/// A piece of a prompt, with the sources whose words it repeats. It is left out if one of them must be.
+#[derive(Clone)]
+pub(super) struct Part {
+    pub sources: Vec<SourceId>,
+    pub text: String,
+}
+
+impl Part {
+    pub fn own(text: impl ToString) -> Self {
+        Self { sources: Vec::new(), text: text.to_string() }
+    }
+}
 
 /// A prompt being fitted to `room` tokens, which its answer must share.
 #[derive(Clone)]
 pub(super) struct Form {
     template: &'static str,
-    values: Vec<(&'static str, String)>,
+    values: Vec<(&'static str, Vec<Part>)>,
+    /// The value without which the prompt is pointless.
+    material: Option<&'static str>,
     room: usize,
     answer: usize,
 }
@@ -37,19 +56,38 @@ impl Form {
     pub fn new(template: &'static str, config: &RunConfig, room: usize, answer: usize) -> Self {
         let goal = [config.goal.as_str(), &config.request].join("\n");
         let goal = if template.contains("{{request}}") { &config.goal } else { goal.trim_end() };
-        let values = vec![
-            ("today", config.today.to_string()),
-            ("goal", clip_to_tokens(goal, room / 8).to_owned()),
-            ("request", clip_to_tokens(&config.request, room / 8).to_owned()),
-            ("language", config.language.name().to_owned()),
-        ];
-        Self { template, values, room, answer: answer.min(room * 2 / 5) }
+        Self { template, values: Vec::new(), material: None, room, answer: answer.min(room * 2 / 5) }
+            .with("today", config.today)
+            .with("goal", clip_to_tokens(goal, room / 8))
+            .with("request", clip_to_tokens(&config.request, room / 8))
+            .with("language", config.language.name())
     }
 
-    pub fn with(mut self, name: &'static str, value: impl ToString) -> Self {
+    pub fn with(self, name: &'static str, value: impl ToString) -> Self {
+        self.with_parts(name, vec![Part::own(value)])
+    }
+
+    pub fn with_parts(mut self, name: &'static str, parts: Vec<Part>) -> Self {
         self.values.retain(|(known, _)| *known != name);
-        self.values.push((name, value.to_string()));
+        self.values.push((name, parts));
         self
+    }
+
+    /// Parts of which at least one must be sent.
+    pub fn with_material(self, name: &'static str, parts: Vec<Part>) -> Self {
+        Self { material: Some(name), ..self.with_parts(name, parts) }
+    }
+
+    /// Each source that the prompt draws on, once.
+    pub fn sources(&self) -> Vec<SourceId> {
+        let parts = self.values.iter().flat_map(|(_, parts)| parts);
+        parts.flat_map(|part| part.sources.iter().copied()).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Whether there is material, and none of it comes from `allowed` sources alone.
+    pub fn loses_its_material(&self, allowed: &[SourceId]) -> bool {
+        let material = self.values.iter().find(|(name, _)| Some(*name) == self.material);
+        material.is_some_and(|(_, parts)| !parts.is_empty() && within(parts, allowed).next().is_none())
     }
 
     pub fn answer_tokens(&self) -> usize {
@@ -58,22 +96,46 @@ impl Form {
 
     /// The tokens left for what has not been filled in yet.
     pub fn free(&self) -> usize {
-        let prompt = self.prompt();
+        let prompt = self.prompt(&self.sources());
         self.room
             .saturating_sub(self.answer + estimate_tokens(&prompt.system) + estimate_tokens(&prompt.user))
     }
 
-    pub fn prompt(&self) -> Prompt {
+    /// The prompt, without what comes from other sources than `allowed`.
+    pub fn prompt(&self, allowed: &[SourceId]) -> Prompt {
         let template = self.template.replace("{{rules}}", RULES.trim_end());
         let (system, user) = template.split_once("\n---\n").unwrap_or(("", &template));
-        let values: Vec<(&str, &str)> =
-            self.values.iter().map(|(name, value)| (*name, value.as_str())).collect();
+        let text = |parts: &[Part]| within(parts, allowed).map(|part| part.text.as_str()).collect::<String>();
+        let texts: Vec<(&str, String)> =
+            self.values.iter().map(|(name, parts)| (*name, text(parts))).collect();
+        let values: Vec<(&str, &str)> = texts.iter().map(|(name, text)| (*name, text.trim())).collect();
         Prompt {
             system: fill(system, &values),
             user: fill(user, &values).trim().to_owned(),
             max_tokens: self.answer as u32,
         }
     }
+}
+
+fn within<'a>(parts: &'a [Part], allowed: &[SourceId]) -> impl Iterator<Item = &'a Part> {
+    parts.iter().filter(|part| part.sources.iter().all(|source| allowed.contains(source)))
+}
+
+/// `parts` between an opening and a closing tag, or nothing if there are none.
+pub(super) fn tagged(tag: &str, mut parts: Vec<Part>) -> Vec<Part> {
+    if !parts.is_empty() {
+        parts.insert(0, Part::own(format!("<{tag}>\n")));
+        parts.push(Part::own(format!("</{tag}>")));
+    }
+    parts
+}
+
+/// As many of the first `parts` as `tokens` hold.
+pub(super) fn first_within(parts: impl Iterator<Item = Part>, mut tokens: usize) -> Vec<Part> {
+    let fits = |part: &Part| {
+        tokens.checked_sub(estimate_tokens(&part.text)).inspect(|left| tokens = *left).is_some()
+    };
+    parts.take_while(fits).collect()
 }
 
 /// As much of a report as `tokens` hold.
@@ -92,15 +154,14 @@ fn label(source: &Source) -> String {
 }
 
 /// One line `[n] text` for each, under a line that names the source wherever it changes.
-pub(super) fn numbered<'a>(items: impl IntoIterator<Item = (u32, &'a Source, String)>) -> String {
-    let (mut lines, mut last) = (String::new(), None);
-    for (number, source, text) in items {
-        if last.replace(source.id) != Some(source.id) {
-            lines += &format!("\n{}\n", label(source));
-        }
-        lines += &format!("[{number}] {}\n", prose::one_line(&text));
-    }
-    lines.trim().to_owned()
+pub(super) fn numbered<'a>(items: impl IntoIterator<Item = (u32, &'a Source, String)>) -> Vec<Part> {
+    let mut last = None;
+    let line = |(number, source, text): (u32, &Source, String)| {
+        let is_new = last.replace(source.id) != Some(source.id);
+        let label = if is_new { format!("\n{}\n", label(source)) } else { String::new() };
+        Part { sources: vec![source.id], text: format!("{label}[{number}] {}\n", prose::one_line(&text)) }
+    };
+    items.into_iter().map(line).collect()
 }
 
 /// What [`numbered`] spends on one item, at most.
@@ -123,6 +184,6 @@ pub(super) fn fitting<'a>(
 }
 
 /// A page's own footnote marks are left out, or the model would copy them as citations.
-pub(super) fn evidence(evidence: &[&SourcedEvidence]) -> String {
+pub(super) fn evidence(evidence: &[&SourcedEvidence]) -> Vec<Part> {
     numbered(evidence.iter().map(|it| (it.evidence.number, &it.source, without_markers(&it.evidence.quote))))
 }

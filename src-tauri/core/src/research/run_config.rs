@@ -11,7 +11,7 @@ use super::{
     Depth, Engine, Phase, PhaseModels, Readiness, Research, TaskOptions, fault::ResearchFault,
     language::ReportLanguage,
 };
-use crate::{Error, Result, services::openai::estimate_tokens, settings::EngineChoice};
+use crate::{Encoding, Error, Result, services::openai::estimate_tokens, settings::EngineChoice};
 
 const MOST_DOCUMENTS: usize = 1000;
 /// In tokens.
@@ -32,6 +32,9 @@ pub(super) struct RunConfig {
     pub digest: bool,
     pub language: ReportLanguage,
     pub docs: Vec<String>,
+    /// That of the user's text files, in place of a guess.
+    #[serde(default)]
+    pub encoding: Option<Encoding>,
     pub search: bool,
     pub recall: bool,
     pub allow_private_hosts: bool,
@@ -53,7 +56,7 @@ impl Filters {
     pub fn allow(&self, url: &str, published: Option<&str>) -> bool {
         let host = Url::parse(url).ok().and_then(|url| url.host_str().map(str::to_owned)).unwrap_or_default();
         let covers = |domain: &String| host == *domain || host.ends_with(&format!(".{domain}"));
-        let day = published.and_then(|text| text.get(..10)?.parse::<Date>().ok());
+        let day = published.and_then(day_of);
         (self.include_domains.is_empty() || self.include_domains.iter().any(covers))
             && !self.exclude_domains.iter().any(covers)
             && self.since.zip(day).is_none_or(|(since, day)| day >= since)
@@ -134,6 +137,7 @@ impl Research {
             digest: engine == Engine::Direct && !ready.model,
             language: ReportLanguage::choose(&either(&options.language, settings.language), goal),
             docs,
+            encoding: None,
             search: !options.docs_only && (ready.search || engine == Engine::Hermes),
             recall: !options.docs_only && settings.knowledge_base,
             allow_private_hosts: options.allow_private_hosts,
@@ -153,6 +157,11 @@ impl Research {
             },
         })
     }
+}
+
+/// Some services give words such as "3 days ago", which name no day.
+pub(super) fn day_of(published: &str) -> Option<Date> {
+    published.get(..10)?.parse().ok()
 }
 
 pub(super) fn is_address(document: &str) -> bool {

@@ -9,7 +9,8 @@ use super::{
     knowledge,
     rows::{
         self,
-        sources::{self, SourcedEvidence},
+        evidence::{self, SourcedEvidence},
+        sources,
         timeline::{self, PhaseBranch},
         versions::{self, Version},
     },
@@ -42,7 +43,7 @@ impl Research {
     /// The stored page that a piece of evidence was found in.
     pub async fn stored_page(&self, id: TaskId, version: u32, evidence: u32) -> Result<StoredPage> {
         let load = move |db: &Connection| {
-            let all = sources::evidence(db, versions::find(db, id, Some(version))?.id)?;
+            let all = evidence::of_version(db, versions::find(db, id, Some(version))?.id)?;
             let found = all.into_iter().map(|item| item.evidence).find(|it| it.number == evidence);
             let found = found.ok_or(ResearchFault::NoSuchEvidence { number: evidence })?;
             let page = sources::page(db, found.source)?;
@@ -135,7 +136,7 @@ impl Research {
 
 /// Claims are checked anew at each reading, so they can never disagree with the text.
 fn report(db: &Connection, version: Version) -> Result<Report> {
-    let evidence = sources::evidence(db, version.id)?;
+    let evidence = evidence::of_version(db, version.id)?;
     let mut sources: Vec<Source> = Vec::new();
     for SourcedEvidence { source, .. } in &evidence {
         if sources.iter().all(|known| known.id != source.id) {

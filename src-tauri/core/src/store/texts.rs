@@ -11,7 +11,6 @@ use crate::Result;
 
 impl Tx<'_> {
     /// The id of `text` in `texts`. Refer to it in this transaction.
-    #[expect(dead_code)]
     pub(crate) fn keep_text(&self, text: &str) -> Result<i64> {
         let hash = Sha256::digest(text).to_vec();
         self.prepare_cached("INSERT INTO texts (hash, text) VALUES (?1, ?2) ON CONFLICT DO NOTHING")?

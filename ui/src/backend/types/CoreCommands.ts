@@ -10,6 +10,7 @@ import type { Comparison } from "./research/Comparison";
 import type { ConfigOffer } from "./review/ConfigOffer";
 import type { Decision } from "./review/Decision";
 import type { DeskError } from "./DeskError";
+import type { Encoding } from "./Encoding";
 import type { ExportFormat } from "./research/ExportFormat";
 import type { FileDiff } from "./review/FileDiff";
 import type { FindingId } from "./review/FindingId";
@@ -110,6 +111,8 @@ export interface CoreCommands {
   research_compare: { input: { id: TaskId, from: number, to: number, }; output: Comparison };
   /** Saves an edit as the next version, and gives its number */
   research_edit: { input: { id: TaskId, from: number, markdown: string, }; output: number };
+  /** Erases the deleted tasks for good, and counts them */
+  research_erase_deleted: { input: Record<symbol, never>; output: number };
   /** A run's timeline after an event */
   research_events: { input: { id: TaskId, version: number, after: number, }; output: Array<TimelineEvent> };
   /** Writes a version to a file */
@@ -141,7 +144,7 @@ export interface CoreCommands {
   /** Replaces a task's tags */
   research_set_tags: { input: { id: TaskId, tags: Array<string>, }; output: null };
   /** Starts a new task */
-  research_start: { input: { goal: string, options: Partial<import("./research/TaskOptions").TaskOptions>, }; output: TaskId };
+  research_start: { input: { goal: string, options: Partial<import("./research/TaskOptions").TaskOptions>, encoding?: Encoding | null, }; output: TaskId };
   /** Stops a run */
   research_stop: { input: { id: TaskId, }; output: null };
   /** The stored page around a quote */

@@ -9,12 +9,8 @@ use crate::{
     research::{
         EventKind, Phase, Question,
         fault::ResearchFault,
-        rows::{
-            self, Json,
-            sources::{self, Quote},
-            timeline::PhaseBranch,
-        },
-        run::Run,
+        rows::{self, Json, evidence, sources::Quote, timeline::PhaseBranch},
+        run::{Run, is_refused},
     },
     services::openai::is_overflow,
     store::Tx,
@@ -26,12 +22,14 @@ const AT_ONCE: usize = 5;
 ///
 /// A failed branch fails the run once the others have finished. If it fails again after a resume, the report
 /// is written without it, so that one question which a service always refuses cannot hold up the rest.
+/// One that moderation refuses is left out at once.
 pub(super) async fn research(
     run: &Run,
     corpus: &Corpus,
     phase: Phase,
     questions: &[Question],
 ) -> Result<Vec<usize>> {
+    let mut is_new = false;
     let research = async {
         let version = run.version.id;
         let sql =
@@ -54,9 +52,9 @@ pub(super) async fn research(
         let some_found = outcomes.iter().flatten().any(|quotes| !quotes.is_empty());
         let mut failures =
             (1..).zip(&outcomes).filter_map(|(number, outcome)| Some((number, outcome.as_ref().err()?)));
-        if let Some((_, error)) = failures
-            .find(|(number, error)| !some_found || !failed_before.contains(number) || is_overflow(error))
-        {
+        if let Some((_, error)) = failures.find(|(number, error)| {
+            !some_found || !(failed_before.contains(number) || is_refused(error)) || is_overflow(error)
+        }) {
             return Err(error.clone());
         }
         let mut found = Vec::new();
@@ -70,13 +68,22 @@ pub(super) async fn research(
         }
         let counts = found.iter().map(|(_, quotes)| quotes.len()).collect();
         run.journal.note(move |tx: &Tx| {
-            let mut each =
-                found.iter().flat_map(|(question, quotes)| quotes.iter().map(move |it| (question, it)));
-            each.try_for_each(|(question, quote)| sources::add_evidence(tx, version, question, quote))
+            let each = found
+                .iter()
+                .flat_map(|(question, quotes)| quotes.iter().map(move |it| (question.as_str(), it)));
+            evidence::add(tx, version, each)
         });
+        is_new = true;
         Ok(counts)
     };
-    run.step("evidence", (phase, questions), research).await
+    let counts = run.step("evidence", (phase, questions), research).await?;
+    if is_new {
+        // They repeat the words of pages, and the step above now stands for them.
+        let sql = "DELETE FROM research_steps WHERE version_id = ?1 AND (key LIKE 'question:%' OR key LIKE 'quotes:%')";
+        let version = run.version.id;
+        run.journal.note(move |tx| Ok(tx.execute(sql, [version.0]).map(drop)?));
+    }
+    Ok(counts)
 }
 
 async fn branch(

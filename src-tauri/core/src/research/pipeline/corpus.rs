@@ -18,6 +18,7 @@ use crate::{
         fault::ResearchFault,
         knowledge,
         passages::{self, Passage, Words},
+        prompts::{self, Part},
         prose,
         rows::{
             self, Json,
@@ -27,7 +28,7 @@ use crate::{
         run::Run,
         run_config::is_address,
     },
-    services::{documents, openai::clip_to_tokens},
+    services::documents,
     store::Tx,
 };
 
@@ -83,16 +84,18 @@ impl Corpus {
     }
 
     /// The documents' titles and first words, so that a plan can be about them.
-    pub fn overview(&self, tokens: usize) -> String {
+    pub fn overview(&self, tokens: usize) -> Vec<Part> {
         let line = |indexed: &Arc<IndexedPage>| {
             let start =
                 indexed.passages.first().map_or("", |passage| &indexed.page.text[passage.range.clone()]);
-            format!("- {}: {}\n", indexed.page.source.title, prose::clip(&prose::one_line(start), 160))
+            let source = &indexed.page.source;
+            let text = format!("- {}: {}\n", source.title, prose::clip(&prose::one_line(start), 160));
+            Part { sources: vec![source.id], text }
         };
-        match self.indexed_pages.iter().take(40).map(line).collect::<String>() {
-            lines if lines.is_empty() => lines,
-            lines => format!("<readers_documents>\n{}</readers_documents>", clip_to_tokens(&lines, tokens)),
-        }
+        prompts::tagged(
+            "readers_documents",
+            prompts::first_within(self.indexed_pages.iter().take(40).map(line), tokens),
+        )
     }
 
     /// Adds what earlier tasks found on the subject. Only their quotes are passages, not their whole pages.
@@ -138,6 +141,7 @@ impl Corpus {
         let sql = "DELETE FROM research_steps WHERE version_id = ?1 AND key NOT LIKE '%plan:%'";
         run.journal.note(move |tx| Ok(tx.execute(sql, [version.0]).map(drop)?));
         Err(match self.skipped.iter().map(|it| it.reason.clone()).chain(unread).next() {
+            _ if count > 0 && run.count_left_out() >= count => ResearchFault::EverySourceRefused,
             _ if count > 0 => ResearchFault::NothingRelevant { count },
             Some(cause) => ResearchFault::NothingReadable { cause },
             None => ResearchFault::NothingFound,
@@ -150,7 +154,8 @@ async fn read_documents(run: &Run) -> Result<(Vec<SourceId>, Vec<SkippedDocument
     let (addresses, paths): (Vec<String>, Vec<String>) =
         run.config().docs.iter().cloned().partition(|document| is_address(document));
     let paths: Vec<PathBuf> = paths.into_iter().map(PathBuf::from).collect();
-    let (files, skipped) = documents::read_all(&paths).await?;
+    let (files, skipped) = documents::read_all_with(&paths, run.config().encoding).await?;
+    files.iter().for_each(|file| reading::pass_on_warnings(run, Phase::Research.into(), file));
     let skip = |it: documents::Skipped| SkippedDocument { path: it.path, reason: it.reason };
     let mut skipped: Vec<SkippedDocument> = skipped.into_iter().map(skip).collect();
 
@@ -158,12 +163,7 @@ async fn read_documents(run: &Run) -> Result<(Vec<SourceId>, Vec<SkippedDocument
     let store_files = move |tx: &Tx| {
         let store = |document| {
             let (asked_url, origin) = (String::new(), Origin::User);
-            sources::store(
-                tx,
-                task,
-                &NewPage { document, asked_url, origin, snippet_only: false, published: None },
-                now,
-            )
+            sources::store(tx, task, &NewPage { document, asked_url, origin, snippet_only: false }, now)
         };
         files.into_iter().map(store).collect::<Result<Vec<_>>>()
     };

@@ -46,7 +46,7 @@ pub(super) async fn review(run: &Run, draft: &mut Written) -> Result<()> {
     let writer = Writer::new(run).await?;
     // Saved, because Revise adds evidence, which could give a false marker a meaning when the run is resumed.
     let claims = run.step("claims", &draft.body, writer.check(&draft.body)).await?;
-    let judgements = judge(run, PHASE, &claims, &[]).await?;
+    let judgements = judge(&writer, PHASE, &claims, &[]).await?;
     draft.critique = failures(&claims, &judgements, run.config().language.locale());
     draft.critique.truncate(MOST_FAILURES);
     draft.judgements = Some(judgements);
@@ -95,11 +95,11 @@ async fn edit(writer: &Writer<'_>, draft: &Written) -> Result<Vec<CritiquePoint>
     let run = writer.run;
     let form = Form::new(prompts::CRITIQUE, run.config(), run.room(PHASE).await?, 3000);
     let failures = clip_to_tokens(&list(&draft.critique), form.free() / 6).to_owned();
-    let form = form.with("failures", failures);
+    let form = form.with_parts("failures", writer.parts(&failures));
     let text = prompts::fitted_report(&draft.body, form.free() * 4 / 5);
-    let form = form.with("draft", text);
+    let form = form.with_parts("draft", writer.parts(&text));
     let evidence = prompts::evidence(&prompts::fitting(writer.evenly(), form.free()));
-    let Critique { points } = run.json(PHASE, &form.with("evidence", evidence).prompt()).await?;
+    let Critique { points } = run.json(PHASE, &form.with_parts("evidence", evidence)).await?;
 
     let line = |text: &str, limit| prose::clip(&prose::one_line(text), limit);
     let mut faults: Vec<CritiquePoint> = Vec::new();

@@ -3,7 +3,7 @@
 use super::Writer;
 use crate::{
     Result,
-    research::{citation, prose, rows::sources::SourcedEvidence, run::Run},
+    research::{citation, prose, rows::evidence::SourcedEvidence, run::Run},
 };
 
 pub(super) async fn write(run: &Run) -> Result<String> {

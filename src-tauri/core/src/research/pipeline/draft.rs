@@ -9,9 +9,9 @@ use crate::{
         Depth, EventKind, Phase, Plan,
         citation::find_markers,
         fault::ResearchFault,
-        prompts::{self, Form},
+        prompts::{self, Form, Part},
         prose,
-        rows::{sources::SourcedEvidence, timeline::PhaseBranch},
+        rows::{evidence::SourcedEvidence, timeline::PhaseBranch},
         run::{Run, Shown, is_unusable},
     },
     services::openai::{clip_to_tokens, estimate_tokens, fill},
@@ -30,6 +30,7 @@ const MOST_FAILED_AT_FIRST: usize = 3;
 pub(super) async fn write(run: &Run, plan: &Plan, previous: Option<&str>) -> Result<String> {
     let draft = async {
         let drafter = Drafter { writer: Writer::new(run).await?, plan, previous };
+        drafter.writer.require_usable_evidence()?;
         // Sections repeat the instructions, so they are no way to save tokens when it is the budget that is short.
         if plan.sections.is_empty() || run.window(PHASE).await? >= WINDOW_FOR_A_REPORT {
             drafter.whole().await
@@ -58,7 +59,7 @@ impl Drafter<'_> {
         run.add_event(PHASE, EventKind::AskedAgain { error: ResearchFault::NothingCited.into() });
         match self.attempt_whole(prompts::UNCITED).await {
             Ok(second) if !find_markers(&second).is_empty() => Ok(second),
-            // The first is whole, and the check shows its every claim as uncited.
+            // Whatever became of the second, the first is whole, and the check shows its every claim as uncited.
             _ => Ok(first),
         }
     }
@@ -79,24 +80,26 @@ impl Drafter<'_> {
         let words = words.min(form.answer_tokens() / 300 * 100);
         let form = form.with("words", words).with("outline", outline + reminder);
         let previous = self.recalling(self.previous.unwrap_or_default(), form.free() / 2);
-        let form = form.with("previous", previous);
+        let form = form.with_parts("previous", previous);
         let wanted = match self.previous {
             Some(_) => self.writer.nearest(&run.config().request, ""),
             None => self.writer.evenly(),
         };
         let evidence = prompts::evidence(&prompts::fitting(wanted, form.free()));
         self.writer.show("");
-        self.writer.write(PHASE, &form.with("evidence", evidence).prompt(), Shown::Live).await
+        self.writer.write(PHASE, &form.with_material("evidence", evidence), Shown::Live).await
     }
 
     /// What a follow-up is told about the previous report, or one section of it.
-    fn recalling(&self, previous: &str, tokens: usize) -> String {
+    fn recalling(&self, previous: &str, tokens: usize) -> Vec<Part> {
         if previous.is_empty() {
-            return String::new();
+            return Vec::new();
         }
         let request = clip_to_tokens(&self.writer.run.config().request, tokens / 4);
         let previous = prompts::fitted_report(previous, (tokens * 3 / 4).saturating_sub(80));
-        fill(prompts::PREVIOUS, &[("previous", &previous), ("request", request)])
+        let mut parts = prompts::tagged("previous_report", self.writer.parts(&format!("{previous}\n")));
+        parts.push(Part::own(format!("\n\n{}", fill(prompts::PREVIOUS, &[("request", request)]))));
+        parts
     }
 
     async fn by_sections(&self) -> Result<String> {
@@ -177,9 +180,9 @@ impl Drafter<'_> {
             .with("heading", heading)
             .with("words", SECTION_WORDS);
         let previous = self.recalling(self.previous_section(heading), form.free() / 3);
-        let form = form.with("previous", previous);
+        let form = form.with_parts("previous", previous);
         let evidence = prompts::evidence(&prompts::fitting(wanted.iter().copied(), form.free()));
-        let prompt = form.with("evidence", evidence).prompt();
+        let form = form.with_parts("evidence", evidence);
         self.writer.show(before);
         // Left alone, a loop would be continued several times over, for minutes on a slow machine.
         let looping = async {
@@ -190,7 +193,7 @@ impl Drafter<'_> {
             }
         };
         tokio::select! {
-            text = self.writer.write(PHASE, &prompt, Shown::Live) => Ok(prose::under_a_heading(&text?)),
+            text = self.writer.write(PHASE, &form, Shown::Live) => Ok(prose::under_a_heading(&text?)),
             () = looping => Err(ResearchFault::Looped.into()),
         }
     }

@@ -11,20 +11,21 @@ use super::{
     question::locate,
 };
 use crate::{
-    Result,
+    Error, Result,
     research::{
         EventKind, Origin, Question,
+        fault::ResearchFault,
         prompts::{self, Form},
         rows::{
             sources::{self, NewPage, Quote},
-            timeline::PhaseBranch,
+            timeline::{self, PhaseBranch},
         },
         run::{Run, Shown, is_over_budget, is_unusable},
         run_config::Filters,
     },
     services::{
-        hermes::{HermesFault, Reading},
-        openai::{Prompt, json},
+        hermes::{HermesFault, Outcome, Reading},
+        openai::{Prompt, is_moderated, json},
     },
     store::Tx,
 };
@@ -35,6 +36,7 @@ const PASSAGES_IN_PLACE_OF_QUOTES: usize = 5;
 /// Reserved from the budget for the pages that the run will read, since a gateway takes no cap.
 const EXPECTED_TOKENS: usize = 16_000;
 const DOCUMENT_TOKENS: usize = 4000;
+const MOST_REFUSED_PAGES: usize = 3;
 
 #[derive(Deserialize, JsonSchema)]
 struct Findings {
@@ -54,9 +56,12 @@ pub(super) async fn research(
 ) -> Result<Vec<Quote>> {
     let (topic, asked) = (run.config().topic(), format!("{} {}", question.question, question.query));
     let mut own = corpus::rank(corpus.indexed_pages.clone(), &asked, &topic).await?;
-    own.retain(|ranked| ranked.coverage > 0.0);
+    own.retain(|ranked| ranked.coverage > 0.0 && !run.is_left_out(ranked.source().id));
 
-    let delegated = async { run.delegate(at, &prompt(run, at, question, &own).await?, Shown::No).await };
+    let delegated = async {
+        let form = form(run, at, question, &own).await?;
+        run.moderated(at, &form, |prompt| delegate(run, at, prompt)).await
+    };
     let outcome = match delegated.await {
         Err(error) if is_over_budget(&error) => {
             run.add_event(at, EventKind::BudgetReached);
@@ -97,7 +102,7 @@ pub(super) async fn research(
     Ok(best_passages(run, at, &ranking))
 }
 
-async fn prompt(run: &Run, at: PhaseBranch, question: &Question, own: &[RankedPassage]) -> Result<Prompt> {
+async fn form(run: &Run, at: PhaseBranch, question: &Question, own: &[RankedPassage]) -> Result<Form> {
     let form = Form::new(INVESTIGATE, run.config(), run.room(at).await?, EXPECTED_TOKENS)
         .with("most", MOST_QUOTES)
         .with("question", &question.question)
@@ -111,13 +116,38 @@ async fn prompt(run: &Run, at: PhaseBranch, question: &Question, own: &[RankedPa
     let lines = (1..)
         .zip(own.iter().take_while(fits))
         .map(|(n, ranked)| (n, ranked.source(), ranked.text().to_owned()));
-    let passages = match prompts::numbered(lines) {
-        lines if lines.is_empty() => lines,
-        lines => format!("<passages>\n{lines}\n</passages>"),
-    };
-    let mut prompt = form.with("passages", passages).prompt();
+    Ok(form.with_parts("passages", prompts::tagged("passages", prompts::numbered(lines))))
+}
+
+/// A run that moderation ends just after it has opened a page is run again, and told to keep away from that page.
+async fn delegate(run: &Run, at: PhaseBranch, mut prompt: Prompt) -> Result<Outcome> {
     prompt.system = format!("{}\n\n{}", prompt.system, json::describe(&json::schema_of::<Findings>()));
-    Ok(prompt)
+    let (task, version) = (run.version.task, run.version.id);
+    let warnings = run.context.store.read(move |db| timeline::warnings_of_task(db, task)).await?;
+    let refused_page = |warning: &Error| match warning.fault()? {
+        ResearchFault::PageRefused { url, .. } => Some(url),
+        _ => None,
+    };
+    let mut avoided: Vec<String> = warnings.iter().filter_map(refused_page).collect();
+    let most = avoided.len() + MOST_REFUSED_PAGES;
+    loop {
+        let never: String = avoided.iter().map(|url| format!("\nNever open: {url}")).collect();
+        let outcome = run
+            .delegate(at, &Prompt { user: prompt.user.clone() + &never, ..prompt.clone() }, Shown::No)
+            .await?;
+        let cause = match &outcome.answer {
+            Err(error) if is_moderated(error) => error.clone(),
+            _ => return Ok(outcome),
+        };
+        run.journal.commit(|_| Ok(())).await?;
+        match run.context.store.read(move |db| timeline::last_opened(db, version, at)).await? {
+            Some(url) if !avoided.contains(&url) && avoided.len() < most => {
+                avoided.push(url.clone());
+                run.warn(at, ResearchFault::PageRefused { url, cause });
+            }
+            _ => return Err(cause),
+        }
+    }
 }
 
 fn in_words(filters: &Filters) -> String {
@@ -146,7 +176,7 @@ async fn store(run: &Run, at: PhaseBranch, mut readings: Vec<Reading>) -> Result
             sources::store(
                 tx,
                 task,
-                &NewPage { document, asked_url, origin: Origin::Search, snippet_only, published: None },
+                &NewPage { document, asked_url, origin: Origin::Search, snippet_only },
                 now,
             )
         };
@@ -171,6 +201,7 @@ async fn find_quotes(
     let places: Vec<RankedPassage> = read.iter().map(whole).chain(own.iter().cloned()).collect();
     let locate_all = move || {
         let findings = json::read(&answer, &json::schema_of::<Findings>()).map(|it: Findings| it.findings);
+        // An answer in prose has no quotes, and the caller then has code choose passages.
         findings
             .unwrap_or_default()
             .iter()

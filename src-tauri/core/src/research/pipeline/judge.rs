@@ -4,15 +4,16 @@ use futures::{StreamExt, stream};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::Writer;
 use crate::{
     Result,
     research::{
         EventKind, Judgement, Verdict,
         citation::{Claim, without_markers},
-        prompts::{self, Form},
+        fault::ResearchFault,
+        prompts::{self, Form, Part},
         prose,
         rows::timeline::PhaseBranch,
-        run::Run,
     },
     services::openai::{clip_to_tokens, estimate_tokens},
 };
@@ -38,13 +39,14 @@ struct Ruling {
 }
 
 /// Judges the claims that cite evidence. One that `earlier` has judged with the same quotes keeps its verdict,
-/// and one that the model passes over gets none.
+/// and one that the model passes over, or whose source its provider refuses, gets none.
 pub(in crate::research) async fn judge(
-    run: &Run,
+    writer: &Writer<'_>,
     at: PhaseBranch,
     claims: &[Claim],
     earlier: &[(&Claim, &Judgement)],
 ) -> Result<Vec<Judgement>> {
+    let run = writer.run;
     let (mut judgements, mut open) = (Vec::new(), Vec::new());
     for (index, claim) in (0..).zip(claims).filter(|(_, claim)| !claim.quotes.is_empty()) {
         match earlier.iter().find(|(old, _)| old.text == claim.text && old.evidence == claim.evidence) {
@@ -57,7 +59,7 @@ pub(in crate::research) async fn judge(
         let batches = batches(&open, &form);
         let mut calls = Vec::new();
         for batch in &batches {
-            calls.push(run.queued_step(at, "verdicts", batch, rule(run, at, form.clone(), batch)));
+            calls.push(run.queued_step(at, "verdicts", batch, rule(writer, at, form.clone(), batch)));
         }
         // Every call is let finish, so that a resume repeats only those that failed.
         let outcomes: Vec<_> = stream::iter(calls).buffered(CALLS_AT_ONCE).collect().await;
@@ -97,12 +99,28 @@ fn batches(statements: &[(u32, String)], form: &Form) -> Vec<Vec<(u32, String)>>
     batches
 }
 
-async fn rule(run: &Run, at: PhaseBranch, form: Form, batch: &[(u32, String)]) -> Result<Vec<Judgement>> {
-    let list: String =
-        (1..).zip(batch).map(|(number, (_, text))| format!("Statement {number}: {text}\n\n")).collect();
-    let Rulings { verdicts } = run.json(at, &form.with("statements", list).prompt()).await?;
-    let judgement = |(number, (claim, _)): (usize, &(u32, String))| {
-        let ruling = verdicts.iter().find(|ruling| ruling.statement == number)?;
+async fn rule(
+    writer: &Writer<'_>,
+    at: PhaseBranch,
+    form: Form,
+    batch: &[(u32, String)],
+) -> Result<Vec<Judgement>> {
+    let part = |(number, (_, text)): (usize, &(u32, String))| Part {
+        sources: writer.cited_sources(text),
+        text: format!("Statement {number}: {text}\n\n"),
+    };
+    let form = form.with_material("statements", (1..).zip(batch).map(part).collect());
+    let Rulings { verdicts } = match writer.run.json(at, &form).await {
+        // A warning names the sources.
+        Err(error) if matches!(error.fault(), Some(ResearchFault::EverySourceRefused)) => {
+            return Ok(Vec::new());
+        }
+        outcome => outcome?,
+    };
+    let was_sent =
+        |text: &str| !writer.cited_sources(text).iter().any(|source| writer.run.is_left_out(*source));
+    let judgement = |(number, (claim, text)): (usize, &(u32, String))| {
+        let ruling = verdicts.iter().find(|ruling| ruling.statement == number && was_sent(text))?;
         Some(Judgement {
             claim: *claim,
             verdict: ruling.verdict,

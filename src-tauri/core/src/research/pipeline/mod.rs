@@ -16,14 +16,18 @@ mod revise;
 mod writing;
 
 use self::{corpus::Corpus, plan::Planned};
+use std::collections::HashSet;
+
 pub(super) use self::{digest::list_quotes, judge::judge, plan::checked_plan, writing::Writer};
 use super::{
     EventKind, Phase,
+    citation::find_markers,
     rows::{
+        evidence,
         timeline::PhaseBranch,
         versions::{self, Version},
     },
-    run::{Run, Written, is_over_budget},
+    run::{Run, Written, is_over_budget, is_refused},
 };
 use crate::{Result, services::openai::is_overflow};
 
@@ -31,6 +35,7 @@ use crate::{Result, services::openai::is_overflow};
 const REFITS: usize = 4;
 
 pub(super) async fn write_report(run: &Run) -> Result<Written> {
+    run.warn_of_refusals();
     for _ in 0..REFITS {
         match phases(run).await {
             Err(error) if is_overflow(&error) => {
@@ -70,14 +75,25 @@ async fn phases(run: &Run) -> Result<Written> {
     if has(Phase::Critique) {
         match improve(run, &corpus, &mut written).await {
             // The draft is whole and paid for. What was not revised is listed as unresolved.
-            Err(error) if is_over_budget(&error) => {
+            Err(error) if is_over_budget(&error) || is_refused(&error) => {
                 run.add_event(Phase::Revise, EventKind::Warning { error });
                 revise::leave_unresolved(&mut written.critique);
             }
             outcome => outcome?,
         }
     }
+    drop_unused_evidence(run, &written.body).await?;
     Ok(written)
+}
+
+/// What was never shown to the model does not stay with the report, nor reach the knowledge base.
+async fn drop_unused_evidence(run: &Run, body: &str) -> Result<()> {
+    let cited: HashSet<u32> = find_markers(body).into_iter().flat_map(|marker| marker.numbers).collect();
+    let mut unused = run.evidence().await?;
+    unused.retain(|it| !cited.contains(&it.evidence.number) && run.is_left_out(it.source.id));
+    let (version, numbers) = (run.version.id, unused.iter().map(|it| it.evidence.number).collect::<Vec<_>>());
+    run.journal.note(move |tx| evidence::remove(tx, version, &numbers));
+    Ok(())
 }
 
 async fn improve(run: &Run, corpus: &Corpus, written: &mut Written) -> Result<()> {

@@ -6,7 +6,7 @@ use rusqlite::params;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::corpus::Corpus;
+use super::{Writer, corpus::Corpus};
 use crate::{
     Result,
     research::{
@@ -110,7 +110,7 @@ async fn propose(run: &Run, corpus: &Corpus, previous: Option<&Version>) -> Resu
         None => {
             let form = Form::new(prompts::PLAN, config, room, 2500);
             let documents = corpus.overview((form.free() / 3).min(1500));
-            let proposal: Proposal<LEAST> = run.json(at, &form.with("documents", documents).prompt()).await?;
+            let proposal: Proposal<LEAST> = run.json(at, &form.with_parts("documents", documents)).await?;
             (Planned::from(proposal), LEAST)
         }
         Some(previous) => {
@@ -122,7 +122,8 @@ async fn propose(run: &Run, corpus: &Corpus, previous: Option<&Version>) -> Resu
             let form = Form::new(prompts::PLAN_FOLLOW_UP, config, room, 2500).with("most", most);
             let report = prose::compress(previous.finished_body()?, LONGEST_PREVIOUS);
             let report = prompts::fitted_report(&report, form.free());
-            let proposal: Proposal<0> = run.json(at, &form.with("previous", report).prompt()).await?;
+            let form = form.with_parts("previous", Writer::new(run).await?.parts(&report));
+            let proposal: Proposal<0> = run.json(at, &form).await?;
             let mut planned = Planned::from(proposal);
             keep_to_the_gap(&mut planned.plan, answered, most, config);
             (planned, 0)

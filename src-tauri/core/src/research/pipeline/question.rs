@@ -14,13 +14,13 @@ use crate::{
     research::{
         Chooser, Depth, Engine, EventKind, Origin, Question,
         citation::find_quote,
+        fault::ResearchFault,
         passages::whole_sentences,
-        prompts::{self, Form},
+        prompts::{self, Form, Part},
         prose,
         rows::{sources::Quote, timeline::PhaseBranch},
         run::{Run, is_over_budget, is_unusable},
     },
-    services::openai::clip_to_tokens,
 };
 
 /// Below this many tokens of room, the model is taken to be a small one and is asked for less.
@@ -145,7 +145,7 @@ impl Inquiry<'_> {
                 // The query may have been too narrow.
                 true if round == 1 => Round { next_query: self.question.to_owned(), ..Round::default() },
                 true => break,
-                false => self.run.queued_step(self.at, "quotes", inputs, self.quote(ranking)).await?,
+                false => self.run.queued_step(self.at, "quotes", inputs, self.quote(&query, ranking)).await?,
             };
             self.quotes.extend(found.quotes);
             self.shown.extend(found.shown);
@@ -176,16 +176,29 @@ impl Inquiry<'_> {
 
     async fn unseen_passages(&self, query: &str) -> Result<Vec<RankedPassage>> {
         let asked = format!("{} {query}", self.question);
-        let mut ranking =
-            corpus::rank(self.indexed_pages.clone(), &asked, &self.run.config().topic()).await?;
+        let mut pages = self.indexed_pages.clone();
+        pages.retain(|indexed| !self.run.is_left_out(indexed.page.source.id));
+        let mut ranking = corpus::rank(pages, &asked, &self.run.config().topic()).await?;
         ranking.retain(|ranked| !self.shown.contains(&place(ranked)));
         Ok(ranking)
     }
 
     /// Asks the model for quotes and keeps those that are in the pages. Where it gives none, code chooses.
-    async fn quote(&self, mut ranking: Vec<RankedPassage>) -> Result<Round> {
+    async fn quote(&self, query: &str, mut ranking: Vec<RankedPassage>) -> Result<Round> {
         let (run, at) = (self.run, self.at);
-        let (excerpts, next_query, declined) = match self.ask(&mut ranking).await {
+        let mut asked = self.ask(&mut ranking).await;
+        while asked
+            .as_ref()
+            .is_err_and(|error| matches!(error.fault(), Some(ResearchFault::EverySourceRefused)))
+        {
+            ranking = self.unseen_passages(query).await?;
+            if ranking.is_empty() {
+                return Ok(Round { next_query: self.question.to_owned(), ..Round::default() });
+            }
+            asked = self.ask(&mut ranking).await;
+        }
+        ranking.retain(|ranked| !run.is_left_out(ranked.source().id));
+        let (excerpts, next_query, declined) = match asked {
             Ok((excerpts, next_query)) => {
                 let declined = excerpts.is_empty();
                 (excerpts, next_query, declined)
@@ -228,15 +241,15 @@ impl Inquiry<'_> {
     async fn ask(&self, ranking: &mut Vec<RankedPassage>) -> Result<(Vec<Excerpt>, String)> {
         let room = self.run.room(self.at).await?;
         let (most, answer) = if room < SMALL_ROOM { (FEW_QUOTES, 900) } else { (MANY_QUOTES, 3000) };
-        let found: String =
-            self.quotes.iter().map(|quote| format!("- {}\n", prose::one_line(&quote.text))).collect();
-        let found = match clip_to_tokens(&found, room / 8) {
-            "" => String::new(),
-            found => format!("<already_found>\n{found}</already_found>"),
+        let line = |quote: &Quote| Part {
+            sources: vec![quote.source],
+            text: format!("- {}\n", prose::one_line(&quote.text)),
         };
+        let found =
+            prompts::tagged("already_found", prompts::first_within(self.quotes.iter().map(line), room / 8));
         let form = Form::new(prompts::QUOTES, self.run.config(), room, answer)
             .with("most", most)
-            .with("found", found)
+            .with_parts("found", found)
             .with("queries", self.queries.join("; "))
             .with("question", self.question);
         // Half of what is free, so that a repair, which repeats the answer, fits too.
@@ -249,12 +262,12 @@ impl Inquiry<'_> {
         in_reading_order.sort_by_key(|ranked| (&ranked.source().url, ranked.range.start));
         let lines =
             (1..).zip(in_reading_order).map(|(n, ranked)| (n, ranked.source(), ranked.text().to_owned()));
-        let prompt = form.with("passages", prompts::numbered(lines)).prompt();
+        let form = form.with_material("passages", prompts::numbered(lines));
         let (mut findings, next_query) = if most == FEW_QUOTES {
-            let notes: Notes<FEW_QUOTES> = self.run.json(self.at, &prompt).await?;
+            let notes: Notes<FEW_QUOTES> = self.run.json(self.at, &form).await?;
             (notes.findings, notes.next_query)
         } else {
-            let notes: Notes<MANY_QUOTES> = self.run.json(self.at, &prompt).await?;
+            let notes: Notes<MANY_QUOTES> = self.run.json(self.at, &form).await?;
             (notes.findings, notes.next_query)
         };
         findings.truncate(2 * MANY_QUOTES);

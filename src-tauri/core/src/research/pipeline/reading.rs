@@ -9,14 +9,19 @@ use crate::{
         Activity, EventKind, Origin, SourceId,
         fault::ResearchFault,
         language::ReportLanguage,
+        passages::Words,
         rows::{
             sources::{self, NewPage},
             timeline::PhaseBranch,
         },
         run::Run,
+        run_config::{Filters, day_of},
     },
     services::{documents::Document, search::Query},
 };
+
+/// A snippet may add a date or a site's name to a page that it repeats.
+const MOST_OF_A_SNIPPET: f32 = 0.8;
 
 /// A search result.
 #[derive(Serialize, Deserialize)]
@@ -97,30 +102,69 @@ async fn read(
         Some(text) => Ok(from_hit(text)),
         None => run.services.pages.fetch(url, run.config().allow_private_hosts).await,
     };
+    let published = match (hit.and_then(|hit| hit.published.clone()), &fetched) {
+        (Some(given), _) if day_of(&given).is_some() => Some(given),
+        (given, Ok(document)) => document.published.clone().or(given),
+        (given, Err(_)) => given,
+    };
+    let reached = fetched.as_ref().map_or(url, |document| &document.url);
+    if let Some(error) = hit.and_then(|_| filtered_out(&run.config().filters, reached, published.as_deref()))
+    {
+        run.add_event(at, EventKind::Unread { url: url.to_owned(), error: error.clone() });
+        return Ok(Err(error));
+    }
+    let snippet = hit.map_or("", |hit| hit.snippet.trim());
+    let fetched = fetched.and_then(|page| match says_less(&page, snippet) {
+        true => Err(ResearchFault::PageSaysLess.into()),
+        false => Ok(page),
+    });
     let (mut document, snippet_only) = match fetched {
         Ok(document) => {
             run.add_event(at, EventKind::Read { url: document.url.clone(), title: document.title.clone() });
+            pass_on_warnings(run, at, &document);
             (document, false)
         }
         Err(error) => {
             run.add_event(at, EventKind::Unread { url: url.to_owned(), error: error.clone() });
-            match hit.map(|hit| hit.snippet.trim()).filter(|snippet| !snippet.is_empty()) {
-                Some(snippet) => (from_hit(snippet), true),
-                None => return Ok(Err(error)),
+            if snippet.is_empty() {
+                return Ok(Err(error));
             }
+            (from_hit(snippet), true)
         }
     };
-    if let Some(hit) = hit {
-        if !run.config().filters.allow(&document.url, None) {
-            return Ok(Err(ResearchFault::FilteredOut { url: document.url }.into()));
-        }
-        if document.title.trim().is_empty() {
-            document.title.clone_from(&hit.title);
-        }
+    document.published = published;
+    if let Some(hit) = hit.filter(|_| document.title.trim().is_empty()) {
+        document.title.clone_from(&hit.title);
     }
     let origin = if hit.is_some() { Origin::Search } else { Origin::User };
-    let published = hit.and_then(|hit| hit.published.clone());
-    let page = NewPage { document, asked_url: url.to_owned(), origin, snippet_only, published };
+    let page = NewPage { document, asked_url: url.to_owned(), origin, snippet_only };
     let now = run.context.clock.now();
     run.context.store.write(move |tx| sources::store(tx, task, &page, now)).await.map(Ok)
+}
+
+/// Only the page itself shows where a redirect leads, and often when it was published.
+fn filtered_out(filters: &Filters, url: &str, published: Option<&str>) -> Option<Error> {
+    if !filters.allow(url, None) {
+        return Some(ResearchFault::FilteredOut { url: url.to_owned() }.into());
+    }
+    let day = published.filter(|_| !filters.allow(url, published)).and_then(day_of)?;
+    Some(ResearchFault::TooOld { published: day.to_string() }.into())
+}
+
+/// Whether the page is shorter than its snippet and lacks much of it, as the shell of a scripted page does.
+fn says_less(page: &Document, snippet: &str) -> bool {
+    let letters = snippet.chars().filter(|c| c.is_alphanumeric()).count();
+    page.text.chars().filter(|c| c.is_alphanumeric()).take(letters).count() < letters
+        && Words::of(snippet).share_in(&Words::of(&format!("{} {}", page.title, page.text)))
+            < MOST_OF_A_SNIPPET
+}
+
+/// Shows a guess at a document's encoding, and what was not read of it.
+pub(super) fn pass_on_warnings(run: &Run, at: PhaseBranch, document: &Document) {
+    for cause in document.warnings.iter().cloned() {
+        match cause.params.contains_key("path") {
+            true => run.warn(at, cause),
+            false => run.warn(at, ResearchFault::ReadWithWarning { address: document.url.clone(), cause }),
+        }
+    }
 }

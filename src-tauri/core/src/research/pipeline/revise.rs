@@ -71,10 +71,10 @@ pub(super) async fn revise(run: &Run, corpus: &Corpus, written: &mut Written) ->
     let settling = async {
         match editors.is_empty() || draft == written.body {
             true => Ok(Vec::new()),
-            false => run.step("settlement", &written.body, settle(run, &written.body, &editors)).await,
+            false => run.step("settlement", &written.body, settle(&writer, &written.body, &editors)).await,
         }
     };
-    let (judgements, settled) = tokio::join!(judge(run, PHASE, &claims, &earlier), settling);
+    let (judgements, settled) = tokio::join!(judge(&writer, PHASE, &claims, &earlier), settling);
     let (judgements, settled) = (judgements?, settled?);
 
     let remaining = critique::failures(&claims, &judgements, run.config().language.locale());
@@ -160,18 +160,21 @@ async fn rewrite_part(
 ) -> Result<String> {
     let run = writer.run;
     let answer = (estimate_tokens(text) * 2 + 2000).min(LONGEST_ANSWER);
-    let form = Form::new(prompts::REVISE, run.config(), run.room(PHASE).await?, answer).with("draft", text);
+    let form = Form::new(prompts::REVISE, run.config(), run.room(PHASE).await?, answer)
+        .with_parts("draft", writer.parts(text));
     let points = critique::list(points.iter().copied());
-    let form = form.clone().with("points", clip_to_tokens(&points, (form.free() / 3).max(100)));
+    let listed = writer.parts(clip_to_tokens(&points, (form.free() / 3).max(100)));
+    let form = form.with_parts("points", listed);
     let evidence = prompts::evidence(&prompts::fitting(writer.nearest(&points, text), form.free()));
     writer.show(before);
-    writer.write(PHASE, &form.with("evidence", evidence).prompt(), Shown::Live).await
+    writer.write(PHASE, &form.with_material("evidence", evidence), Shown::Live).await
 }
 
-async fn settle(run: &Run, report: &str, points: &[&CritiquePoint]) -> Result<Vec<Settled>> {
+async fn settle(writer: &Writer<'_>, report: &str, points: &[&CritiquePoint]) -> Result<Vec<Settled>> {
+    let run = writer.run;
     let form = Form::new(prompts::SETTLE, run.config(), run.room(PHASE).await?, 1500);
     let points = clip_to_tokens(&critique::list(points.iter().copied()), form.free() / 2).to_owned();
-    let form = form.with("points", points);
+    let form = form.with_parts("points", writer.parts(&points));
     let report = prompts::fitted_report(report, form.free());
-    Ok(run.json::<Settlement>(PHASE, &form.with("report", report).prompt()).await?.points)
+    Ok(run.json::<Settlement>(PHASE, &form.with_parts("report", writer.parts(&report))).await?.points)
 }

@@ -5,17 +5,15 @@ use std::collections::{HashMap, HashSet};
 use crate::{
     Result,
     research::{
+        SourceId,
         citation::{self, Cited, Claim, find_markers},
         fault::ResearchFault,
         passages::{self, Words},
+        prompts::{Form, Part},
         prose,
-        rows::{
-            sources::{self, SourcedEvidence},
-            timeline::PhaseBranch,
-        },
+        rows::{evidence::SourcedEvidence, sources, timeline::PhaseBranch},
         run::{Run, Shown},
     },
-    services::openai::Prompt,
 };
 
 pub(in crate::research) struct Writer<'a> {
@@ -33,8 +31,8 @@ impl<'a> Writer<'a> {
     }
 
     /// The model's text, without small talk, a source list of its own, or an address that was never read.
-    pub async fn write(&self, at: PhaseBranch, prompt: &Prompt, shown: Shown) -> Result<String> {
-        let text = self.tidy(&prose::without_small_talk(&self.run.text(at, prompt, shown).await?));
+    pub async fn write(&self, at: PhaseBranch, form: &Form, shown: Shown) -> Result<String> {
+        let text = self.tidy(&prose::without_small_talk(&self.run.text(at, form, shown).await?));
         match prose::sections(&text).iter().any(|(_, text)| text.contains(char::is_alphanumeric)) {
             true => Ok(text),
             false => Err(ResearchFault::EmptyAnswer.into()),
@@ -56,11 +54,45 @@ impl<'a> Writer<'a> {
         Ok(tokio::task::spawn_blocking(move || SourcedEvidence::check(&markdown, &evidence)).await?)
     }
 
-    /// All the evidence, taking from each question in turn, so that a cut costs each its weakest quotes.
+    /// The sources of the evidence that `text` cites.
+    pub fn cited_sources(&self, text: &str) -> Vec<SourceId> {
+        let numbers = find_markers(text).into_iter().flat_map(|marker| marker.numbers);
+        let found = numbers
+            .filter_map(|number| self.evidence.binary_search_by_key(&number, |it| it.evidence.number).ok());
+        found.map(|index| self.evidence[index].source.id).collect()
+    }
+
+    /// A text for a prompt, cut so that a sentence can be left out with the source that it cites.
+    pub fn parts(&self, markdown: &str) -> Vec<Part> {
+        let (mut parts, mut from) = (Vec::new(), 0);
+        for Claim { range, .. } in citation::check(markdown, &[]) {
+            if let (Some(between), Some(text)) =
+                (markdown.get(from..range.start), markdown.get(range.clone()))
+            {
+                parts.extend([
+                    Part::own(between),
+                    Part { sources: self.cited_sources(text), text: text.to_owned() },
+                ]);
+                from = range.end;
+            }
+        }
+        parts.push(Part::own(&markdown[from..]));
+        parts
+    }
+
+    /// Fails if moderation has left no evidence to write from.
+    pub fn require_usable_evidence(&self) -> Result<()> {
+        match self.evidence.is_empty() || self.evidence.iter().any(|it| !self.run.is_left_out(it.source.id)) {
+            true => Ok(()),
+            false => Err(ResearchFault::EverySourceRefused.into()),
+        }
+    }
+
+    /// The evidence that may be sent, taking from each question in turn, so that a cut costs each its weakest quotes.
     pub fn evenly(&self) -> Vec<&SourcedEvidence> {
         let mut counts: HashMap<&str, usize> = HashMap::new();
         let mut ranked: Vec<(usize, &SourcedEvidence)> = Vec::new();
-        for item in &self.evidence {
+        for item in self.evidence.iter().filter(|it| !self.run.is_left_out(it.source.id)) {
             let count = counts.entry(&item.question).or_default();
             *count += 1;
             ranked.push((*count, item));
@@ -69,7 +101,7 @@ impl<'a> Writer<'a> {
         ranked.into_iter().map(|(_, item)| item).collect()
     }
 
-    /// All the evidence: first what `cited_in` cites, then the rest by how near it is to `subject`.
+    /// The same: first what `cited_in` cites, then the rest by how near it is to `subject`.
     pub fn nearest(&self, subject: &str, cited_in: &str) -> Vec<&SourcedEvidence> {
         let cited: HashSet<u32> =
             find_markers(cited_in).into_iter().flat_map(|marker| marker.numbers).collect();

@@ -4,8 +4,8 @@ use rusqlite::{Connection, params};
 
 use super::{Json, all, json, optional_json, versions::VersionId};
 use crate::{
-    Moment, Result,
-    research::{EventKind, Phase},
+    Error, Moment, Result,
+    research::{EventKind, Phase, TaskId},
     services::Usage,
     store::Tx,
 };
@@ -48,6 +48,25 @@ pub(in crate::research) fn add_event(
         Json(what)
     ])?;
     Ok(())
+}
+
+/// The warnings of all versions, each once.
+pub(in crate::research) fn warnings_of_task(db: &Connection, task: TaskId) -> Result<Vec<Error>> {
+    let sql =
+        "SELECT DISTINCT what -> 'error' FROM research_events JOIN research_versions v ON v.id = version_id
+               WHERE task_id = ?1 AND tool IS NULL AND what ->> 'kind' = 'warning'";
+    all(db, sql, [task.0], |row| row.get(0))
+}
+
+/// The address that a gateway last opened for this branch.
+pub(in crate::research) fn last_opened(
+    db: &Connection,
+    version: VersionId,
+    at: PhaseBranch,
+) -> Result<Option<String>> {
+    let sql = "SELECT what ->> 'preview' FROM research_events
+               WHERE version_id = ?1 AND phase = ?2 AND branch = ?3 AND tool = 'web_extract' ORDER BY id DESC LIMIT 1";
+    Ok(all(db, sql, params![version.0, at.phase.map(Json), at.branch], |row| row.get(0))?.pop())
 }
 
 pub(in crate::research) fn add_spending(

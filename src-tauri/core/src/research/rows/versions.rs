@@ -125,7 +125,7 @@ pub(in crate::research) fn status_now(
     Ok(if orphaned { Status::Interrupted } else { stored })
 }
 
-/// Adds a running version, with the evidence of its parent. The caller holds the task's lease.
+/// Adds a running version, which shares the evidence of its parent. The caller holds the task's lease.
 pub(in crate::research) fn add(
     tx: &Tx,
     id: TaskId,
@@ -144,11 +144,6 @@ pub(in crate::research) fn add(
          FROM research_versions WHERE task_id = ?1 RETURNING *",
         params![id.0, Json(kind), parent.map(|parent| parent.number), now, Json(config)],
         Version::from_row,
-    )?;
-    tx.execute(
-        "INSERT INTO research_evidence SELECT ?1, number, source_id, start, page, chosen_by, question, quote
-         FROM research_evidence WHERE version_id = ?2",
-        params![version.id.0, parent.map(|parent| parent.id.0)],
     )?;
     refresh_task(tx, id, now)?;
     Ok(version)

@@ -36,7 +36,7 @@ pub(super) struct Reservation {
 }
 
 pub(in crate::research) fn is_over_budget(error: &Error) -> bool {
-    error.code == "research.budget_spent"
+    matches!(error.fault(), Some(ResearchFault::BudgetSpent { .. }))
 }
 
 fn tokens(usage: &Usage) -> usize {
@@ -62,6 +62,11 @@ impl Budget {
 
     pub fn left(&self, at: PhaseBranch) -> usize {
         self.ceiling(at).saturating_sub(self.ledger.borrow().spent)
+    }
+
+    /// Whether `tokens` more would pass the whole budget.
+    pub fn is_passed_by(&self, tokens: usize) -> bool {
+        self.limit.is_some_and(|limit| self.ledger.borrow().spent + tokens > limit as usize)
     }
 
     pub fn exhausted(&self) -> Error {

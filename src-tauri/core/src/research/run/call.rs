@@ -7,6 +7,7 @@ use std::sync::{
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
+use tokio::sync::watch;
 
 use super::{Run, budget::Reservation, gateway};
 use crate::{
@@ -14,12 +15,13 @@ use crate::{
     research::{
         Activity, Engine, Phase,
         fault::ResearchFault,
+        prompts::Form,
         rows::timeline::{self, PhaseBranch},
     },
     services::{
         Usage,
         hermes::Outcome,
-        openai::{Answer, Model, Progress, Prompt, estimate_tokens},
+        openai::{Answer, Model, ModelFault, Progress, Prompt, estimate_tokens},
     },
 };
 
@@ -27,7 +29,7 @@ use crate::{
 const LEAST_ROOM: usize = 1400;
 /// For the chat template, and for the shape of a JSON answer, which the client adds to the prompt.
 const OVERHEAD: usize = 250;
-/// Models follow poorly to more, and it would be paid for at every call.
+/// Models attend poorly to more, and it would be paid for at every call.
 const MOST_ROOM: usize = 64_000;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -39,8 +41,8 @@ pub(in crate::research) enum Shown {
 
 /// The model did answer, but what it wrote was cut off by the token cap, empty, or not of the shape asked for.
 pub(in crate::research) fn is_unusable(error: &Error) -> bool {
-    ["model.truncated", "model.empty", "model.bad_json", "research.empty_answer", "research.looped"]
-        .contains(&error.code.as_str())
+    matches!(error.fault(), Some(ModelFault::Truncated | ModelFault::Empty | ModelFault::BadJson { .. }))
+        || matches!(error.fault(), Some(ResearchFault::EmptyAnswer | ResearchFault::Looped))
 }
 
 impl Run {
@@ -71,7 +73,27 @@ impl Run {
         Ok(self.room(at).await?.min(share.max(LEAST_ROOM)))
     }
 
-    pub async fn text(&self, at: PhaseBranch, prompt: &Prompt, shown: Shown) -> Result<String> {
+    pub async fn text(&self, at: PhaseBranch, form: &Form, shown: Shown) -> Result<String> {
+        let start = self.text.borrow().len();
+        let attempt = |prompt: Prompt| async move {
+            if shown == Shown::Live {
+                self.text.send_modify(|text| text.truncate(start));
+            }
+            self.send_for_text(at, &prompt, shown).await
+        };
+        self.moderated(at, form, attempt).await
+    }
+
+    pub async fn json<T: DeserializeOwned + JsonSchema>(&self, at: PhaseBranch, form: &Form) -> Result<T> {
+        self.moderated(at, form, |prompt| async move { self.send_for_json(at, &prompt).await }).await
+    }
+
+    pub(super) async fn send_for_text(
+        &self,
+        at: PhaseBranch,
+        prompt: &Prompt,
+        shown: Shown,
+    ) -> Result<String> {
         if self.config().engine == Engine::Hermes {
             return self.gateway_text(at, prompt, shown).await;
         }
@@ -81,7 +103,7 @@ impl Run {
         bill.pay(model.text(prompt, &|progress| watcher.see(progress))).await
     }
 
-    pub async fn json<T: DeserializeOwned + JsonSchema>(
+    async fn send_for_json<T: DeserializeOwned + JsonSchema>(
         &self,
         at: PhaseBranch,
         prompt: &Prompt,
@@ -121,12 +143,14 @@ struct Watcher<'a> {
     /// Where the answer begins in the run's text, if it is shown.
     start: Option<usize>,
     received: AtomicUsize,
+    /// The tokens received since the answer last began anew.
+    length: watch::Sender<usize>,
 }
 
 impl<'a> Watcher<'a> {
     fn new(run: &'a Run, at: PhaseBranch, shown: Shown) -> Self {
         let start = (shown == Shown::Live).then(|| run.text.borrow().len());
-        Self { run, at, start, received: AtomicUsize::new(0) }
+        Self { run, at, start, received: AtomicUsize::new(0), length: watch::Sender::new(0) }
     }
 
     fn see(&self, progress: Progress) {
@@ -140,6 +164,9 @@ impl<'a> Watcher<'a> {
         self.run.doing(self.at, activity);
         if let Progress::Delta(more) | Progress::Reasoning(more) = &progress {
             self.received.fetch_add(estimate_tokens(more), Ordering::Relaxed);
+            self.length.send_modify(|length| *length += estimate_tokens(more));
+        } else if matches!(progress, Progress::Retract) {
+            self.length.send_replace(0);
         }
         match (progress, self.start) {
             (Progress::Delta(more), Some(_)) => self.run.text.send_modify(|text| text.append(&more)),
@@ -154,7 +181,13 @@ impl<'a> Watcher<'a> {
         let most = (asked + prompt.max_tokens as usize + OVERHEAD) * copies(at);
         let reservation = Arc::new(run.budget.reserve(at, most).await?);
         run.doing(at, Activity::Thinking);
-        Ok(Bill { watcher: self, reservation, asked, reported: None })
+        Ok(Bill {
+            watcher: self,
+            reservation,
+            asked,
+            longest_answer: prompt.max_tokens as usize,
+            reported: None,
+        })
     }
 }
 
@@ -163,14 +196,32 @@ struct Bill<'a> {
     watcher: &'a Watcher<'a>,
     reservation: Arc<Reservation>,
     asked: usize,
+    longest_answer: usize,
     reported: Option<Usage>,
 }
 
 impl Bill<'_> {
     async fn pay<T>(mut self, call: impl Future<Output = Result<Answer<T>>>) -> Result<T> {
-        let answer = Box::pin(call).await?;
+        let (budget, mut length) = (&self.watcher.run.budget, self.watcher.length.subscribe());
+        let overspending = async {
+            // The watcher outlives this, so the wait ends only when the answer is too long.
+            drop(length.wait_for(|length| self.overspends(*length)).await);
+        };
+        let answer = tokio::select! {
+            answer = Box::pin(call) => Some(answer?),
+            () = overspending => None,
+        };
+        let is_too_long = self.overspends(*self.watcher.length.borrow());
+        let answer = answer.filter(|_| !is_too_long).ok_or_else(|| budget.exhausted())?;
         self.reported = Some(answer.usage);
         Ok(answer.value)
+    }
+
+    /// Whether an answer has passed both its cap and the budget: a gateway takes no cap, and a model may ignore it.
+    fn overspends(&self, length: usize) -> bool {
+        // Our count errs high, and must not cut an answer that keeps to its cap.
+        let length = length * 2 / 3;
+        length > self.longest_answer && self.watcher.run.budget.is_passed_by(self.asked + length)
     }
 }
 

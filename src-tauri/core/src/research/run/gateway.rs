@@ -90,7 +90,7 @@ impl Run {
             match &outcome.answer {
                 Err(error) if is_lost(error) && !is_new => {}
                 // A cancel of a run that we are watching may be the gateway's owner saying no.
-                Err(error) if error.code == "hermes.lost" && may_repeat => {
+                Err(error) if matches!(error.fault(), Some(HermesFault::Lost)) && may_repeat => {
                     self.add_event(at, EventKind::AskedAgain { error: error.clone() });
                     may_repeat = false;
                 }

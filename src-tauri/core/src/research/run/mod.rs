@@ -7,6 +7,7 @@ mod concurrency;
 mod ending;
 mod gateway;
 mod journal;
+mod moderation;
 mod work;
 
 use std::{
@@ -19,18 +20,20 @@ use rusqlite::{Connection, params};
 use serde::{Serialize, de::DeserializeOwned};
 use tokio::sync::{OnceCell, Semaphore, watch};
 
-use self::{budget::Budget, journal::Journal};
+use self::{budget::Budget, journal::Journal, moderation::Refusals};
 pub(super) use self::{
     budget::is_over_budget,
     call::{Shown, is_unusable},
     ending::{Written, publish},
     gateway::stop_gateway_runs,
+    moderation::is_refused,
 };
 use super::{
     Activity, EventKind, Research,
     rows::{
-        self, fingerprint,
-        sources::{self, SourcedEvidence},
+        self,
+        evidence::{self, SourcedEvidence},
+        fingerprint,
         timeline::{self, PhaseBranch},
         versions::Version,
     },
@@ -50,6 +53,7 @@ pub(super) struct Run {
     /// What Draft or Revise has written so far.
     pub text: watch::Sender<Text>,
     budget: Budget,
+    refusals: Refusals,
     /// Each step's output as JSON. Branches that want the same step share one cell, and so one call.
     steps: Mutex<HashMap<String, Arc<OnceCell<String>>>>,
     permits: OnceCell<Semaphore>,
@@ -62,18 +66,26 @@ impl Run {
     /// Takes up `version` with whatever it has saved.
     pub async fn open(research: &Research, version: Version) -> Result<Self> {
         let (context, id) = (research.context.clone(), version.id);
+        let (task, endpoint) =
+            (version.task, Refusals::endpoint(&context.settings().await?, version.config.engine));
         let load = move |db: &Connection| {
             let sql = "SELECT key, output FROM research_steps WHERE version_id = ?1";
             let steps: Vec<(String, String)> = rows::all(db, sql, [id.0], |row| row.try_into())?;
-            Ok((steps, timeline::total(&timeline::spending(db, id)?), Text::load(db, id)?))
+            Ok((
+                steps,
+                timeline::total(&timeline::spending(db, id)?),
+                Text::load(db, id)?,
+                Refusals::load(db, task, endpoint)?,
+            ))
         };
-        let (steps, spent, text) = context.store.read(load).await?;
+        let (steps, spent, text, refusals) = context.store.read(load).await?;
         let saved = |(key, output)| (key, Arc::new(OnceCell::from(output)));
         Ok(Self {
             journal: Journal::start(context.store.clone(), version.task),
             budget: Budget::new(&version.config, &spent),
             steps: Mutex::new(steps.into_iter().map(saved).collect()),
             text: watch::Sender::new(text),
+            refusals,
             permits: OnceCell::new(),
             activities: Mutex::default(),
             starting: Arc::default(),
@@ -116,10 +128,15 @@ impl Run {
         self.journal.note(move |tx| timeline::add_event(tx, version, at, now, &what));
     }
 
+    /// Adds to the report's warnings.
+    pub fn warn(&self, at: impl Into<PhaseBranch>, error: impl Into<crate::Error>) {
+        self.add_event(at, EventKind::Warning { error: error.into() });
+    }
+
     /// The version's evidence so far.
     pub async fn evidence(&self) -> Result<Vec<SourcedEvidence>> {
         let version = self.version.id;
-        self.context.store.read(move |db| sources::evidence(db, version)).await
+        self.context.store.read(move |db| evidence::of_version(db, version)).await
     }
 
     /// Waits until `probe` finds what the user, in any process, has written for this run.

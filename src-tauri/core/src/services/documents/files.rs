@@ -23,10 +23,6 @@ pub(crate) struct Skipped {
     pub reason: Error,
 }
 
-pub(crate) async fn read_all(paths: &[PathBuf]) -> Result<(Vec<Document>, Vec<Skipped>)> {
-    read_all_with(paths, None).await
-}
-
 /// Reads files, and folders in depth, in the order given and then by name.
 pub(crate) async fn read_all_with(
     paths: &[PathBuf],
@@ -143,7 +139,7 @@ mod tests {
         }
         fs::File::create(folder.path().join("g.txt")).unwrap().set_len(11 << 20).unwrap();
         let paths = [folder.path().to_owned(), folder.path().join("a.md"), folder.path().join("gone")];
-        let (documents, skipped) = read_all(&paths).await.unwrap();
+        let (documents, skipped) = read_all_with(&paths, None).await.unwrap();
         let read: Vec<_> =
             documents.iter().map(|document| (document.title.as_str(), document.text.as_str())).collect();
         assert_eq!(

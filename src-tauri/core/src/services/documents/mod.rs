@@ -12,11 +12,11 @@ mod table;
 use std::{sync::LazyLock, time::Duration};
 
 pub(super) use fault::DocumentFault;
-pub(crate) use files::{Skipped, read_all};
+pub(crate) use files::{Skipped, read_all_with};
+#[allow(unused_imports)]
+pub(crate) use markdown::without_links;
 pub use pdf::serve_child_process;
 use regex::Regex;
-#[allow(unused_imports)]
-pub(crate) use {files::read_all_with, markdown::without_links};
 
 pub(super) use crate::text::one_line;
 use crate::{

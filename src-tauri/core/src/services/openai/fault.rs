@@ -89,7 +89,6 @@ pub(crate) fn is_overflow(error: &Error) -> bool {
 }
 
 /// Whether the provider's moderation refused the prompt or stopped its answer. Only another prompt can help.
-#[allow(dead_code)]
 pub(crate) fn is_moderated(error: &Error) -> bool {
     matches!(error.fault(), Some(ModelFault::Moderated { .. } | ModelFault::Filtered))
 }

@@ -25,7 +25,6 @@ use std::{
 use connection::{Connection, Gate};
 pub(crate) use embed::Embedder;
 
-#[allow(unused_imports)]
 pub(crate) use fault::is_moderated;
 pub(crate) use fault::{ModelFault, is_overflow};
 use model::Knowledge;

@@ -1,0 +1,107 @@
+//! Rows of evidence. Each is a range of a stored page, and belongs to the version that found it and to every
+//! version that was made from that one.
+
+use std::collections::HashMap;
+
+use rusqlite::{Connection, params};
+
+use super::{
+    Json, all, json,
+    sources::{self, Quote},
+    versions::VersionId,
+};
+use crate::{
+    Error, Result,
+    research::{Evidence, Source, SourceId, TaskId},
+    store::Tx,
+};
+
+/// Evidence with what a prompt says about it.
+#[derive(Clone)]
+pub(in crate::research) struct SourcedEvidence {
+    pub evidence: Evidence,
+    pub source: Source,
+    /// What it was found for.
+    pub question: String,
+}
+
+/// By number.
+pub(in crate::research) fn of_version(db: &Connection, version: VersionId) -> Result<Vec<SourcedEvidence>> {
+    of_versions(db, "id = ?1", version.0)
+}
+
+/// That of every finished version which has not been discarded.
+pub(in crate::research) fn of_reports(db: &Connection, task: TaskId) -> Result<Vec<SourcedEvidence>> {
+    of_versions(db, "task_id = ?1 AND status = 'done' AND NOT discarded", task.0)
+}
+
+fn of_versions(db: &Connection, condition: &str, id: i64) -> Result<Vec<SourcedEvidence>> {
+    let sql = format!(
+        "WITH RECURSIVE lineage AS (
+             SELECT id, task_id, parent FROM research_versions WHERE {condition}
+             UNION SELECT p.id, p.task_id, p.parent FROM lineage child
+                   JOIN research_versions p ON p.task_id = child.task_id AND p.number = child.parent
+         )
+         SELECT {}, number, start, length, page, chosen_by, question FROM lineage
+         JOIN research_evidence e ON e.version_id = lineage.id JOIN research_sources s ON s.id = e.source_id
+         ORDER BY number",
+        sources::COLUMNS
+    );
+    let mut found = all(db, &sql, [id], |row| {
+        let (source, start, length): (_, u32, u32) =
+            (sources::source(row)?, row.get("start")?, row.get("length")?);
+        let evidence = Evidence {
+            number: row.get("number")?,
+            source: source.id,
+            quote: String::new(),
+            start,
+            end: start + length,
+            page: row.get("page")?,
+            chosen_by: json(row, "chosen_by")?,
+        };
+        Ok(SourcedEvidence { evidence, source, question: row.get("question")? })
+    })?;
+    let mut by_source: HashMap<SourceId, Vec<&mut Evidence>> = HashMap::new();
+    for item in &mut found {
+        by_source.entry(item.source.id).or_default().push(&mut item.evidence);
+    }
+    for (source, ranges) in by_source {
+        let text = sources::page(db, source)?.text;
+        for evidence in ranges {
+            let quote = text.get(evidence.start as usize..evidence.end as usize);
+            evidence.quote =
+                quote.ok_or_else(|| Error::internal("evidence lies outside its page"))?.to_owned();
+        }
+    }
+    Ok(found)
+}
+
+/// Gives the next numbers to `quotes`, each with its question, but not to words that the version holds already.
+pub(in crate::research) fn add<'a>(
+    tx: &Tx,
+    version: VersionId,
+    quotes: impl Iterator<Item = (&'a str, &'a Quote)>,
+) -> Result<()> {
+    let known = of_version(tx, version)?;
+    let mut number = known.last().map_or(0, |last| last.evidence.number);
+    let mut held: Vec<&str> = known.iter().map(|it| it.evidence.quote.as_str()).collect();
+    for (question, Quote { source, start, text, page, chosen_by }) in quotes {
+        if held.iter().any(|quote| quote.contains(text.as_str())) {
+            continue;
+        }
+        held.push(text);
+        number += 1;
+        let values =
+            params![version.0, number, source.0, start, text.len() as u32, page, Json(chosen_by), question];
+        tx.prepare_cached("INSERT INTO research_evidence VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)")?
+            .execute(values)?;
+    }
+    Ok(())
+}
+
+/// Removes those of `numbers` that the version found itself. It must be unfinished, so that none depends on it.
+pub(in crate::research) fn remove(tx: &Tx, version: VersionId, numbers: &[u32]) -> Result<()> {
+    let sql =
+        "DELETE FROM research_evidence WHERE version_id = ?1 AND number IN (SELECT value FROM json_each(?2))";
+    Ok(tx.execute(sql, params![version.0, Json(numbers)]).map(drop)?)
+}
