@@ -1,5 +1,6 @@
 //! The research journeys.
 
+mod killed;
 pub mod script;
 
 use std::{

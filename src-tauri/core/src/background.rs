@@ -1,39 +1,48 @@
-//! The work that goes on while the app runs. Cron only ticks; each job compares the wall clock with stored times.
+//! The work that goes on while the app runs: reminders, and the features' jobs. It sleeps between due times.
 
-use std::{pin::Pin, sync::Arc};
-
-use tokio::sync::Mutex;
-use tokio_cron_scheduler::{Job, JobScheduler};
+use std::{sync::Arc, time::Duration};
 
 use crate::{
-    Desk, Error, Result,
+    Desk, Error, Moment, Result,
+    jobs::{Alarm, Failures, Kind, Runner},
     outbox::{Notifier, Tally},
+    store::{ChangeFeed, Topic},
 };
 
-const EVERY_SECOND: &str = "* * * * * *";
-const EVERY_MINUTE: &str = "20 * * * * *";
-
-type Work = Pin<Box<dyn Future<Output = Result<()>> + Send>>;
+const BACKUP: Kind = Kind::named("backup");
+/// How soon to look again at a reminder that is due and still unsent, or after a failure.
+const RECHECK: Duration = Duration::from_secs(1);
 
 impl Desk {
     /// Takes up interrupted work, then delivers reminders, sweeps and backs up until the runtime ends.
     pub async fn start_background(&self, notifier: Arc<dyn Notifier>) -> Result<()> {
-        start([
-            self.reminder_job(Some(notifier)),
-            self.job("review sweep", EVERY_MINUTE, |desk| {
-                Box::pin(async move { desk.reviews().tick().await })
-            }),
-            self.job("backup", EVERY_MINUTE, |desk| Box::pin(async move { desk.back_up_if_due().await })),
-        ])
-        .await?;
-
-        let (research, reviews) = tokio::join!(self.research().resume(), self.reviews().resume());
-        research.and(reviews)
+        let failures = Failures::new(|_| {});
+        let mut runner = Runner::new(self.context.clone(), failures.clone());
+        self.research().add_jobs(&mut runner);
+        self.reviews().add_jobs(&mut runner);
+        runner.repeat(
+            &BACKUP,
+            self,
+            Self::is_backup_due,
+            |desk: Self| async move { desk.back_up_if_due().await },
+        );
+        // A store that cannot be written now must not keep later reminders from going out.
+        let resumed = runner.resume().await;
+        self.start(runner, Some(notifier), failures).await.and(resumed)
     }
 
     /// Delivers reminders to Feishu until the runtime ends. Native notifications are left to the app.
     pub async fn start_reminding(&self) -> Result<()> {
-        start([self.reminder_job(None)]).await
+        self.start_reminding_with(|_| {}).await
+    }
+
+    /// The same, and calls `on_failure` once for each failure, however long it lasts.
+    pub async fn start_reminding_with(
+        &self,
+        on_failure: impl Fn(&Error) + Send + Sync + 'static,
+    ) -> Result<()> {
+        let failures = Failures::new(on_failure);
+        self.start(Runner::new(self.context.clone(), failures.clone()), None, failures).await
     }
 
     /// Sends what is due to Feishu, with its first retries, and tells what became of it.
@@ -42,43 +51,56 @@ impl Desk {
         self.outbox().pass().await
     }
 
-    fn reminder_job(&self, notifier: Option<Arc<dyn Notifier>>) -> Result<Job> {
-        self.job("reminders", EVERY_SECOND, move |desk| {
-            let notifier = notifier.clone();
-            Box::pin(async move {
-                let scheduled = desk.memos().tick().await;
-                desk.outbox().tick(notifier).await.and(scheduled)
-            })
-        })
+    async fn is_backup_due(self, last: Option<Moment>) -> Result<bool> {
+        let now = self.clock().zoned();
+        Ok(last.is_none_or(|last| last.in_zone(now.time_zone()).date() != now.date()))
     }
 
-    /// A job that skips a tick while its last one is running, and logs a lasting failure once.
-    fn job(
+    async fn start(
         &self,
-        name: &'static str,
-        cron: &str,
-        work: impl Fn(Desk) -> Work + Send + Sync + 'static,
-    ) -> Result<Job> {
-        let (desk, last_failure) = (self.clone(), Arc::new(Mutex::new(None)));
-        Job::new_async(cron, move |_, _| {
-            let (work, last_failure) = (work(desk.clone()), last_failure.clone());
-            Box::pin(async move {
-                let Ok(mut last_failure) = last_failure.try_lock() else { return };
-                let failure = work.await.err();
-                if let Some(error) = failure.as_ref().filter(|_| failure != *last_failure) {
-                    tracing::warn!("{name}: {error}");
+        mut runner: Runner,
+        notifier: Option<Arc<dyn Notifier>>,
+        failures: Failures,
+    ) -> Result<()> {
+        let (alarm, mut feed) = (Alarm::start(self.clock().clone()).await?, self.follow().await?);
+        self.memos().add_jobs(&mut runner);
+        runner.start(&alarm);
+        let desk = self.clone();
+        tokio::spawn(async move {
+            loop {
+                // Each goes on whether or not the other has failed.
+                let fired = failures.note("reminders", desk.memos().tick().await);
+                let sent = failures.note("delivery", desk.outbox().tick(notifier.clone()).await);
+                let slept =
+                    desk.until_a_reminder(&alarm, &mut feed, notifier.is_some(), fired.and(sent).is_none());
+                if failures.note("waiting for reminders", slept.await).is_none() {
+                    tokio::time::sleep(RECHECK).await;
                 }
-                *last_failure = failure;
-            })
-        })
-        .map_err(Error::internal)
+            }
+        });
+        Ok(())
     }
-}
 
-async fn start<const N: usize>(jobs: [Result<Job>; N]) -> Result<()> {
-    let scheduler = JobScheduler::new().await.map_err(Error::internal)?;
-    for job in jobs {
-        scheduler.add(job?).await.map_err(Error::internal)?;
+    /// Waits until something is due, or a change may have made it so.
+    async fn until_a_reminder(
+        &self,
+        alarm: &Alarm,
+        feed: &mut ChangeFeed,
+        native: bool,
+        has_failed: bool,
+    ) -> Result<()> {
+        let due =
+            self.memos().next_due().await?.into_iter().chain(self.outbox().next_due(native).await?).min();
+        let is_overdue = has_failed || due.is_some_and(|due| due <= self.clock().now());
+        let matters = |topic| matches!(topic, Topic::Memo | Topic::Delivery | Topic::Settings);
+        let changed = async {
+            while !feed.next().await?.iter().any(|change| matters(change.topic)) {}
+            Ok(())
+        };
+        tokio::select! {
+            changed = changed => changed,
+            () = alarm.sleep_until(due), if !is_overdue => Ok(()),
+            () = tokio::time::sleep(RECHECK), if is_overdue => Ok(()),
+        }
     }
-    scheduler.start().await.map_err(Error::internal)
 }

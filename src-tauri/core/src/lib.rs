@@ -7,6 +7,7 @@ mod data_folder;
 mod desk;
 mod encoding;
 mod error;
+mod jobs;
 mod locale;
 mod log;
 mod navigation;

@@ -30,10 +30,19 @@ pub async fn remind(command: Remind, desk: &Desk, out: &Output) -> Result<Exit> 
 /// Prints the totals since the start whenever they change.
 async fn keep_reminding(desk: &Desk, out: &Output) -> Result<Exit> {
     let (start, mut feed, mut reported) = (desk.clock().now(), desk.follow().await?, Tally::default());
-    desk.start_reminding().await?;
+    let (tell, mut failures) = tokio::sync::mpsc::unbounded_channel();
+    // Sending fails only once this command is ending.
+    desk.start_reminding_with(move |error| drop(tell.send(error.clone()))).await?;
     out.note(&out.text("memo.cli.reminding", &[]));
     loop {
-        if feed.next().await?.iter().any(|change| change.topic == Topic::Delivery) {
+        let changes = tokio::select! {
+            changes = feed.next() => changes?,
+            Some(error) = failures.recv() => {
+                out.note(&error.message(out.language));
+                continue;
+            }
+        };
+        if changes.iter().any(|change| change.topic == Topic::Delivery) {
             let tally = desk.outbox().tally(start).await?;
             if tally != reported {
                 report(&tally, out);

@@ -53,7 +53,6 @@ impl Memos {
     }
 
     /// The earliest time at which a reminder fires.
-    #[allow(dead_code, reason = "for the loop that sleeps until then")]
     pub(crate) async fn next_due(&self) -> Result<Option<Moment>> {
         let sql = "SELECT min(wake_at) FROM memos WHERE wake_at IS NOT NULL";
         self.context.store.read(move |db| Ok(db.prepare_cached(sql)?.query_row([], |row| row.get(0))?)).await

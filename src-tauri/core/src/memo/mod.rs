@@ -44,8 +44,6 @@ pub struct Memos {
     /// What the corrections teach, with a stamp of the corrections that it was worked out from.
     lessons: Arc<Mutex<(i64, Arc<Learned>)>>,
     last_tick: Arc<tokio::sync::Mutex<firing::LastTick>>,
-    /// Held while memos are being refined in the background.
-    refining: Arc<tokio::sync::Mutex<()>>,
 }
 
 /// The time and the settings, fixed for the length of one operation.
@@ -58,13 +56,7 @@ struct MemoContext {
 
 impl Memos {
     pub(crate) fn new(context: Context, services: Services) -> Self {
-        Self {
-            context,
-            services,
-            lessons: Arc::default(),
-            last_tick: Arc::default(),
-            refining: Arc::default(),
-        }
+        Self { context, services, lessons: Arc::default(), last_tick: Arc::default() }
     }
 
     async fn memo_context(&self) -> Result<MemoContext> {

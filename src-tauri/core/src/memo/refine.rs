@@ -1,6 +1,7 @@
 //! The model's second look at a saved memo, and the persona's line. The model only says which words are the time;
 //! the grammar works out the date. What the user chose is never changed.
 
+use rusqlite::Connection;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -15,8 +16,13 @@ use super::{
 };
 use crate::{
     Result,
+    jobs::{self, Job, Kind, Runner},
     services::openai::{Model, Prompt, fill},
+    store::{Topic, Tx},
 };
+
+/// Its key, item and request are the memo's id. Only the store can fail it: the model's failure is a result.
+const REFINEMENT: Kind = Kind { topic: Some(Topic::Memo), attempts: u32::MAX, ..Kind::named("memo-refine") };
 
 const REFINE: &str = include_str!("../../prompts/memo_refine.md");
 const PERSONA: &str = include_str!("../../prompts/memo_persona.md");
@@ -42,13 +48,9 @@ enum TimeIs {
 impl Memos {
     /// Asks the model about one memo, if it is waiting for that. A failure is kept on the memo.
     pub async fn refine(&self, id: MemoId) -> Result<Memo> {
-        if let Some(lease) = self.context.store.claim(format!("memo-refine:{id}")).await? {
-            let asked = self.query(move |db, _| Record::load(db, id)).await?;
-            if asked.awaits_model {
-                self.ask_model(asked).await?;
-            }
-            lease.release().await?;
-        }
+        let claim = REFINEMENT.claim(&self.context, &id.to_string()).await?;
+        claim.job.begin_alone(Some(id.0)).await?;
+        claim.run(self.ask_if_waiting(id)).await?;
         self.get(id).await
     }
 
@@ -61,34 +63,56 @@ impl Memos {
         Ok(refined)
     }
 
-    /// Starts on the waiting memos without holding up the caller, unless that is already under way.
+    pub(crate) fn add_jobs(&self, runner: &mut Runner) {
+        runner.handle(&REFINEMENT, self, Self::refine_queued);
+    }
+
+    /// Queues a job for each waiting memo that has none.
     pub(super) async fn refine_in_background(&self) -> Result<()> {
-        let Ok(turn) = self.refining.clone().try_lock_owned() else { return Ok(()) };
-        if !self.waiting_for_model().await?.is_empty() {
-            let memos = self.clone();
-            tokio::spawn(async move {
-                let refined = async { memos.announce_replies(memos.refine_waiting().await?).await };
-                if let Err(error) = refined.await {
-                    tracing::warn!(%error, "could not refine memos");
+        let unqueued = |db: &Connection| {
+            let mut ids = Vec::new();
+            for id in awaiting_model(db)? {
+                if !jobs::is_pending(db, &REFINEMENT, &id.to_string())? {
+                    ids.push(id);
                 }
-                drop(turn);
-            });
+            }
+            Ok(ids)
+        };
+        if self.context.store.read(unqueued).await?.is_empty() {
+            return Ok(());
+        }
+        let queue = move |tx: &Tx| {
+            unqueued(tx)?.iter().try_for_each(|id| jobs::enqueue(tx, &REFINEMENT, &id.to_string(), id, None))
+        };
+        self.context.store.write(queue).await
+    }
+
+    async fn refine_queued(self, _: Job, id: MemoId) -> Result<()> {
+        // It may have been deleted since it was queued.
+        if self.context.store.read(awaiting_model).await?.contains(&id) {
+            self.ask_if_waiting(id).await?;
+            self.announce_replies(vec![self.get(id).await?]).await?;
         }
         Ok(())
     }
 
+    async fn ask_if_waiting(&self, id: MemoId) -> Result<()> {
+        let asked = self.query(move |db, _| Record::load(db, id)).await?;
+        if asked.awaits_model { self.ask_model(asked).await } else { Ok(()) }
+    }
+
     async fn waiting_for_model(&self) -> Result<Vec<MemoId>> {
         let store = self.context.store.clone();
-        self.context
-            .store
-            .read(move |db| {
-                let mut query = db.prepare_cached("SELECT id FROM memos WHERE awaits_model ORDER BY id")?;
-                let mut ids: Vec<MemoId> =
-                    query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
-                ids.retain(|id| !store.leases().is_held(db, &format!("memo-refine:{id}")).unwrap_or(true));
-                Ok(ids)
-            })
-            .await
+        let unowned = move |db: &Connection| {
+            let mut ids = Vec::new();
+            for id in awaiting_model(db)? {
+                if !store.leases().is_held(db, &REFINEMENT.lease(&id.to_string()))? {
+                    ids.push(id);
+                }
+            }
+            Ok(ids)
+        };
+        self.context.store.read(unowned).await
     }
 
     async fn ask_model(&self, asked: Record) -> Result<()> {
@@ -128,6 +152,11 @@ impl Memos {
             })
             .await
     }
+}
+
+fn awaiting_model(db: &Connection) -> Result<Vec<MemoId>> {
+    let mut query = db.prepare_cached("SELECT id FROM memos WHERE awaits_model ORDER BY id")?;
+    Ok(query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
 }
 
 async fn ask_opinion(model: &Model, content: &str) -> Result<Opinion> {

@@ -90,7 +90,6 @@ impl Outbox {
 
     /// The earliest time at which [`Outbox::tick`] has work, counting notifications only if `native`.
     /// Messages that wait for Feishu to be set up do not count: any tick looks at the set-up again.
-    #[allow(dead_code, reason = "for the loop that sleeps until then")]
     pub(crate) async fn next_due(&self, native: bool) -> Result<Option<Moment>> {
         let now = self.context.clock.now();
         let is_unset = self.setup.try_lock().is_ok_and(|seen| seen.at.is_some() && seen.mark.is_none());

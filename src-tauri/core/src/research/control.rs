@@ -1,8 +1,9 @@
-//! Starts, resumes and stops runs. Whoever holds a task's lease owns its newest version.
+//! Starts, resumes and stops runs. Whoever has claimed a task's job owns its newest version.
 
 use std::time::Duration;
 
-use rusqlite::params;
+use jiff::SignedDuration;
+use rusqlite::{Connection, params};
 use tokio::task::JoinHandle;
 
 use super::{
@@ -10,7 +11,7 @@ use super::{
     fault::{ResearchFault, required},
     knowledge, library, pipeline,
     rows::{
-        self, Json,
+        Json,
         timeline::{self, PhaseBranch},
         versions::{self, Version},
     },
@@ -18,9 +19,14 @@ use super::{
     run_config::{self, RunConfig},
 };
 use crate::{
-    Encoding, Result,
-    store::{Lease, Topic, Tx},
+    Encoding, Moment, Result,
+    jobs::{self, Claim, Job, Kind, Runner},
+    store::{Topic, Tx},
 };
+
+/// Its item and its request are the task's id. Its key is made up before the task, which is so never seen ownerless.
+const RUN: Kind = Kind { topic: Some(Topic::Research), at_once: 8, ..Kind::named("research") };
+const TIDY: Kind = Kind::named("research-tidy");
 
 /// In characters, like the next.
 const LONGEST_GOAL: usize = 8000;
@@ -67,8 +73,8 @@ impl Research {
         }
         options.depth = Some(config.depth);
 
-        let (name, now) = (format!("research:{:032x}", fastrand::u128(..)), self.context.clock.now());
-        let lease = self.context.store.claim(&name).await?.ok_or(ResearchFault::Busy { id: 0 })?;
+        let (key, now) = (format!("{:032x}", fastrand::u128(..)), self.context.clock.now());
+        let (claim, name) = (RUN.claim(&self.context, &key).await?, RUN.lease(&key));
         let create = move |tx: &Tx| {
             let sql = "INSERT INTO research_tasks (lease, goal, options, created_at, updated_at)
                        VALUES (?1, ?2, ?3, ?4, ?4) RETURNING id";
@@ -77,7 +83,7 @@ impl Research {
             library::replace_tags(tx, id, &tags)?;
             versions::add(tx, id, VersionKind::First, None, &config, now)
         };
-        self.launch(self.context.store.write(create).await?, lease, EventKind::Started).await
+        self.launch(self.begin(&claim, create).await?, claim, EventKind::Started).await
     }
 
     /// Starts the next version from version `from`, or from the newest finished one.
@@ -94,7 +100,7 @@ impl Research {
         encoding: Option<Encoding>,
     ) -> Result<Started> {
         let request = required(request, LONGEST_REQUEST)?;
-        let lease = self.claim(id).await?;
+        let claim = self.claim(id).await?;
         let load = move |db: &_| Ok((versions::task(db, id)?, versions::finished(db, id, from)?));
         let (task, parent) = self.context.store.read(load).await?;
         let mut config = self.run_config(&task.goal, request, &task.options).await?;
@@ -105,59 +111,43 @@ impl Research {
         config.encoding = encoding.or(parent.config.encoding);
         let now = self.context.clock.now();
         let add = move |tx: &Tx| versions::add(tx, id, VersionKind::FollowUp, Some(&parent), &config, now);
-        self.launch(self.context.store.write(add).await?, lease, EventKind::Started).await
+        self.launch(self.begin(&claim, add).await?, claim, EventKind::Started).await
     }
 
     /// Takes up the newest version where it ended, with a new budget if one is given (0 for none).
     pub async fn resume_task(&self, id: TaskId, token_budget: Option<u32>) -> Result<Started> {
-        let lease = self.claim(id).await?;
-        let now = self.context.clock.now();
-        let reopen = move |tx: &Tx| {
-            let mut version = versions::find(tx, id, None)?;
-            if version.status != Status::Done {
-                if let Some(budget) = token_budget {
-                    version.config.token_budget = (budget > 0).then_some(budget);
-                }
-                timeline::halt_work(tx, version.id)?;
-                tx.execute(
-                    "UPDATE research_versions SET status = 'running', stop_requested = 0, error = NULL,
-                     finished_at = NULL, brief = ?2 WHERE id = ?1",
-                    params![version.id.0, Json(&version.config)],
-                )?;
-                versions::refresh_task(tx, id, now)?;
-            }
-            Ok(version)
-        };
-        match self.context.store.write(reopen).await? {
-            version if version.status == Status::Done => {
-                Ok(Started { id, version: version.number, owner: None })
-            }
-            version => self.launch(version, lease, EventKind::Resumed).await,
+        let claim = self.claim(id).await?;
+        let newest = self.context.store.read(move |db| versions::find(db, id, None)).await?;
+        if newest.status == Status::Done {
+            return claim.release().await.map(|()| Started { id, version: newest.number, owner: None });
         }
+        let now = self.context.clock.now();
+        let version = self.begin(&claim, move |tx| reopen(tx, id, token_budget, now)).await?;
+        self.launch(version, claim, EventKind::Resumed).await
     }
 
-    /// Runs once when the app starts: takes up interrupted work.
-    pub(crate) async fn resume(&self) -> Result<()> {
-        self.empty_trash().await?;
-        let store = self.context.store.clone();
-        let interrupted = move |db: &_| {
-            let sql = "SELECT t.id, stop_requested FROM research_tasks t
-                       JOIN research_versions v ON v.task_id = t.id AND v.number = t.version
-                       WHERE t.status = 'running' AND deleted_at IS NULL";
-            let mut tasks = rows::all(db, sql, [], |row| Ok((TaskId(row.get(0)?), row.get::<_, bool>(1)?)))?;
-            tasks.retain(|(id, _)| {
-                versions::status_now(&store, db, *id, Status::Running) == Ok(Status::Interrupted)
-            });
-            Ok(tasks)
+    pub(crate) fn add_jobs(&self, runner: &mut Runner) {
+        runner.handle(&RUN, self, Self::resume_interrupted);
+        runner.repeat(&TIDY, self, Self::is_tidying_due, |it: Self| async move { it.empty_trash().await });
+    }
+
+    async fn is_tidying_due(self, last: Option<Moment>) -> Result<bool> {
+        Ok(last.is_none_or(|last| last.plus(SignedDuration::from_hours(24)) <= self.context.clock.now()))
+    }
+
+    /// Takes up a run that the app found interrupted, unless it has since been stopped or deleted.
+    async fn resume_interrupted(self, job: Job, id: TaskId) -> Result<()> {
+        let now = self.context.clock.now();
+        let reopen = move |tx: &Tx| {
+            let sql =
+                "SELECT 1 FROM research_tasks WHERE id = ?1 AND status = 'running' AND deleted_at IS NULL";
+            tx.prepare(sql)?.exists([id.0])?.then(|| reopen(tx, id, None, now)).transpose()
         };
-        for (id, was_stopping) in self.context.store.read(interrupted).await? {
-            let outcome =
-                if was_stopping { self.stop(id).await } else { self.resume_task(id, None).await.map(drop) };
-            if let Err(error) = outcome {
-                tracing::warn!(task = id.0, code = error.code, "could not resume research");
-            }
-        }
-        Ok(())
+        let Some(version) = self.context.store.write(reopen).await? else { return Ok(()) };
+        // One that died as it was stopping only finishes that.
+        let beginning = (!job.stop.is_cancelled()).then_some(EventKind::Resumed);
+        let run = self.open(version, beginning).await?;
+        self.conduct(run, job).await.map(drop)
     }
 
     /// Asks the owner, in whichever process, to stop. Does nothing to a task that has ended.
@@ -166,13 +156,7 @@ impl Research {
         let stop = move |tx: &Tx| {
             let version = versions::find(tx, id, None)?;
             match versions::status_now(&store, tx, id, version.status)? {
-                Status::Running => {
-                    tx.execute(
-                        "UPDATE research_versions SET stop_requested = 1 WHERE id = ?1",
-                        [version.id.0],
-                    )?;
-                    tx.changed(Topic::Research, Some(id.0)).map(|()| None)
-                }
+                Status::Running => jobs::stop(tx, &RUN, Some(id.0)).map(|()| None),
                 Status::Interrupted => {
                     versions::end(tx, &version, Status::Cancelled, None, now)?;
                     timeline::add_event(tx, version.id, PhaseBranch::default(), now, &EventKind::Stopped)?;
@@ -215,17 +199,19 @@ impl Research {
         !self.live.lock().is_empty()
     }
 
-    /// The task's lease, unless a run of it is going on.
-    pub(super) async fn claim(&self, id: TaskId) -> Result<Lease> {
+    /// The task's job, unless a run of it is going on.
+    pub(super) async fn claim(&self, id: TaskId) -> Result<Claim> {
         let deadline = tokio::time::Instant::now() + LETTING_GO;
         loop {
-            let look = move |db: &rusqlite::Connection| {
-                let sql = "SELECT count(*) FROM research_versions WHERE task_id = ?1 AND status = 'running' AND NOT stop_requested";
-                Ok((versions::task(db, id)?.lease, db.query_row(sql, [id.0], |row| row.get::<_, bool>(0))?))
+            let look = move |db: &Connection| {
+                let key = versions::task(db, id)?.lease.replacen(&RUN.lease(""), "", 1);
+                let sql = "SELECT 1 FROM research_versions WHERE task_id = ?1 AND status = 'running'";
+                let is_running = db.prepare(sql)?.exists([id.0])? && !jobs::is_stopping(db, &RUN, &key)?;
+                Ok((key, is_running))
             };
-            let (name, is_running) = self.context.store.read(look).await?;
-            match self.context.store.claim(name).await? {
-                Some(lease) => return Ok(lease),
+            let (key, is_running) = self.context.store.read(look).await?;
+            match RUN.try_claim(&self.context, &key).await? {
+                Some(claim) => return Ok(claim),
                 None if is_running || tokio::time::Instant::now() > deadline => {
                     return Err(ResearchFault::Busy { id: id.0 }.into());
                 }
@@ -234,25 +220,63 @@ impl Research {
         }
     }
 
-    async fn launch(&self, version: Version, lease: Lease, beginning: EventKind) -> Result<Started> {
-        let (research, id, number) = (self.clone(), version.task, version.number);
-        let run = Run::open(self, version).await?;
-        run.add_event(PhaseBranch::default(), beginning);
-        self.live.lock().insert(run.version.id, run.text.subscribe());
+    /// Saves the version that is to run together with its job.
+    async fn begin(
+        &self,
+        claim: &Claim,
+        save: impl FnOnce(&Tx) -> Result<Version> + Send + 'static,
+    ) -> Result<Version> {
+        let job = claim.job.clone();
+        let begin = move |tx: &Tx| {
+            let version = save(tx)?;
+            job.begin(tx, Some(version.task.0), Some(version.task)).map(|()| version)
+        };
+        self.context.store.write(begin).await
+    }
+
+    async fn launch(&self, version: Version, claim: Claim, beginning: EventKind) -> Result<Started> {
+        let (id, number) = (version.task, version.number);
+        let work = self.clone().conduct(self.open(version, Some(beginning)).await?, claim.job.clone());
         let owner = tokio::spawn(async move {
-            let ended = run.drive(Box::pin(pipeline::write_report(&run))).await;
-            research.live.lock().remove(&run.version.id);
-            let (version, remembers) = (run.version.id, run.config().recall);
-            drop(run);
-            lease.release().await?;
-            if ended.inspect_err(|error| tracing::error!(code = error.code, "could not end a run"))?
-                == Status::Done
-                && remembers
-            {
-                research.embed_findings(id, version).await?;
+            match claim.run(work).await? {
+                Some(embedding) => embedding.await?,
+                None => Ok(()),
             }
-            Ok(())
         });
         Ok(Started { id, version: number, owner: Some(owner) })
     }
+
+    async fn open(&self, version: Version, beginning: Option<EventKind>) -> Result<Run> {
+        let run = Run::open(self, version).await?;
+        if let Some(beginning) = beginning {
+            run.add_event(PhaseBranch::default(), beginning);
+        }
+        self.live.lock().insert(run.version.id, run.text.subscribe());
+        Ok(run)
+    }
+
+    /// Runs to the end. The findings are then embedded outside the job, so that a follow-up need not wait for that.
+    async fn conduct(self, run: Run, job: Job) -> Result<Option<JoinHandle<Result<()>>>> {
+        let ended = run.drive(Box::pin(pipeline::write_report(&run)), &job.stop).await;
+        let (task, version) = (run.version.task, run.version.id);
+        self.live.lock().remove(&version);
+        let status = ended.inspect_err(|error| tracing::error!(code = error.code, "could not end a run"))?;
+        let remembers = status == Status::Done && run.config().recall;
+        Ok(remembers.then(|| tokio::spawn(async move { self.embed_findings(task, version).await })))
+    }
+}
+
+/// Marks the newest version as running again, with a new budget if one is given.
+fn reopen(tx: &Tx, id: TaskId, token_budget: Option<u32>, now: Moment) -> Result<Version> {
+    let mut version = versions::find(tx, id, None)?;
+    if let Some(budget) = token_budget {
+        version.config.token_budget = (budget > 0).then_some(budget);
+    }
+    timeline::halt_work(tx, version.id)?;
+    tx.execute(
+        "UPDATE research_versions SET status = 'running', error = NULL, finished_at = NULL, brief = ?2 WHERE id = ?1",
+        params![version.id.0, Json(&version.config)],
+    )?;
+    versions::refresh_task(tx, id, now)?;
+    Ok(version)
 }

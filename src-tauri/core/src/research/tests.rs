@@ -7,7 +7,10 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use super::{rows::versions, run::Run, *};
-use crate::{Desk, Options};
+use crate::{
+    Desk, Options,
+    jobs::{Failures, Runner},
+};
 
 const REPORT: &str =
     "# Tides\n\n潮汐每天两次。Tides rise 8 metres at Rance [1]. They are regular, and easy to foresee.";
@@ -44,6 +47,12 @@ impl Rig {
         let docs = vec![self.folder.path().join("tides.md").display().to_string()];
         TaskOptions { depth: Some(depth), docs, docs_only: true, ..TaskOptions::default() }
     }
+}
+
+fn runner(research: &Research) -> Runner {
+    let mut runner = Runner::new(research.context.clone(), Failures::new(|_| {}));
+    research.add_jobs(&mut runner);
+    runner
 }
 
 async fn until(research: &Research, id: TaskId, holds: impl Fn(&RunProgress) -> bool) -> RunProgress {
@@ -131,7 +140,7 @@ fn the_app_takes_up_what_was_interrupted() {
     runtime().block_on(async {
         let app = rig.process().await;
         assert_eq!(app.recent(5).await.unwrap()[0].status, Status::Interrupted);
-        app.resume().await.unwrap();
+        runner(&app).start_as_app().await;
         until(&app, id, |progress| progress.status == Status::Done).await;
     });
 }
@@ -185,7 +194,7 @@ async fn the_trash_is_emptied_after_thirty_days_of_every_trace() {
     research.delete(TaskId(1)).await.unwrap();
     let store = &research.context.store;
     store.write(|tx| Ok(tx.execute("UPDATE research_tasks SET deleted_at = 1", [])?)).await.unwrap();
-    research.resume().await.unwrap();
+    runner(&research).run_due().await;
     assert!(research.undelete(TaskId(1)).await.is_err());
     for table in ["versions", "tags", "search", "events", "sources", "evidence", "findings", "finding_search"]
     {

@@ -4,7 +4,6 @@
 //! then judge the findings (`triage`) and send them to GitHub (`publish`).
 
 mod batch;
-mod chores;
 pub mod config;
 pub mod diff;
 mod fault;
@@ -18,13 +17,12 @@ mod repos;
 mod reviewer;
 mod rules;
 mod run;
+mod schedule;
 mod source;
 #[cfg(test)]
 mod tests;
 mod triage;
 mod weekly;
-
-use std::time::Duration;
 
 pub use batch::{
     Batch, BatchItem, BatchScope, BatchState, Estimate, ItemState, PlannedPull, Starter, Unneeded,
@@ -49,11 +47,8 @@ use crate::{
     Result,
     context::Context,
     services::Services,
-    store::{Lease, Leases, Topic},
+    store::{Lease, Leases},
 };
-
-/// How often running work looks for a Stop and reports its progress, and waiting work tries a lease.
-const PULSE: Duration = Duration::from_millis(300);
 
 #[derive(Clone)]
 pub struct Reviews {
@@ -81,17 +76,7 @@ impl Reviews {
     }
 
     async fn wait_for_lease(&self, resource: &str) -> Result<Lease> {
-        loop {
-            if let Some(lease) = self.context.store.claim(resource).await? {
-                return Ok(lease);
-            }
-            tokio::time::sleep(PULSE).await;
-        }
-    }
-
-    /// Tells the window of a change that no row shows, such as a lease taken.
-    async fn announce(&self) -> Result<()> {
-        self.context.store.write(|tx| tx.changed(Topic::Review, None)).await
+        self.context.store.wait_for_lease(resource).await
     }
 }
 

@@ -1,4 +1,4 @@
-//! One review from start to end: its lease and row, its progress, Stop, and posting if that was asked for.
+//! One review from start to end: its job and row, and posting if that was asked for.
 
 use std::path::PathBuf;
 
@@ -8,12 +8,12 @@ use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 
 use super::{
-    Activity, PULSE, PullRef, Review, ReviewId, ReviewKind, Reviews,
+    Activity, PullRef, Review, ReviewId, ReviewKind, Reviews,
     config::Config,
     fault::ReviewFault,
     in_background, inbox,
     record::{
-        Json, State, read,
+        State,
         write::{self, Findings, Heading},
     },
     reviewer::ReviewContext,
@@ -21,9 +21,18 @@ use super::{
 };
 use crate::{
     Result,
+    jobs::{self, Job, Kind},
     services::openai::Model,
-    store::{Lease, Topic},
+    store::{Topic, Tx},
 };
+
+/// Its item is the review's id, and its request the [`Target`].
+pub(super) const REVIEW: Kind = Kind { topic: Some(Topic::Review), at_once: 4, ..Kind::named("review") };
+
+/// One review of a subject runs at a time.
+pub(super) fn job_key(subject: &str) -> String {
+    subject.to_lowercase()
+}
 
 /// How often a review is made again because its head moved before it could be posted.
 const CHASES: usize = 2;
@@ -71,11 +80,11 @@ enum Subject {
 }
 
 struct Run {
-    id: ReviewId,
     heading: Heading,
     subject: Subject,
     model: Option<Model>,
-    lease: Lease,
+    /// What the app needs to run it again after it was closed.
+    request: Option<Target>,
 }
 
 impl Reviews {
@@ -93,23 +102,34 @@ impl Reviews {
             }
         }
         let options = RunOptions::default();
-        let run = self.begin(Caller::Window, target, &options).await?;
-        let (id, reviews) = (run.id, self.clone());
-        in_background(async move {
-            reviews.complete(Caller::Window, run, &options, &CancellationToken::new()).await
-        });
+        let run = self.new_run(Caller::Window, target, &options).await?;
+        let claim = REVIEW.claim(&self.context, &job_key(&run.heading.subject)).await?;
+        let (id, job, reviews) = (self.begin(&claim.job, &run).await?, claim.job.clone(), self.clone());
+        in_background(
+            async move { claim.run(reviews.complete(Caller::Window, &job, id, run, &options)).await },
+        );
         Ok(id)
     }
 
     /// Asks whichever process runs it to stop. What was found so far is kept.
     pub async fn stop(&self, id: ReviewId) -> Result<()> {
-        self.context
-            .store
-            .write(move |tx| {
-                tx.execute("UPDATE reviews SET stop = 1, resume = NULL WHERE id = ?1", [id.0])?;
-                tx.changed(Topic::Review, Some(id.0))
-            })
-            .await
+        self.context.store.write(move |tx| jobs::stop(tx, &REVIEW, Some(id.0))).await
+    }
+
+    /// Makes a review again that the app was closed on, unless it has since ended, or been stopped or deleted.
+    pub(super) async fn resume_review(self, job: Job, target: Target) -> Result<()> {
+        let (sql, id) = ("SELECT 1 FROM reviews WHERE id = ?1 AND state = 'running'", job.item);
+        if job.stop.is_cancelled() || !self.read(move |db, _| Ok(db.prepare(sql)?.exists([id])?)).await? {
+            return Ok(());
+        }
+        let options = RunOptions::default();
+        let run = self.new_run(Caller::Window, target.clone(), &options).await?;
+        if job_key(&run.heading.subject) != job.key {
+            // The target has another name by now, which makes it another job.
+            return self.start(target).await.map(drop);
+        }
+        let id = self.begin(&job, &run).await?;
+        self.complete(Caller::Window, &job, id, run, &options).await
     }
 
     pub(super) async fn run_for(
@@ -120,15 +140,29 @@ impl Reviews {
         stop: &CancellationToken,
     ) -> Result<Review> {
         let again = matches!(target, Target::Pull { .. }).then(|| target.clone());
-        let mut review =
-            self.complete(caller, self.begin(caller, target, options).await?, options, stop).await?;
+        let mut review = self.run_once(caller, target, options, stop).await?;
         for target in std::iter::repeat_n(again, CHASES).flatten() {
             if review.summary.post_error != Some(ReviewFault::HeadMoved.into()) {
                 break;
             }
-            review = self.complete(caller, self.begin(caller, target, options).await?, options, stop).await?;
+            review = self.run_once(caller, target, options, stop).await?;
         }
         Ok(review)
+    }
+
+    async fn run_once(
+        &self,
+        caller: Caller,
+        target: Target,
+        options: &RunOptions,
+        stop: &CancellationToken,
+    ) -> Result<Review> {
+        let run = self.new_run(caller, target, options).await?;
+        let mut claim = REVIEW.claim(&self.context, &job_key(&run.heading.subject)).await?;
+        claim.job.stop = stop.child_token();
+        let (id, job) = (self.begin(&claim.job, &run).await?, claim.job.clone());
+        claim.run(self.complete(caller, &job, id, run, options)).await?;
+        self.review(id).await
     }
 
     /// The model that `options` call for, after refusing options that no review could follow.
@@ -144,11 +178,11 @@ impl Reviews {
         }
     }
 
-    async fn begin(&self, caller: Caller, target: Target, options: &RunOptions) -> Result<Run> {
+    async fn new_run(&self, caller: Caller, target: Target, options: &RunOptions) -> Result<Run> {
         let model = self.model_for(options).await?;
         // A pasted diff may hold secrets, so it is never stored as it came.
         let resumable = caller == Caller::Window && !matches!(target, Target::Diff { .. });
-        let resume = resumable.then(|| serde_json::to_string(&target)).transpose()?;
+        let request = resumable.then(|| target.clone());
         let (heading, subject) = match target {
             Target::Pull { pull } => {
                 let pull = self.services.github.locate(&pull).await?;
@@ -169,12 +203,18 @@ impl Reviews {
                 (heading, Subject::Loaded(Box::new(change)))
             }
         };
-        let lease = self.wait_for_lease(&read::lease_name(&heading.subject)).await?;
-        let (row, now) = (heading.clone(), self.context.clock.now());
-        let name = model.as_ref().map(|model| model.name().to_owned());
-        let id =
-            self.context.store.write(move |tx| write::begin(tx, &row, name.as_deref(), resume, now)).await?;
-        Ok(Run { id, heading, subject, model, lease })
+        Ok(Run { heading, subject, model, request })
+    }
+
+    async fn begin(&self, job: &Job, run: &Run) -> Result<ReviewId> {
+        let (job, heading, request) = (job.clone(), run.heading.clone(), run.request.clone());
+        let (model, now) =
+            (run.model.as_ref().map(|model| model.name().to_owned()), self.context.clock.now());
+        let begin = move |tx: &Tx| {
+            let id = write::begin(tx, &heading, model.as_deref(), now)?;
+            job.begin(tx, Some(id.0), request).map(|()| id)
+        };
+        self.context.store.write(begin).await
     }
 
     async fn heading_of(&self, pull: &PullRef) -> Result<Heading> {
@@ -188,12 +228,13 @@ impl Reviews {
     async fn complete(
         &self,
         caller: Caller,
+        job: &Job,
+        id: ReviewId,
         run: Run,
         options: &RunOptions,
-        stop: &CancellationToken,
-    ) -> Result<Review> {
-        let Run { id, mut heading, subject, model, lease } = run;
-        let (stop, (activity, reported)) = (stop.child_token(), watch::channel(Activity::default()));
+    ) -> Result<()> {
+        let Run { mut heading, subject, model, .. } = run;
+        let (stop, (activity, reported)) = (&job.stop, watch::channel(Activity::default()));
         let work = async {
             let change = match subject {
                 Subject::Loaded(change) => *change,
@@ -208,14 +249,11 @@ impl Reviews {
             self.examine(
                 change,
                 &mut heading,
-                ReviewContext { model: model.as_ref(), activity: &activity, stop: &stop },
+                ReviewContext { model: model.as_ref(), activity: &activity, stop },
             )
             .await
         };
-        let found = tokio::select! {
-            found = Box::pin(work) => found,
-            never = self.keep_watch(id, reported, &stop) => match never {},
-        };
+        let found = job.with_progress(reported, jobs::catch_panic(work)).await;
         let found = found.unwrap_or_else(|error| Findings::none(State::Failed, Some(error)));
         let (is_pull, month) =
             (heading.kind == ReviewKind::Pull, self.context.clock.zoned().strftime("%Y-%m").to_string());
@@ -226,32 +264,6 @@ impl Reviews {
         } else if is_pull && caller != Caller::Command {
             self.post_if_automatic(id).await?;
         }
-        lease.release().await?;
-        self.review(id).await
-    }
-
-    /// Saves progress and looks for a Stop, for as long as it is polled.
-    async fn keep_watch(
-        &self,
-        id: ReviewId,
-        mut reported: watch::Receiver<Activity>,
-        stop: &CancellationToken,
-    ) -> std::convert::Infallible {
-        loop {
-            tokio::time::sleep(PULSE).await;
-            if reported.has_changed().unwrap_or(false) {
-                let activity = *reported.borrow_and_update();
-                let save = self.context.store.write(move |tx| {
-                    tx.execute("UPDATE reviews SET activity = ?2 WHERE id = ?1", (id.0, Json(activity)))?;
-                    tx.changed(Topic::Review, Some(id.0))
-                });
-                // A store that fails here fails again when the review is saved, and is reported then.
-                let _ = save.await;
-            }
-            let sql = "SELECT stop FROM reviews WHERE id = ?1";
-            if self.read(move |db, _| Ok(db.query_row(sql, [id.0], |row| row.get(0))?)).await == Ok(true) {
-                stop.cancel();
-            }
-        }
+        Ok(())
     }
 }

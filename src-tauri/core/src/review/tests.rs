@@ -10,7 +10,10 @@ use hermes_fakes::{
 use jiff::SignedDuration;
 
 use super::{config::DismissReason, *};
-use crate::{Clock, Route, Screen};
+use crate::{
+    Clock, Route, Screen,
+    jobs::{Failures, Runner},
+};
 
 const PULL: &str = "me/shop#1";
 const FAULTY: &str = "cursor.execute(f\"DELETE FROM holds WHERE id = {key}\")\n";
@@ -40,8 +43,13 @@ impl App {
     async fn tick_after(&self, hours: i64) {
         let clock = &self.reviews.context.clock;
         clock.set(clock.now().plus(SignedDuration::from_hours(hours)).in_zone(&clock.zone()));
-        self.reviews.tick().await.unwrap();
-        self.settle().await;
+        self.runner().run_due().await;
+    }
+
+    fn runner(&self) -> Runner {
+        let mut runner = Runner::new(self.reviews.context.clone(), Failures::new(|_| {}));
+        self.reviews.add_jobs(&mut runner);
+        runner
     }
 
     async fn settle(&self) {
@@ -149,7 +157,7 @@ fn a_review_and_a_batch_that_the_app_was_closed_on_are_taken_up_again() {
         });
         launch().block_on(async {
             assert_eq!(app.reviews.list(None, 9).await.unwrap()[0].outcome, Outcome::Interrupted);
-            app.reviews.resume().await.unwrap();
+            app.runner().start_as_app().await;
             let is_done = |review: ReviewSummary| review.outcome == Outcome::Findings;
             until(async || app.reviews.latest(PULL).await.unwrap().is_some_and(is_done)).await;
             app.settle().await;
@@ -176,4 +184,24 @@ async fn a_stale_preview_is_not_posted_and_last_weeks_dismissals_are_pushed_on_m
     assert!(report.contains("2026-05-25 to 2026-05-31") && report.contains("Rule too broad"), "{report}");
     let weeks = app.reviews.figures(3).await.unwrap().weeks;
     assert_eq!(weeks.iter().map(|week| week.rules.len()).collect::<Vec<_>>(), [0, 1, 0]);
+}
+
+#[tokio::test]
+async fn the_weekly_report_waits_for_feishu_to_be_set_up_and_is_pushed_once() {
+    let (feishu, app) = (FakeFeishu::start(), App::start(&[]).await);
+    let review = app.reviews.run(Target::Pull { pull: PULL.into() }, &RunOptions::default()).await.unwrap();
+    let dismiss = Decision::Dismiss { reason: DismissReason::RuleTooBroad, note: None };
+    app.reviews.triage(review.findings[0].id, dismiss).await.unwrap();
+    app.set("review.weekly_push", "true").await;
+    app.tick_after(5 * 24).await;
+    assert!(app.notices().await.is_empty());
+
+    app.set("feishu.webhook_url", &feishu.webhook_url()).await;
+    app.tick_after(0).await;
+    assert_eq!(app.notices().await.len(), 1);
+    // The outbox would hide a second push of the same text.
+    let store = &app.reviews.context.store;
+    store.write(|tx| Ok(tx.execute("DELETE FROM deliveries", [])?)).await.unwrap();
+    app.tick_after(24).await;
+    assert!(app.notices().await.is_empty());
 }

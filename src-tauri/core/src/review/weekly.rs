@@ -65,7 +65,7 @@ impl Reviews {
         self.context.store.write(move |tx| outbox::enqueue(tx, &message)).await
     }
 
-    pub(super) async fn push_last_week(&self) -> Result<()> {
+    pub(super) async fn push_last_week(self) -> Result<()> {
         if let Err(error) = self.collect_replies().await {
             tracing::warn!("the weekly report may lack some replies: {error}");
         }

@@ -5,14 +5,16 @@ use std::{
     fs::{self, File},
     path::{Path, PathBuf},
     sync::{Mutex, OnceLock},
+    time::Duration,
 };
 
 use rusqlite::{Connection, OptionalExtension};
 
-use super::{Store, lock, locks};
+use super::{Store, Tx, lock, locks};
 use crate::Result;
 
 const OWNER_PREFIX: &str = "owner-";
+const BETWEEN_TRIES: Duration = Duration::from_millis(200);
 
 /// This process as an owner of leases.
 pub(crate) struct Leases {
@@ -33,10 +35,20 @@ impl Leases {
     pub(crate) fn is_held(&self, db: &Connection, resource: &str) -> Result<bool> {
         let mut query = db.prepare_cached("SELECT owner FROM leases WHERE resource = ?1")?;
         Ok(match query.query_row([resource], |row| row.get::<_, String>(0)).optional()? {
-            Some(owner) if owner == self.name => lock(&self.held).contains(resource),
+            Some(owner) if owner == self.name => self.is_ours(resource),
             Some(owner) => self.is_alive(&owner),
             None => false,
         })
+    }
+
+    pub(crate) fn is_ours(&self, resource: &str) -> bool {
+        lock(&self.held).contains(resource)
+    }
+
+    /// What the system does for a process that is killed.
+    #[cfg(test)]
+    pub(crate) fn die(&self) {
+        self.file.get().unwrap().unlock().unwrap();
     }
 
     fn is_alive(&self, owner: &str) -> bool {
@@ -49,6 +61,7 @@ impl Leases {
         if self.file.get().is_some() {
             return Ok(());
         }
+        // Only tidying: a file that is missed here misleads nobody, since it is not locked.
         for entry in fs::read_dir(self.folder.join("locks")).into_iter().flatten().flatten() {
             let path = entry.path();
             let owner = path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
@@ -56,7 +69,8 @@ impl Leases {
                 let _left_for_next_time = fs::remove_file(&path);
             }
         }
-        let _ = self.file.set(locks::wait_for(&self.folder, &self.name)?);
+        let file = locks::wait_for(&self.folder, &self.name)?;
+        self.file.get_or_init(|| file);
         Ok(())
     }
 }
@@ -75,63 +89,68 @@ impl Store {
     /// Takes `resource`, unless a living process (this one included) holds it.
     pub(crate) async fn claim(&self, resource: impl Into<String>) -> Result<Option<Lease>> {
         let (store, resource) = (self.clone(), resource.into());
-        super::off_thread(Box::new(move || {
-            // Made before the commit and dropped after it, so that a failed commit gives the resource up.
-            let mut lease = None;
-            store.write_blocking(|tx| {
-                let leases = store.leases();
-                if !leases.is_held(tx, &resource)? {
-                    leases.introduce()?;
-                    tx.execute(
-                        "REPLACE INTO leases (resource, owner) VALUES (?1, ?2)",
-                        [&resource, &leases.name],
-                    )?;
-                    lock(&leases.held).insert(resource.clone());
-                    lease = Some(Lease { store: store.clone(), resource: Some(resource.clone()) });
-                }
-                Ok(())
-            })?;
-            Ok(lease)
-        }))
-        .await
+        self.write(move |tx| store.claim_in(tx, resource)).await
     }
 
-    fn give_up(&self, resource: &str) -> Result<()> {
+    /// The same as part of `tx`. If that fails, dropping the lease gives the resource up.
+    pub(crate) fn claim_in(&self, tx: &Tx, resource: String) -> Result<Option<Lease>> {
         let leases = self.leases();
-        self.write_blocking(|tx| {
-            if !lock(&leases.held).contains(resource) {
-                tx.execute(
-                    "DELETE FROM leases WHERE resource = ?1 AND owner = ?2",
-                    [resource, &leases.name],
-                )?;
+        if leases.is_held(tx, &resource)? {
+            return Ok(None);
+        }
+        leases.introduce()?;
+        tx.execute("REPLACE INTO leases (resource, owner) VALUES (?1, ?2)", [&resource, &leases.name])?;
+        lock(&leases.held).insert(resource.clone());
+        Ok(Some(Lease { store: self.clone(), resource: Some(resource) }))
+    }
+
+    /// Takes `resource` once its holder has let go or died. A death changes no row, so this polls.
+    pub(crate) async fn wait_for_lease(&self, resource: &str) -> Result<Lease> {
+        loop {
+            if let Some(lease) = self.claim(resource).await? {
+                return Ok(lease);
             }
-            Ok(())
-        })
+            tokio::time::sleep(BETWEEN_TRIES).await;
+        }
+    }
+
+    fn give_up(&self, tx: &Tx, resource: &str) -> Result<()> {
+        let leases = self.leases();
+        if !leases.is_ours(resource) {
+            tx.execute("DELETE FROM leases WHERE resource = ?1 AND owner = ?2", [resource, &leases.name])?;
+        }
+        Ok(())
     }
 }
 
 impl Lease {
     /// Like dropping it, but other processes can take the resource as soon as this returns.
     pub(crate) async fn release(mut self) -> Result<()> {
-        match self.let_go() {
-            Some(finish) => super::off_thread(finish).await,
-            None => Ok(()),
-        }
+        let Some((store, resource)) = self.let_go() else { return Ok(()) };
+        self.store.write(move |tx| store.give_up(tx, &resource)).await
     }
 
-    fn let_go(&mut self) -> Option<Box<dyn FnOnce() -> Result<()> + Send>> {
-        let (store, resource) = (self.store.clone(), self.resource.take()?);
-        lock(&store.leases().held).remove(&resource);
-        Some(Box::new(move || store.give_up(&resource)))
+    /// The same as part of `tx`.
+    pub(crate) fn release_in(mut self, tx: &Tx) -> Result<()> {
+        self.let_go().map_or(Ok(()), |(store, resource)| store.give_up(tx, &resource))
+    }
+
+    fn let_go(&mut self) -> Option<(Store, String)> {
+        let resource = self.resource.take()?;
+        lock(&self.store.leases().held).remove(&resource);
+        Some((self.store.clone(), resource))
     }
 }
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        let Some(finish) = self.let_go() else { return };
+        let Some((store, resource)) = self.let_go() else { return };
+        // If this fails, the row misleads only other processes, and only while this one lives.
+        let finish = move || drop(store.write_blocking(|tx| store.give_up(tx, &resource)));
+        // It may be dropped inside a transaction, which this thread must not wait for.
         match tokio::runtime::Handle::try_current() {
             Ok(runtime) => drop(runtime.spawn_blocking(finish)),
-            Err(_) => drop(finish()),
+            Err(_) => finish(),
         }
     }
 }
@@ -151,8 +170,7 @@ mod tests {
 
         let _never_released = second.claim("job").await.unwrap().unwrap();
         assert!(first.claim("job").await.unwrap().is_none());
-        // What the system does for a process that is killed.
-        second.leases().file.get().unwrap().unlock().unwrap();
+        second.leases().die();
         assert!(first.claim("job").await.unwrap().is_some());
     }
 }

@@ -158,7 +158,7 @@ pub(in crate::research) fn end(
     now: Moment,
 ) -> Result<()> {
     tx.execute(
-        "UPDATE research_versions SET status = ?2, error = ?3, finished_at = ?4, stop_requested = 0 WHERE id = ?1",
+        "UPDATE research_versions SET status = ?2, error = ?3, finished_at = ?4 WHERE id = ?1",
         params![version.id.0, Json(status), error, now],
     )?;
     timeline::halt_work(tx, version.id)?;

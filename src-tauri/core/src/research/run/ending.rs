@@ -1,13 +1,11 @@
 //! Owns a run from its start to its end: saves its text, heeds a stop, records how it ended, and says so.
 
-use std::panic::AssertUnwindSafe;
-
-use futures::FutureExt;
 use rusqlite::params;
+use tokio_util::sync::CancellationToken;
 
 use super::Run;
 use crate::{
-    Error, Moment, Result, Route, Screen,
+    Error, Moment, Result, Route, Screen, jobs,
     outbox::{self, Channel, Message},
     research::{
         CritiquePoint, EventKind, Judgement, Status, knowledge, prose,
@@ -31,17 +29,15 @@ pub(in crate::research) struct Written {
 
 impl Run {
     /// Runs `pipeline` until it ends or the user stops it. A stop drops it, which cancels its calls.
-    pub async fn drive(&self, pipeline: impl Future<Output = Result<Written>>) -> Result<Status> {
-        let version = self.version.id;
-        let stop = self.wait_for(move |db| {
-            let sql = "SELECT stop_requested FROM research_versions WHERE id = ?1";
-            Ok(db.query_row(sql, [version.0], |row| row.get::<_, bool>(0))?.then_some(()))
-        });
+    pub async fn drive(
+        &self,
+        pipeline: impl Future<Output = Result<Written>>,
+        stop: &CancellationToken,
+    ) -> Result<Status> {
         let outcome = tokio::select! {
-            written = AssertUnwindSafe(pipeline).catch_unwind() => {
-                written.unwrap_or_else(|_| Err(Error::internal("the research pipeline panicked"))).map(Some)
-            }
-            stopped = stop => stopped.map(|()| None),
+            biased;
+            () = stop.cancelled() => Ok(None),
+            written = jobs::catch_panic(pipeline) => written.map(Some),
             error = self.keep_saving_text() => Err(error),
         };
         if !matches!(outcome, Ok(Some(_))) {

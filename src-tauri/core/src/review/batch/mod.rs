@@ -10,16 +10,18 @@ use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 
 use super::{
-    InboxPull, ModelUse, Outcome, PULSE, PullRef, ReviewId, Reviews, RunOptions, Target, fault::ReviewFault,
+    InboxPull, ModelUse, Outcome, PullRef, ReviewId, Reviews, RunOptions, Target, fault::ReviewFault,
     in_background, publish::Grade, record::Json, run::Caller,
 };
 use crate::{
     Error, Moment, Result,
+    jobs::{self, Claim, Job, Kind},
     services::github::GithubFault,
-    store::{Lease, Topic},
+    store::Topic,
 };
 
-const LEASE: &str = "review-batch";
+/// There is one at a time, so its key is empty. Its request is the [`BatchScope`].
+pub(super) const BATCH: Kind = Kind { topic: Some(Topic::Review), ..Kind::named("review-batch") };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -92,7 +94,7 @@ impl Reviews {
             else {
                 return Ok(None);
             };
-            let abandoned = state == BatchState::Running && !leases.is_held(db, LEASE)?;
+            let abandoned = state == BatchState::Running && !leases.is_held(db, &BATCH.lease(""))?;
             let state = if abandoned { BatchState::Interrupted } else { state };
             Ok(Some(Batch { id, starter, state, created_at, items, problems }))
         })
@@ -102,49 +104,51 @@ impl Reviews {
     /// Fetches the inbox and reviews what needs it, to the end. Waits for a batch that is running.
     pub async fn run_batch(&self, scope: &BatchScope, options: &RunOptions) -> Result<Batch> {
         self.check_batch(scope, options).await?;
-        let lease = self.wait_for_lease(LEASE).await?;
-        let batch = self.new_batch(Starter::Command, scope).await?;
-        self.work_through(batch, scope, options, lease).await
+        let claim = BATCH.claim(&self.context, "").await?;
+        let batch = self.new_batch(&claim.job, Starter::Command, scope).await?;
+        self.run_claimed(claim, batch, scope, options).await
     }
 
     /// The same in the background, ending with a notification. Follow it with `batch()`.
     pub async fn start_batch(&self, scope: BatchScope) -> Result<()> {
-        self.start_batch_for(Starter::Window, scope).await
+        let ((claim, batch), reviews) = (self.begin_batch(Starter::Window, &scope).await?, self.clone());
+        in_background(async move { reviews.run_claimed(claim, batch, &scope, &RunOptions::default()).await });
+        Ok(())
     }
 
     pub async fn stop_batch(&self) -> Result<()> {
-        self.context
-            .store
-            .write(|tx| {
-                tx.execute("UPDATE review_batches SET stop = 1 WHERE state = 'running'", [])?;
-                tx.changed(Topic::Review, None)
-            })
-            .await
+        self.context.store.write(|tx| jobs::stop(tx, &BATCH, None)).await
     }
 
-    pub(super) async fn start_batch_for(&self, starter: Starter, scope: BatchScope) -> Result<()> {
-        let (reviews, options) = (self.clone(), RunOptions::default());
-        self.check_batch(&scope, &options).await?;
-        let lease = self.context.store.claim(LEASE).await?.ok_or(ReviewFault::AlreadyRunning)?;
-        let batch = self.new_batch(starter, &scope).await?;
-        in_background(async move { reviews.work_through(batch, &scope, &options, lease).await });
-        Ok(())
+    /// A sweep that got nowhere, as when the computer is offline, has failed, and so is tried again soon.
+    pub(super) async fn sweep(self) -> Result<()> {
+        let scope = BatchScope::default();
+        let (claim, batch) = self.begin_batch(Starter::Sweep, &scope).await?;
+        let batch = self.run_claimed(claim, batch, &scope, &RunOptions::default()).await?;
+        let mut failure = batch.problems.into_iter().next();
+        for item in batch.items {
+            let ItemState::Failed { error } = item.state else { return Ok(()) };
+            failure.get_or_insert(error);
+        }
+        failure.map_or(Ok(()), Err)
     }
 
     /// Goes on with a batch that the app was closed on.
-    pub(super) async fn resume_batch(&self) -> Result<()> {
-        let ours =
-            |batch: &Batch| batch.state == BatchState::Interrupted && batch.starter != Starter::Command;
-        let Some(batch) = self.batch().await?.filter(ours) else { return Ok(()) };
-        let Some(lease) = self.context.store.claim(LEASE).await? else { return Ok(()) };
-        let (id, reviews) = (batch.id, self.clone());
-        let sql = "SELECT request FROM review_batches WHERE id = ?1";
-        let Json::<BatchScope>(scope) =
-            self.read(move |db, _| Ok(db.query_row(sql, [id], |row| row.get(0))?)).await?;
-        in_background(
-            async move { reviews.work_through(batch, &scope, &RunOptions::default(), lease).await },
-        );
-        Ok(())
+    pub(super) async fn resume_batch(self, job: Job, scope: BatchScope) -> Result<()> {
+        match self.batch().await?.filter(|batch| batch.state == BatchState::Running) {
+            Some(batch) => {
+                self.work_through(batch, &scope, &RunOptions::default(), &job.stop).await.map(drop)
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// A batch of the app's, unless one is running.
+    async fn begin_batch(&self, starter: Starter, scope: &BatchScope) -> Result<(Claim, Batch)> {
+        self.check_batch(scope, &RunOptions::default()).await?;
+        let claim = BATCH.try_claim(&self.context, "").await?.ok_or(ReviewFault::AlreadyRunning)?;
+        let batch = self.new_batch(&claim.job, starter, scope).await?;
+        Ok((claim, batch))
     }
 
     async fn check_batch(&self, scope: &BatchScope, options: &RunOptions) -> Result<()> {
@@ -156,17 +160,29 @@ impl Reviews {
         }
     }
 
-    async fn new_batch(&self, starter: Starter, scope: &BatchScope) -> Result<Batch> {
-        let (scope, created_at) = (scope.clone(), self.context.clock.now());
+    async fn new_batch(&self, job: &Job, starter: Starter, scope: &BatchScope) -> Result<Batch> {
+        let (job, created_at) = (job.clone(), self.context.clock.now());
+        let request = (starter != Starter::Command).then(|| scope.clone());
         let id = self.context.store.write(move |tx| {
             tx.execute("DELETE FROM review_batches", [])?;
-            tx.changed(Topic::Review, None)?;
-            let sql = "INSERT INTO review_batches (starter, state, request, progress, created_at)
-                VALUES (?1, 'running', ?2, '[[], []]', ?3) RETURNING id";
-            Ok(tx.query_row(sql, (Json(starter), Json(scope), created_at), |row| row.get(0))?)
+            job.begin(tx, None, request)?;
+            let sql = "INSERT INTO review_batches (starter, state, progress, created_at)
+                VALUES (?1, 'running', '[[], []]', ?2) RETURNING id";
+            Ok(tx.query_row(sql, (Json(starter), created_at), |row| row.get(0))?)
         });
         let (items, problems) = Default::default();
         Ok(Batch { id: id.await?, starter, state: BatchState::Running, created_at, items, problems })
+    }
+
+    async fn run_claimed(
+        &self,
+        claim: Claim,
+        batch: Batch,
+        scope: &BatchScope,
+        options: &RunOptions,
+    ) -> Result<Batch> {
+        let stop = claim.job.stop.clone();
+        claim.run(self.work_through(batch, scope, options, &stop)).await
     }
 
     async fn work_through(
@@ -174,26 +190,12 @@ impl Reviews {
         mut batch: Batch,
         scope: &BatchScope,
         options: &RunOptions,
-        lease: Lease,
+        stop: &CancellationToken,
     ) -> Result<Batch> {
-        let (id, stop) = (batch.id, CancellationToken::new());
-        batch.state = BatchState::Running;
-        let watch = async {
-            let sql = "SELECT stop FROM review_batches WHERE id = ?1";
-            while self.read(move |db, _| Ok(db.query_row(sql, [id], |row| row.get(0))?)).await != Ok(true) {
-                tokio::time::sleep(PULSE).await;
-            }
-            stop.cancel();
-            std::future::pending().await
-        };
-        let outcome = tokio::select! {
-            outcome = Box::pin(self.review_each(&mut batch, scope, options, &stop)) => outcome,
-            never = watch => never,
-        };
+        let outcome = jobs::catch_panic(self.review_each(&mut batch, scope, options, stop)).await;
         batch.problems.extend(outcome.err());
         batch.state = if stop.is_cancelled() { BatchState::Stopped } else { BatchState::Done };
         self.save_batch(&batch).await?;
-        lease.release().await?;
         Ok(batch)
     }
 

@@ -4,7 +4,7 @@ use futures::{StreamExt, stream};
 use rusqlite::OptionalExtension;
 use serde::{Deserialize, Serialize};
 
-use super::{Inbox, InboxPull, LEASE, PullFacts, Section, stored, versions::Versioned, with_review};
+use super::{Inbox, InboxPull, PullFacts, REFRESH, Section, stored, versions::Versioned, with_review};
 use crate::{
     Error, Moment, Result,
     review::{PullRef, RepoName, Reviews, fault::ReviewFault, record::Json},
@@ -107,15 +107,16 @@ impl Reviews {
         if sessions.is_empty() {
             return Err(GithubFault::NoToken.into());
         }
-        let lease = self.wait_for_lease(LEASE).await?;
-        self.announce().await?;
-        let mut outcome = Ok(());
-        for section in Section::ALL {
-            outcome = outcome.and(self.refresh_section(section, &sessions).await);
-        }
-        lease.release().await?;
-        self.announce().await?;
-        outcome?;
+        let claim = REFRESH.claim(&self.context, "").await?;
+        claim.job.begin_alone(None).await?;
+        let refresh_each = async {
+            let mut outcome = Ok(());
+            for section in Section::ALL {
+                outcome = outcome.and(self.refresh_section(section, &sessions).await);
+            }
+            outcome
+        };
+        claim.run(refresh_each).await?;
         self.inbox().await
     }
 

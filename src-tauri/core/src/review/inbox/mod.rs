@@ -12,9 +12,14 @@ use super::{
     record::{Json, read},
     source::mask_text,
 };
-use crate::{Error, Moment, Result, services::github::shapes, store::Leases};
+use crate::{
+    Error, Moment, Result,
+    jobs::Kind,
+    services::github::shapes,
+    store::{Leases, Topic},
+};
 
-const LEASE: &str = "review-inbox";
+const REFRESH: Kind = Kind { topic: Some(Topic::Review), ..Kind::named("review-inbox") };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -140,7 +145,7 @@ impl Reviews {
             };
             Ok(Inbox {
                 signed_in,
-                refreshing: leases.is_held(db, LEASE)?,
+                refreshing: leases.is_held(db, &REFRESH.lease(""))?,
                 sections: Section::ALL.into_iter().map(state).collect::<Result<_>>()?,
                 pulls: listed(db)?
                     .into_iter()

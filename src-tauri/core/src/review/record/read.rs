@@ -6,20 +6,17 @@ use rusqlite::{Connection, OptionalExtension, Params, Row};
 
 use super::{Activity, Json, Notes, Outcome, Review, ReviewId, ReviewKind, ReviewSummary, State};
 use crate::{
-    Result,
+    Result, jobs,
     review::{
         Finding, FindingId, LevelCounts, Problem, PullRef, Triage,
         config::{DismissReason, Level},
         fault::ReviewFault,
         finding::MOST_PER_FILE,
+        run::{REVIEW, job_key},
     },
     services::openai::Usage,
     store::Leases,
 };
-
-pub(in crate::review) fn lease_name(subject: &str) -> String {
-    format!("review:{}", subject.to_lowercase())
-}
 
 /// The reviews that `clauses` selects, such as `WHERE id = ?1`.
 pub(in crate::review) fn summaries(
@@ -28,7 +25,7 @@ pub(in crate::review) fn summaries(
     clauses: &str,
     params: impl Params,
 ) -> Result<Vec<ReviewSummary>> {
-    let columns = "id, kind, subject, scope, title, head, state, activity, model, usage, error, created_at,
+    let columns = "id, kind, subject, scope, title, head, state, model, usage, error, created_at,
         posted_at, posted_url, post_error";
     let mut query = db.prepare_cached(&format!("SELECT {columns} FROM reviews {clauses}"))?;
     query.query_and_then(params, |row| summary_from(db, leases, row))?.collect()
@@ -54,7 +51,7 @@ fn summary_from(db: &Connection, leases: &Leases, row: &Row) -> Result<ReviewSum
     let model: Option<String> = row.get("model")?;
     let counts = counts(db, id, &scope)?;
     let outcome = match state {
-        State::Running if leases.is_held(db, &lease_name(&subject))? => Outcome::Running,
+        State::Running if leases.is_held(db, &REVIEW.lease(&job_key(&subject)))? => Outcome::Running,
         State::Running | State::Interrupted => Outcome::Interrupted,
         State::Complete if counts.total() > 0 => Outcome::Findings,
         State::Complete if model.is_some() => Outcome::Lgtm,
@@ -65,7 +62,8 @@ fn summary_from(db: &Connection, leases: &Leases, row: &Row) -> Result<ReviewSum
         State::Disabled => Outcome::Disabled,
         State::Empty => Outcome::Empty,
     };
-    let activity = row.get::<_, Option<Json<Activity>>>("activity")?.map(|Json(activity)| activity);
+    let progress = || jobs::progress::<Activity>(db, &REVIEW, &job_key(&subject));
+    let activity = (outcome == Outcome::Running).then(progress).transpose()?;
     Ok(ReviewSummary {
         id: ReviewId(id),
         kind,
@@ -79,7 +77,7 @@ fn summary_from(db: &Connection, leases: &Leases, row: &Row) -> Result<ReviewSum
         rules_only: model.is_none(),
         model,
         counts,
-        activity: (outcome == Outcome::Running).then(|| activity.unwrap_or_default()),
+        activity: activity.map(Option::unwrap_or_default),
         usage: row.get::<_, Option<Json<Usage>>>("usage")?.map(|Json(usage)| usage).unwrap_or_default(),
         error: row.get("error")?,
         created_at: row.get("created_at")?,

@@ -50,7 +50,6 @@ pub(in crate::review) fn begin(
     tx: &Tx,
     heading: &Heading,
     model: Option<&str>,
-    resume: Option<String>,
     now: Moment,
 ) -> Result<ReviewId> {
     let Heading { kind, subject, scope, title, head } = heading;
@@ -62,9 +61,9 @@ pub(in crate::review) fn begin(
         "DELETE FROM review_search WHERE rowid = (SELECT max(id) FROM reviews WHERE subject = ?1)",
         [subject],
     )?;
-    let sql = "INSERT INTO reviews (kind, subject, scope, title, head, state, model, resume, created_at)
-        VALUES (?1, ?2, ?3, ?4, ?5, 'running', ?6, ?7, ?8) RETURNING id";
-    let row = (Json(kind), subject, scope, title, head, model, resume, now);
+    let sql = "INSERT INTO reviews (kind, subject, scope, title, head, state, model, created_at)
+        VALUES (?1, ?2, ?3, ?4, ?5, 'running', ?6, ?7) RETURNING id";
+    let row = (Json(kind), subject, scope, title, head, model, now);
     let id = ReviewId(tx.query_row(sql, row, |row| row.get(0))?);
     index(tx, id, subject, title)?;
     tx.changed(Topic::Review, Some(id.0))?;
@@ -78,8 +77,8 @@ pub(in crate::review) fn finish(
     found: &Findings,
     month: &str,
 ) -> Result<()> {
-    let sql = "UPDATE reviews SET title = ?2, head = ?3, state = ?4, notes = ?5, usage = ?6, error = ?7,
-        activity = NULL, resume = NULL WHERE id = ?1";
+    let sql = "UPDATE reviews SET title = ?2, head = ?3, state = ?4, notes = ?5, usage = ?6, error = ?7
+        WHERE id = ?1";
     let (state, notes, usage) = (Json(found.state), Json(&found.notes), Json(found.usage));
     tx.execute(sql, (id.0, &heading.title, &heading.head, state, notes, usage, &found.error))?;
     index(tx, id, &heading.subject, &heading.title)?;
