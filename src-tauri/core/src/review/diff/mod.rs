@@ -1,6 +1,7 @@
 //! A change as files, hunks and numbered lines, read from a unified diff.
 
 mod parse;
+mod paste;
 mod paths;
 #[cfg(test)]
 mod tests;
@@ -69,6 +70,17 @@ pub enum LineKind {
     Removed,
 }
 
+impl LineKind {
+    /// What starts such a line in a diff.
+    pub(crate) fn marker(self) -> &'static str {
+        match self {
+            Self::Context => " ",
+            Self::Added => "+",
+            Self::Removed => "-",
+        }
+    }
+}
+
 impl FileDiff {
     /// A file that is new as a whole, such as one that git does not track yet.
     pub(crate) fn added(path: &str, text: &str) -> Self {
@@ -118,6 +130,9 @@ enum DiffFault {
     HunkCutShort { line: usize, header_line: usize },
     HunkTooLong { line: usize, header_line: usize },
     Combined { line: usize },
+    HunkNotRead { line: usize },
+    HunksMissing { line: usize },
+    HunkUnmarked { line: usize },
 }
 
 impl Fault for DiffFault {

@@ -1,16 +1,28 @@
 //! Reads unified diffs as git, `diff -u` and GitHub write them. Text around them, such as a commit
 //! message, is passed over; a hunk that does not add up is refused, since lines would go unreviewed.
 
-use super::{DiffFault, FileDiff, FileStatus, Hunk, Line, LineKind, MAX_BYTES, paths};
+use super::{DiffFault, FileDiff, FileStatus, Hunk, Line, LineKind, MAX_BYTES, paste, paths};
 use crate::Result;
 
 /// Copying a diff often loses its last, blank, lines of context.
 const LOST_CONTEXT: u32 = 2;
+/// How the id of an empty file starts, in SHA-1 and in SHA-256.
+const EMPTY_BLOBS: [&str; 2] = ["e69d", "473a"];
+/// Nothing wraps lines that are shorter.
+const NARROWEST_WRAP: usize = 60;
+/// How the lines start that tools write directly after a hunk.
+const AFTER_A_HUNK: [&str; 10] =
+    ["@@", "diff ", "--", "Index: ", "Only in ", "Binary files ", "Submodule ", "commit ", "From ", "```"];
 
 /// The files of a whole diff. Blank input is a change with no files.
 pub(crate) fn parse(text: &str) -> Result<Vec<FileDiff>> {
-    let mut reader = Reader::new(text)?;
-    let mut files = Vec::new();
+    if text.len() > MAX_BYTES {
+        return Err(DiffFault::TooLarge { limit_mb: MAX_BYTES >> 20 }.into());
+    }
+    let text = paste::restore(text);
+    let (mut reader, mut files) = (Reader::new(&text), Vec::new());
+    // A commit's message may quote a diff. It lasts until a further file has been read.
+    let mut message_after = None;
     while let Some(line) = reader.peek() {
         if line.starts_with("diff --git ") {
             files.push(reader.git_file()?);
@@ -20,7 +32,12 @@ pub(crate) fn parse(text: &str) -> Result<Vec<FileDiff>> {
             return Err(DiffFault::Combined { line: reader.number() }.into());
         } else if line.starts_with("@@ -") {
             return Err(DiffFault::HunkWithoutFile { line: reader.number() }.into());
+        } else if message_after != Some(files.len()) && paste::before_hunk_header(line).is_some() {
+            return Err(DiffFault::HunkNotRead { line: reader.number() }.into());
         } else {
+            if starts_commit(line) {
+                message_after = Some(files.len());
+            }
             files.extend(plain_binary(line));
             reader.advance();
         }
@@ -33,7 +50,7 @@ pub(crate) fn parse(text: &str) -> Result<Vec<FileDiff>> {
 
 /// The hunks of GitHub's `patch`, which has no file headers.
 pub(crate) fn parse_patch(patch: &str) -> Result<Vec<Hunk>> {
-    let mut reader = Reader::new(patch)?;
+    let mut reader = Reader::new(patch);
     let hunks = reader.hunks()?;
     match reader.peek() {
         Some(_) => Err(DiffFault::BadHunkHeader { line: reader.number() }.into()),
@@ -44,14 +61,13 @@ pub(crate) fn parse_patch(patch: &str) -> Result<Vec<Hunk>> {
 struct Reader<'a> {
     lines: std::str::Lines<'a>,
     read: usize,
+    /// The length of the longest line, where a text was perhaps wrapped.
+    width: usize,
 }
 
 impl<'a> Reader<'a> {
-    fn new(text: &'a str) -> Result<Self> {
-        if text.len() > MAX_BYTES {
-            return Err(DiffFault::TooLarge { limit_mb: MAX_BYTES >> 20 }.into());
-        }
-        Ok(Self { lines: text.trim_start_matches('\u{feff}').lines(), read: 0 })
+    fn new(text: &'a str) -> Self {
+        Self { lines: text.lines(), read: 0, width: text.lines().map(str::len).max().unwrap_or(0) }
     }
 
     fn peek(&self) -> Option<&'a str> {
@@ -74,9 +90,10 @@ impl<'a> Reader<'a> {
     }
 
     fn git_file(&mut self) -> Result<FileDiff> {
+        let header_line = self.number();
         let names = &self.advance()["diff --git ".len()..];
         let mut path = paths::of_git_header(names);
-        let mut file = modified(names);
+        let (mut file, mut has_new_text) = (modified(names), false);
         while let Some(line) = self.peek() {
             let mut words = line.splitn(3, ' ');
             match (words.next().unwrap_or_default(), words.next().unwrap_or_default(), words.next()) {
@@ -88,7 +105,11 @@ impl<'a> Reader<'a> {
                 }
                 ("rename" | "copy", "to", Some(name)) => path = Some(paths::unquote(name)),
                 ("Binary", "files", _) | ("GIT", "binary", _) => file.binary = true,
-                ("index" | "similarity" | "dissimilarity", ..) | ("old" | "new", "mode", _) => {}
+                ("index", ids, _) => {
+                    let (old, new) = ids.split_once("..").unwrap_or_default();
+                    has_new_text = old != new && !EMPTY_BLOBS.iter().any(|empty| new.starts_with(empty));
+                }
+                ("similarity" | "dissimilarity", ..) | ("old" | "new", "mode", _) => {}
                 _ => break,
             }
             self.advance();
@@ -100,6 +121,10 @@ impl<'a> Reader<'a> {
             if file.status == FileStatus::Modified {
                 file.status = sides.status;
             }
+        } else if self.read == header_line
+            || (has_new_text && !file.binary && file.status != FileStatus::Removed)
+        {
+            return Err(DiffFault::HunksMissing { line: header_line }.into());
         }
         file.path = path.unwrap_or(file.path);
         Ok(file)
@@ -123,7 +148,14 @@ impl<'a> Reader<'a> {
         let mut hunks = Vec::new();
         while self.peek().is_some_and(|line| line.starts_with("@@")) {
             let header_line = self.number();
-            hunks.push(self.hunk()?);
+            let hunk = self.hunk()?;
+            if hunk.lines.iter().all(|line| line.kind == LineKind::Context) {
+                return Err(DiffFault::HunkUnmarked { line: header_line }.into());
+            }
+            if hunk.lines.last().is_some_and(|last| self.continues(last)) {
+                return Err(DiffFault::HunkTooLong { line: self.number(), header_line }.into());
+            }
+            hunks.push(hunk);
             while self.peek().is_some_and(|line| line.trim().is_empty() || line.starts_with('\\')) {
                 self.advance();
             }
@@ -136,6 +168,15 @@ impl<'a> Reader<'a> {
             }
         }
         Ok(hunks)
+    }
+
+    /// Whether the next line seems to be the rest of `last`, wrapped. Inside a hunk, the count of lines tells.
+    fn continues(&self, last: &Line) -> bool {
+        let next = self.peek().filter(|next| !AFTER_A_HUNK.iter().any(|start| next.starts_with(start)));
+        let word =
+            next.filter(|next| !next.starts_with('\\')).and_then(|next| next.split_whitespace().next());
+        let would_not_fit = |word: &str| last.text.len() + word.len() + 2 > self.width;
+        last.kind == LineKind::Added && self.width >= NARROWEST_WRAP && word.is_some_and(would_not_fit)
     }
 
     fn hunk(&mut self) -> Result<Hunk> {
@@ -192,6 +233,13 @@ fn hunk_header(line: &str) -> Option<(Span, Span, &str)> {
         Some(start..start.checked_add(count.parse().ok()?)?)
     };
     Some((span(old)?, span(new)?, heading.trim()))
+}
+
+/// The first line of a commit in `git log`, or of a mail from `git format-patch`.
+fn starts_commit(line: &str) -> bool {
+    let id =
+        line.strip_prefix("commit ").or(line.strip_prefix("From ")).and_then(|rest| rest.split(' ').next());
+    id.is_some_and(|id| id.len() >= 7 && id.bytes().all(|digit| digit.is_ascii_hexdigit()))
 }
 
 fn modified(path: &str) -> FileDiff {

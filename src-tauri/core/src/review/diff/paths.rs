@@ -1,5 +1,9 @@
 //! The file names in a diff's headers: git's quoting, its `a/` and `b/` prefixes, and timestamps.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 /// Undoes git's C-style quoting, in which each byte of a Chinese name is an octal escape.
 pub(super) fn unquote(name: &str) -> String {
     let Some(quoted) = name.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else {
@@ -31,7 +35,15 @@ pub(super) fn unquote(name: &str) -> String {
 
 /// The name after `---` or `+++`, or `None` for a side that does not exist.
 pub(super) fn side(header: &str) -> Option<String> {
-    let name = header.split('\t').next().unwrap_or_default();
+    // A terminal turns the tab before a time or a revision into spaces.
+    static STAMP: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r" +(?:(?:\d{4}-\d\d-\d\d|[A-Z][a-z]{2} [A-Z][a-z]{2} +\d+) \d\d:\d\d.*|\((?:revision \d+|working copy|nonexistent)\))$")
+            .expect("a valid pattern")
+    });
+    let name = match header.split_once('\t') {
+        Some((name, _)) => name,
+        None => STAMP.split(header.trim_end()).next().unwrap_or_default(),
+    };
     (name != "/dev/null").then(|| unquote(name))
 }
 

@@ -33,6 +33,40 @@ fn reads_the_headers_of_each_tool() {
 }
 
 #[test]
+fn a_copied_diff_reads_as_the_original() {
+    const GIT: &str = "diff --git a/x y.py b/x y.py\nindex 1234567..89abcde 100644\n--- a/x y.py\t\n+++ b/x y.py\t\n\
+        @@ -1,3 +1,3 @@ def f():\n > a\n\n-    b\n+    c\ndiff --git a/z.py b/z.py\nnew file mode 100644\n--- /dev/null\n\
+        +++ b/z.py\n@@ -0,0 +1 @@\n+d\n";
+    const PLAIN: &str = "--- old/x.py\t2026-01-01 10:00:00 +0800\n+++ new/x.py\t2026-01-02 10:00:00 +0800\n@@ -1,2 +1,2 @@\n a\n-b\n+c\n";
+    for original in [GIT, PLAIN] {
+        let each = |edit: &dyn Fn(&str) -> String| {
+            original.lines().map(|line| edit(line) + "\n").collect::<String>()
+        };
+        for copy in [
+            each(&|line| format!("{:80}", line.replace('\t', "    "))),
+            each(&|line| format!("{line}\t")),
+            each(&|line| format!("{line}\r\r")),
+            original.replace('\n', "\r"),
+            each(&|line| format!("    {line}")),
+            each(&|line| format!("\t{line}")).trim().to_owned(),
+            original.replace('\n', "\n> "),
+            format!(
+                "On Monday you wrote:\n{}\nThanks",
+                each(&|line| format!(">> {line}").trim_end().to_owned())
+            ),
+            each(&|line| format!("\x1b[1;32m{line}\x1b[m")),
+            original.replace(' ', "\u{a0}"),
+            format!("```diff\n{original}```\n"),
+            format!("commit 0403b98\n\n    Undo this:\n    @@ -1 +1 @@\n    -x\n\n{original}"),
+        ] {
+            assert_eq!(parse(&copy), Ok(parse(original).unwrap()), "{copy}");
+        }
+    }
+    let own_colour = parse("--- a\n+++ a\n@@ -0,0 +1 @@\n+\x1b[1m \n").unwrap();
+    assert_eq!(own_colour[0].added_lines().next(), Some((1, "\x1b[1m ")));
+}
+
+#[test]
 fn reads_files_without_hunks() {
     let files = parse(
         "diff --git a/logo.png b/logo.png\nnew file mode 100644\nBinary files /dev/null and b/logo.png differ\n\
@@ -67,6 +101,20 @@ fn bad_input_names_its_line() {
         ("--- a\n+++ a\n@@ -1 +1,2 @@\n a\n+b\n+c\n", "diff.hunk_too_long", 6),
         ("\n@@ -1 +1 @@\n-a\n+b\n", "diff.hunk_without_file", 2),
         ("diff --cc x\n", "diff.combined", 1),
+        ("diff --git a/x b/x\n", "diff.hunks_missing", 1),
+        ("diff --git a/x b/x\nindex 1234567..89abcde 100644\n", "diff.hunks_missing", 1),
+        ("--- a\n+++ a\n@@ -1 +1 @@\n    x = [-1-]{+2+}\n", "diff.hunk_unmarked", 3),
+        ("12:00 --- a\n12:00 +++ a\n12:00 @@ -1 +1 @@\n12:00 -a\n12:00 +b\n", "diff.hunk_not_read", 3),
+        (
+            "--- a\n+++ a\n@@ -1 +1 @@\n-a\n+b\n> --- c\n> +++ c\n> @@ -1 +1 @@\n> -a\n> +b\n",
+            "diff.hunk_not_read",
+            8,
+        ),
+        (
+            "--- a\n+++ a\n@@ -0,0 +1 @@\n+rows = connection.cursor().execute(f'SELECT name, price FROM items\nWHERE id = {key}')\n",
+            "diff.hunk_too_long",
+            5,
+        ),
     ] {
         let error = parse(text).unwrap_err();
         assert_eq!((error.code.as_str(), &error.params["line"]), (code, &line.into()), "{text}");
