@@ -1,13 +1,14 @@
 //! A repository's review settings: `.hermes.yml`, or the same text kept locally for one that has none.
 
 mod offer;
+mod patterns;
 mod read;
 mod skip;
 #[cfg(test)]
 mod tests;
 mod yaml;
 
-use globset::{GlobBuilder, GlobMatcher};
+use patterns::Patterns;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -70,7 +71,7 @@ pub(crate) struct FocusRule {
 /// Whom to ask for a review when a path or the title matches. `org/team` names a team.
 #[derive(Debug, Clone)]
 struct ReviewerRule {
-    paths: Vec<Pattern>,
+    paths: Patterns,
     title_words: Vec<String>,
     users: Vec<String>,
 }
@@ -91,11 +92,11 @@ pub(crate) struct Config {
     pub focus_rules: Vec<FocusRule>,
     pub commit_status: bool,
     pub labels: bool,
-    /// Unknown keys, each with its line.
+    /// What was not understood, such as an unknown key.
     pub warnings: Vec<Error>,
-    ignore_files: Vec<Pattern>,
+    ignore_files: Patterns,
     /// Files to review although they would be skipped by default.
-    include_files: Vec<Pattern>,
+    include_files: Patterns,
     reviewers: Vec<ReviewerRule>,
 }
 
@@ -114,8 +115,8 @@ impl Default for Config {
             commit_status: false,
             labels: false,
             warnings: Vec::new(),
-            ignore_files: Vec::new(),
-            include_files: Vec::new(),
+            ignore_files: Patterns::default(),
+            include_files: Patterns::default(),
             reviewers: Vec::new(),
         }
     }
@@ -144,35 +145,13 @@ impl Config {
         let title = title.to_lowercase();
         let applies = |rule: &&ReviewerRule| {
             rule.title_words.iter().any(|word| title.contains(&word.to_lowercase()))
-                || rule.paths.iter().any(|pattern| paths.iter().any(|path| pattern.matches(path)))
+                || paths.iter().any(|path| rule.paths.matches(path))
         };
         let mut users: Vec<String> =
             self.reviewers.iter().filter(applies).flat_map(|rule| rule.users.clone()).collect();
         users.sort();
         users.dedup();
         users
-    }
-}
-
-/// A glob read as in `.gitignore`: without a slash it matches at any depth, and a folder covers its files.
-#[derive(Debug, Clone)]
-struct Pattern(GlobMatcher);
-
-impl Pattern {
-    fn new(text: &str) -> Result<Self, globset::Error> {
-        let bare = text.trim_end_matches('/');
-        let glob = if bare.contains('/') {
-            bare.trim_start_matches("./").trim_start_matches('/').to_owned()
-        } else {
-            format!("**/{bare}")
-        };
-        let glob = GlobBuilder::new(&glob).literal_separator(true).backslash_escape(true).build()?;
-        Ok(Self(glob.compile_matcher()))
-    }
-
-    fn matches(&self, path: &str) -> bool {
-        let folders = path.match_indices('/').map(|(at, _)| &path[..at]);
-        folders.chain([path]).any(|part| self.0.is_match(part))
     }
 }
 
@@ -188,6 +167,9 @@ enum ConfigFault {
     NeedsText { line: usize, key: String },
     BadChoice { line: usize, key: String, found: String, choices: String },
     BadPattern { line: usize, pattern: String, cause: String },
+    DoubtfulPattern { line: usize, pattern: String },
+    NeedsQuotes { line: usize, text: String },
+    SecondDocument { line: usize },
     MissingKey { line: usize, key: String },
     UnknownKey { line: usize, key: String, known: String },
 }

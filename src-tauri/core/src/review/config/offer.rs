@@ -59,7 +59,7 @@ pub(crate) fn offer(current: &str, dismissed: &Dismissed) -> ConfigOffer {
 
 /// Edits by lines, so that comments and layout survive.
 fn edit(current: &str, section: &str, key: &str, item: &[String], rule: &str) -> Option<String> {
-    let root = yaml::parse(current).ok()?;
+    let (root, _) = yaml::parse(current).ok()?;
     let mut lines: Vec<String> = current.lines().map(str::to_owned).collect();
     let parent = root.get(section);
     let lists = || parent.and_then(|parent| parent.node.get(key)).into_iter().chain(root.get(key));
@@ -152,7 +152,7 @@ fn glob_for(path: &str) -> String {
     let folders = path.rsplit_once('/').map_or("", |(folders, _)| folders);
     match folders.split('/').find(|folder| ALIKE.contains(folder)) {
         Some(folder) => format!("**/{folder}/**"),
-        None if folders.is_empty() => format!("/{}", globset::escape(path)),
+        None if folders.is_empty() || path.starts_with('!') => format!("/{}", globset::escape(path)),
         None => globset::escape(path),
     }
 }

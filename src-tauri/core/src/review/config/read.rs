@@ -1,10 +1,11 @@
 //! Turns the YAML tree into settings. A wrong value is an error and an unknown key a warning, each with its line.
 
 use super::{
-    Config, ConfigFault, Depth, FILE_NAME, FocusRule, Level, Pattern, ReviewerRule,
+    Config, ConfigFault, Depth, FILE_NAME, FocusRule, Level, ReviewerRule,
+    patterns::{Patterns, looks_mistaken},
     yaml::{self, Entry, Node, Value},
 };
-use crate::{Language, Result};
+use crate::{Error, Language, Result};
 
 type Read<T> = Result<T, ConfigFault>;
 
@@ -16,7 +17,8 @@ const REVIEW_KEYS: &str = "enabled, level, language, instructions, never_comment
 impl Config {
     pub fn parse(text: &str) -> Result<Self> {
         let mut config = Self::default();
-        let root = yaml::parse(text)?;
+        let (root, further) = yaml::parse(text)?;
+        config.warnings.extend(further.map(|line| Error::from(ConfigFault::SecondDocument { line })));
         for entry in entries(&root, FILE_NAME)? {
             match entry.key.as_str() {
                 "project" => config.read_project(&entry.node)?,
@@ -58,8 +60,8 @@ impl Config {
     /// The lists that may stand under `review`, at the top, or both.
     fn read_list(&mut self, entry: &Entry, known: &str) -> Read<()> {
         match entry.key.as_str() {
-            "ignore_files" => self.ignore_files.extend(patterns(entry)?),
-            "include_files" => self.include_files.extend(patterns(entry)?),
+            "ignore_files" => add_patterns(entry, &mut self.ignore_files, &mut self.warnings)?,
+            "include_files" => add_patterns(entry, &mut self.include_files, &mut self.warnings)?,
             "never_comment_on" => self.never_comment_on.extend(texts(entry)?),
             "focus_rules" => items(entry)?.iter().try_for_each(|item| self.read_focus_rule(item))?,
             _ => self.warn(entry, known),
@@ -91,10 +93,11 @@ impl Config {
     }
 
     fn read_reviewer(&mut self, node: &Node) -> Read<()> {
-        let mut rule = ReviewerRule { paths: Vec::new(), title_words: Vec::new(), users: Vec::new() };
+        let mut rule =
+            ReviewerRule { paths: Patterns::default(), title_words: Vec::new(), users: Vec::new() };
         for entry in entries(node, "reviewers")? {
             match entry.key.as_str() {
-                "paths" => rule.paths = patterns(entry)?,
+                "paths" => add_patterns(entry, &mut rule.paths, &mut self.warnings)?,
                 "title" => rule.title_words = texts(entry)?,
                 "users" => rule.users = texts(entry)?.iter().map(|user| user.replace('@', "")).collect(),
                 _ => self.warn(entry, "paths, title, users"),
@@ -189,14 +192,24 @@ fn texts(entry: &Entry) -> Read<Vec<String>> {
     Ok(texts)
 }
 
-fn patterns(entry: &Entry) -> Read<Vec<Pattern>> {
-    let pattern = |item: &Node| {
-        let pattern = text_of(item, &entry.key)?;
-        Pattern::new(&pattern).map_err(|cause| ConfigFault::BadPattern {
-            line: item.line,
-            pattern,
-            cause: cause.kind().to_string(),
-        })
-    };
-    items(entry)?.iter().filter(|item| !matches!(item.value, Value::Empty)).map(pattern).collect()
+/// A text of several lines is as many patterns.
+fn add_patterns(entry: &Entry, patterns: &mut Patterns, warnings: &mut Vec<Error>) -> Read<()> {
+    for item in items(entry)? {
+        for pattern in text_of(item, &entry.key)?.lines().map(str::trim).filter(|line| !line.is_empty()) {
+            let (line, pattern) = (item.line, pattern.to_owned());
+            match patterns.add(&pattern) {
+                Err(ignore::Error::Glob { err: cause, .. }) => {
+                    return Err(ConfigFault::BadPattern { line, pattern, cause });
+                }
+                Err(cause) => {
+                    return Err(ConfigFault::BadPattern { line, pattern, cause: cause.to_string() });
+                }
+                Ok(()) if looks_mistaken(&pattern) => {
+                    warnings.push(ConfigFault::DoubtfulPattern { line, pattern }.into())
+                }
+                Ok(()) => {}
+            }
+        }
+    }
+    Ok(())
 }

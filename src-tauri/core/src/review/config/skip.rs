@@ -35,7 +35,7 @@ const HEADER_LINES: usize = 8;
 impl Config {
     /// Why a file is left out, as far as its name tells.
     pub fn skips_path(&self, path: &str) -> Option<Skip> {
-        if self.ignore_files.iter().any(|pattern| pattern.matches(path)) {
+        if self.ignore_files.matches(path) {
             return Some(Skip::Ignored);
         }
         if self.includes(path) {
@@ -72,7 +72,7 @@ impl Config {
     }
 
     fn includes(&self, path: &str) -> bool {
-        self.include_files.iter().any(|pattern| pattern.matches(path))
+        self.include_files.matches(path)
     }
 }
 

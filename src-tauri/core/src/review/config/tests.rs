@@ -91,6 +91,49 @@ fn an_unknown_key_warns() {
 }
 
 #[test]
+fn the_last_pattern_that_covers_a_file_decides() {
+    for (list, ignored, read) in [
+        ("['**/*.py', '!app/**']", "lib/a.py", "app/db/a.py"),
+        ("['*.py', '!app/']", "a.py", "app/a.py"),
+        ("[docs/, '!docs/api.md']", "docs/a/b.md", "docs/api.md"),
+        ("['!a.py', '*.py']", "a.py", "a.go"),
+        ("['./gen', '*.{csv,tsv}']", "gen/a.py", "src/gen/a.py"),
+        ("['#*#']", "src/#a.py#", "a.py"),
+        ("['my docs/**', 'app/\\[id\\]/*']", "app/[id]/a.ts", "app/i/a.ts"),
+        ("|\n  a/**\n  b/**\n", "b/a.py", "c/a.py"),
+    ] {
+        let config = Config::parse(&format!("ignore_files: {list}")).unwrap();
+        assert_eq!(
+            [ignored, read].map(|path| config.skips_path(path)),
+            [Some(Skip::Ignored), None],
+            "{list}"
+        );
+        assert_eq!(config.warnings, [], "{list}");
+    }
+}
+
+#[test]
+fn what_would_do_nothing_is_named() {
+    for list in
+        ["a/**, b/**", "a/** b/**", "[a，b]", "a;b", "legacy\\**", "src\\old.py", "“*.py”", "\n  -a/**"]
+    {
+        let warnings = Config::parse(&format!("ignore_files: {list}")).unwrap().warnings;
+        assert_eq!(
+            Vec::from_iter(warnings.iter().map(|it| it.code.as_str())),
+            ["hermes_yml.doubtful_pattern"],
+            "{list}"
+        );
+    }
+    let two = Config::parse("review: {level: fast}\n---\nignore_files: [a]\n").unwrap();
+    assert_eq!(
+        (two.warnings[0].code.as_str(), &two.warnings[0].params["line"]),
+        ("hermes_yml.second_document", &3.into())
+    );
+    assert_eq!(Config::parse("---\n---\nreview: {level: fast}\n---\n").unwrap().depth, Depth::Fast);
+    assert_eq!(Config::parse("ignore_files:\n  - !app/**\n").unwrap_err().code, "hermes_yml.needs_quotes");
+}
+
+#[test]
 fn oversized_files_and_runaway_aliases_are_refused() {
     assert_eq!(Config::parse(&"#".repeat(300_000)).unwrap_err().code, "hermes_yml.too_large");
     let doubling: String = (1..40).map(|n| format!("k{n}: &a{n} [*a{0}, *a{0}]\n", n - 1)).collect();

@@ -39,7 +39,8 @@ impl Node {
     }
 }
 
-pub(super) fn parse(text: &str) -> Result<Node, ConfigFault> {
+/// The first document that holds anything, and the line of the next such.
+pub(super) fn parse(text: &str) -> Result<(Node, Option<usize>), ConfigFault> {
     if text.len() > MAX_BYTES {
         return Err(ConfigFault::TooLarge { limit_kb: MAX_BYTES >> 10 });
     }
@@ -68,6 +69,10 @@ pub(super) fn parse(text: &str) -> Result<Node, ConfigFault> {
                 let value = if is_map { Value::Map(entries(children)?) } else { Value::List(children) };
                 (Node { line, value }, anchor, weight_before)
             }
+            // YAML takes `!app/**` for a tag, and the value for empty.
+            Event::Scalar { tag: Some(tag), .. } if !tag.is_yaml_core_schema() => {
+                return Err(ConfigFault::NeedsQuotes { line, text: tag.original() });
+            }
             Event::Scalar { value, style, anchor_id, .. } => {
                 weight += size_of::<Node>() + value.len();
                 let empty =
@@ -89,8 +94,10 @@ pub(super) fn parse(text: &str) -> Result<Node, ConfigFault> {
             parent.children.push(node);
         }
     }
-    let first = open.into_iter().flat_map(|document| document.children).next();
-    Ok(first.unwrap_or(Node { line: 1, value: Value::Empty }))
+    let documents = open.into_iter().flat_map(|stream| stream.children);
+    let mut filled = documents.filter(|document| !matches!(document.value, Value::Empty));
+    let first = filled.next().unwrap_or(Node { line: 1, value: Value::Empty });
+    Ok((first, filled.next().map(|document| document.line)))
 }
 
 struct Open {
