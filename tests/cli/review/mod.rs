@@ -1,6 +1,7 @@
 //! `hdesk review` against a fake GitHub, a fake model and real git checkouts.
 
 mod budget;
+mod dismissals;
 mod inbox;
 mod local;
 mod model;
@@ -8,6 +9,8 @@ mod posting;
 mod reading;
 mod refusals;
 mod requests;
+mod secrets;
+mod unread;
 
 use std::{fs, path::Path, process::Command};
 
@@ -117,4 +120,23 @@ fn checkout(hdesk: &Hdesk, files: &[(&str, &str)]) {
     files.iter().for_each(|(path, content)| write(hdesk.home(), path, content));
     git(hdesk.home(), &["add", "."]);
     git(hdesk.home(), &["commit", "-q", "-m", "Begin"]);
+}
+
+/// A diff that adds these files.
+fn adding(files: &[(&str, &str)]) -> String {
+    let file = |(path, code): &(&str, &str)| {
+        let lines: String = code.lines().map(|line| format!("+{line}\n")).collect();
+        format!("--- /dev/null\n+++ b/{path}\n@@ -0,0 +1,{} @@\n{lines}", code.lines().count())
+    };
+    files.iter().map(file).collect()
+}
+
+#[track_caller]
+fn dismiss_first(hdesk: &Hdesk, result: &Value, reason: &str) {
+    review(hdesk, &["dismiss", &result["findings"][0]["id"].to_string(), "--reason", reason], 0);
+}
+
+/// A line that leaks a made-up token, a different one for each `seed`.
+fn leak(seed: char) -> String {
+    format!("TOKEN = \"gh{}_{seed}7Zr2Lk9Vb4Nw8Xc3Hs6Jd1Fg5Tm0PyQa1B2\"\n", 'p')
 }

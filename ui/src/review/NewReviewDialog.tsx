@@ -7,6 +7,7 @@ import type { ReviewTarget } from "../backend/types/review/ReviewTarget";
 import { Button } from "../components/Button";
 import { createStore } from "../state/createStore";
 import { Dialog } from "../components/Dialog";
+import { EncodingSelect } from "../components/EncodingSelect";
 import { Input, Segmented, TextArea } from "../components/inputs";
 import { matchesKeys } from "../state/keyboard";
 import { ErrorNote } from "../components/states";
@@ -21,12 +22,12 @@ const KINDS = ["pull", "checkout", "diff"] as const;
 /** Not a saved draft: it may hold secrets, which must not reach the database unmasked. */
 const pasted = createStore("");
 
-/** The base that each folder was last compared with, for reviewing it again. */
-export const bases = new Map<string, string | null>();
+/** How each subject was last read, for reviewing it again. */
+export const lastChoices = new Map<string, { base: string | null; encoding: string | null }>();
 
-export async function startReview(target: ReviewTarget): Promise<void> {
-  const review = await call("review_get", { id: await call("review_start", { target }) });
-  if (target.kind === "checkout") bases.set(review.subject, target.base);
+export async function startReview(target: ReviewTarget, encoding: string | null): Promise<void> {
+  const review = await call("review_get", { id: await call("review_start", { target, encoding }) });
+  lastChoices.set(review.subject, { base: target.kind === "checkout" ? target.base : null, encoding });
   navigate("review", itemOf(review));
 }
 
@@ -35,11 +36,12 @@ export function NewReviewDialog({ onClose }: { onClose: () => void }): ReactNode
   const [pull, setPull] = useDraft("review.pull");
   const [folder, setFolder] = useDraft("review.folder");
   const [base, setBase] = useState("");
+  const [encoding, setEncoding] = useState<string | null>(null);
   const text = pasted.useValue();
   const start = useMutation({
     async mutationFn() {
-      if (kind === "checkout") return startReview({ kind, folder: folder.trim(), base: base.trim() || null });
-      await startReview(kind === "pull" ? { kind, pull } : { kind, text, folder: null });
+      if (kind === "checkout") return startReview({ kind, folder: folder.trim(), base: base.trim() || null }, encoding);
+      await startReview(kind === "pull" ? { kind, pull } : { kind, text, folder: null }, encoding);
       (kind === "pull" ? setPull : pasted.set)("");
     },
   });
@@ -117,7 +119,15 @@ export function NewReviewDialog({ onClose }: { onClose: () => void }): ReactNode
           className="font-mono text-xs"
         />
       )}
-      <p className="text-xs text-muted">{t(`pr.new.${kind}.hint`)}</p>
+      <div className="flex items-center gap-2 text-xs text-muted">
+        <p className="flex-1">{t(`pr.new.${kind}.hint`)}</p>
+        {kind !== "diff" && (
+          <>
+            <span aria-hidden>{t("encoding.label")}</span>
+            <EncodingSelect value={encoding} onChange={setEncoding} />
+          </>
+        )}
+      </div>
       <ErrorNote error={start.error} />
       <ModelOffer />
     </Dialog>

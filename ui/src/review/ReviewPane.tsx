@@ -27,7 +27,7 @@ import { attempt } from "../state/toast";
 import { t } from "../locales";
 import { type Action, useActions } from "../state/actions";
 import { navigate } from "../state/route";
-import { bases, startReview } from "./NewReviewDialog";
+import { lastChoices, startReview } from "./NewReviewDialog";
 import { RepositoryDialog } from "./repositories/RepositoryDialog";
 import { Facts } from "./Summary";
 import { Triage } from "./triage/Triage";
@@ -55,7 +55,7 @@ export function ReviewPane({ item }: { item: string }): ReactNode {
 function targetOf(item: string, review: Review | null): ReviewTarget | null {
   if (!review || review.kind === "pull") return { kind: "pull", pull: review?.subject ?? item };
   return review.kind === "checkout"
-    ? { kind: "checkout", folder: review.subject, base: bases.get(review.subject) ?? null }
+    ? { kind: "checkout", folder: review.subject, base: lastChoices.get(review.subject)?.base ?? null }
     : null;
 }
 
@@ -72,7 +72,7 @@ function Opened({ item, pull, review }: Shown & { item: string }): ReactNode {
     title: t(review ? "pr.again" : "pr.start"),
     icon: review ? RotateCw : Play,
     keys: "r",
-    run: () => attempt(() => startReview(target)),
+    run: () => attempt(() => startReview(target, lastChoices.get(review?.subject ?? item)?.encoding ?? null)),
   };
   const widen = {
     id: "review.widen",

@@ -1,12 +1,14 @@
 //! The commands and flags of `hdesk review`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand, ValueEnum, builder::BoolishValueParser};
 use hermes_core::{
-    Result,
-    review::{ModelUse, RunOptions, read_text},
+    Encoding, Result,
+    review::{ModelUse, RunOptions, read_text_with},
 };
+
+use crate::output::Output;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -113,6 +115,9 @@ pub struct How {
     /// Exit 2 if no model is set
     #[arg(long)]
     require_model: bool,
+    /// The encoding of the files that are read, such as gbk [default: a guess for each]
+    #[arg(long, value_name = "NAME")]
+    pub encoding: Option<Encoding>,
 }
 
 #[derive(Args)]
@@ -155,6 +160,9 @@ pub struct Repo {
     /// Keep this file's text for while the repository has no .hermes.yml
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
+    /// That file's encoding, such as gbk [default: a guess]
+    #[arg(long, value_name = "NAME")]
+    pub encoding: Option<Encoding>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -172,12 +180,22 @@ pub enum SectionName {
 }
 
 impl How {
-    pub fn options(&self, post: bool) -> Result<RunOptions> {
+    pub fn options(&self, post: bool, out: &Output) -> Result<RunOptions> {
         let model = match self {
             Self { no_model: true, .. } => ModelUse::Never,
             Self { require_model: true, .. } => ModelUse::Required,
             _ => ModelUse::IfSet,
         };
-        Ok(RunOptions { config: self.config.as_deref().map(read_text).transpose()?, model, post })
+        let config = self.config.as_deref().map(|file| read_text(file, self.encoding, out)).transpose()?;
+        Ok(RunOptions { config, model, post })
     }
+}
+
+/// The text of a file that an argument names. A guess at its encoding is said on stderr.
+pub fn read_text(file: &Path, encoding: Option<Encoding>, out: &Output) -> Result<String> {
+    let decoded = read_text_with(file, encoding)?;
+    if let Some(guess) = decoded.guess {
+        out.note(&out.text("reviewer.cli.warning", &[("message", &guess.message(out.language))]));
+    }
+    Ok(decoded.text)
 }

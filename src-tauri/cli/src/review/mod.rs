@@ -7,12 +7,12 @@ mod lists;
 mod running;
 
 pub use arguments::Command;
-use arguments::{Open, Reason, Repo, SectionName};
+use arguments::{Open, Reason, Repo, SectionName, read_text};
 use hermes_core::{
     Desk, Error, Result,
     review::{
         BatchScope, Decision, FindingId, RepoName, RepoSettingsChange, ReviewId, Reviews, Section, Target,
-        config::DismissReason, read_text,
+        config::DismissReason,
     },
 };
 use serde_json::json;
@@ -31,20 +31,14 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
         }
         Command::Open(open) => return review_open(open, reviews, out).await,
         Command::Pr { pull, post, how } => {
-            return running::one(reviews, Target::Pull { pull }, how.options(post)?, out).await;
+            return running::one(reviews, Target::Pull { pull }, &how, post, out).await;
         }
         Command::Local { base, how } => {
-            return running::one(
-                reviews,
-                Target::Checkout { folder: here()?, base },
-                how.options(false)?,
-                out,
-            )
-            .await;
+            return running::one(reviews, Target::Checkout { folder: here()?, base }, &how, false, out).await;
         }
         Command::Diff { file, how } => {
-            let (options, text) = (how.options(false)?, read_text(&file)?);
-            return running::one(reviews, Target::Diff { text, folder: here().ok() }, options, out).await;
+            let target = Target::Diff { text: read_text(&file, how.encoding, out)?, folder: Some(here()?) };
+            return running::one(reviews, target, &how, false, out).await;
         }
         Command::List { search, limit } => {
             let found = match search {
@@ -144,7 +138,8 @@ async fn review_open(open: Open, reviews: &Reviews, out: &Output) -> Result<Exit
         repo: open.repo.as_deref().map(str::parse).transpose()?,
         forks_by_rules: open.forks_by_rules,
     };
-    let options = open.how.options(open.post)?;
+    let options = open.how.options(open.post, out)?;
+    let reviews = &reviews.with_encoding(open.how.encoding);
     if !open.estimate {
         return running::batch(reviews, &scope, &options, out).await;
     }
@@ -169,7 +164,7 @@ async fn configure(repo: Repo, reviews: &Reviews, out: &Output) -> Result<()> {
     (change.watched, change.auto_post) = (repo.watch, repo.auto_post);
     (change.commit_status, change.labels) = (repo.status, repo.labels);
     if let Some(file) = &repo.config {
-        change.config = Some(read_text(file)?);
+        change.config = Some(read_text(file, repo.encoding, out)?);
     }
     let changed = reviews.change_repo_settings(&name, change).await?;
     for warning in &changed.warnings {

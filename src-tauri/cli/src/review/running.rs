@@ -8,10 +8,11 @@ use hermes_core::{
 };
 use serde_json::json;
 
-use super::{annotations, findings, lists::name_of};
+use super::{annotations, arguments::How, findings, lists::name_of};
 use crate::output::{Exit, Output, plain};
 
-pub async fn one(reviews: &Reviews, target: Target, options: RunOptions, out: &Output) -> Result<Exit> {
+pub async fn one(reviews: &Reviews, target: Target, how: &How, post: bool, out: &Output) -> Result<Exit> {
+    let (reviews, options) = (&reviews.with_encoding(how.encoding), how.options(post, out)?);
     let review = with_progress(reviews, out, reviews.run(target, &options)).await?;
     out.result(&review, || annotations::defused(findings::review(&review, out)));
     let exit = conclude(&review, out);
@@ -90,6 +91,7 @@ async fn with_progress<T>(reviews: &Reviews, out: &Output, work: impl Future<Out
     let follow = async {
         while !spinner.is_hidden() {
             tokio::time::sleep(Duration::from_millis(200)).await;
+            // The line only shows progress; a store that fails is reported by the work itself.
             let running = reviews.running().await.unwrap_or_default();
             let Some((review, activity)) = running.last().and_then(|review| Some((review, review.activity?)))
             else {

@@ -10,7 +10,7 @@ use super::{
     Table,
 };
 use crate::{
-    Desk,
+    Desk, Encoding,
     review::{Decision, FindingId, ReviewId, Target},
 };
 
@@ -33,6 +33,9 @@ struct OneReview {
 #[derive(Deserialize, TS)]
 struct Start {
     target: Target,
+    /// Of a repository's files. Without it, each is guessed.
+    #[ts(optional = nullable)]
+    encoding: Option<Encoding>,
 }
 
 #[derive(Deserialize, TS)]
@@ -86,7 +89,7 @@ pub(super) fn add_to(table: &mut Table<Desk>) {
     });
     // Its target may name a folder on this computer.
     table.add("review_start", Local, "Starts a review, and gives its id at once", async |desk, it: Start| {
-        desk.reviews().start(it.target).await
+        desk.reviews().with_encoding(it.encoding).start(it.target).await
     });
     table.add("review_stop", Write, "Stops a review, keeping what it found", async |desk, it: OneReview| {
         desk.reviews().stop(it.id).await

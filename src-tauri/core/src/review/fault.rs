@@ -1,11 +1,11 @@
 //! What can go wrong in a review, apart from GitHub, the diff and `.hermes.yml`.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::error::{Error, ErrorKind, Fault};
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[serde(tag = "code", rename_all = "snake_case")]
 pub(super) enum ReviewFault {
     NoSuchReview { id: i64 },
@@ -22,6 +22,9 @@ pub(super) enum ReviewFault {
     HeadKeepsMoving { pull: String },
     FilesUnlisted { listed: usize, changed: u32 },
     ContentsMissing,
+    MaskingFailed { cause: String },
+    Unparsed { path: String, line: u32 },
+    ShownAsBinary { path: String },
     HistoryUnread { cause: Error },
     SearchIncomplete { found: usize },
     AlreadyRunning,

@@ -1,19 +1,19 @@
 //! Finished and running reviews: opening, listing, searching, deleting and exporting them.
 
-use std::{fs, io::Write, path::Path};
+use std::{fs, path::Path};
 
-use rusqlite::{Connection, OptionalExtension};
+use rusqlite::Connection;
 
 use super::{
     Outcome, Review, ReviewId, ReviewSummary, Reviews,
     diff::FileDiff,
     fault::ReviewFault,
-    record::{Json, read, write},
+    record::{diffs, read, write},
     triage,
 };
 use crate::{
     Error, Result,
-    store::{Leases, Topic, search},
+    store::{Store, Topic, search},
 };
 
 const IS_LATEST: &str = "id = (SELECT max(id) FROM reviews AS other WHERE other.subject = reviews.subject)";
@@ -25,9 +25,7 @@ impl Reviews {
 
     /// The files that were read, with secrets masked. Empty while the review runs, and for old ones.
     pub async fn diff(&self, id: ReviewId) -> Result<Vec<FileDiff>> {
-        let sql = "SELECT files FROM review_diffs WHERE review_id = ?1";
-        let files = self.read(move |db, _| Ok(db.query_row(sql, [id.0], |row| row.get(0)).optional()?));
-        Ok(files.await?.map(|Json(files)| files).unwrap_or_default())
+        self.read(move |db, _| diffs::load(db, id)).await
     }
 
     /// The newest review of `OWNER/REPO#N`, or of any other subject.
@@ -83,7 +81,8 @@ impl Reviews {
     /// Writes `reviews.jsonl`, `review-dismissals.json` and `review-repositories.json`, and counts the reviews.
     pub async fn export_all(&self, folder: &Path) -> Result<usize> {
         let (folder, repositories) = (folder.to_owned(), self.configured_repositories().await?);
-        self.read(move |db, leases| {
+        let store = self.context.store.clone();
+        self.read(move |db, _| {
             fs::create_dir_all(&folder).map_err(|cause| Error::writing(&folder, &cause))?;
             let dismissals = triage::dismissals(db, None, triage::EVER, u32::MAX)?;
             for (name, json) in [
@@ -91,23 +90,24 @@ impl Reviews {
                 ("review-repositories.json", serde_json::to_vec_pretty(&repositories)?),
             ] {
                 let path = folder.join(name);
-                fs::write(&path, json).map_err(|cause| Error::writing(&path, &cause))?;
+                store.write_file(&path, |file| {
+                    file.write_all(&json).map_err(|cause| Error::writing(&path, &cause))
+                })?;
             }
-            export_reviews(db, leases, &folder.join("reviews.jsonl"))
+            export_reviews(db, &store, &folder.join("reviews.jsonl"))
         })
         .await
     }
 }
 
-fn export_reviews(db: &Connection, leases: &Leases, path: &Path) -> Result<usize> {
-    let unwritable = |cause| Error::writing(path, &cause);
+fn export_reviews(db: &Connection, store: &Store, path: &Path) -> Result<usize> {
     let mut query = db.prepare("SELECT id FROM reviews ORDER BY id")?;
     let ids: Vec<i64> = query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
-    let mut file = std::io::BufWriter::new(fs::File::create(path).map_err(unwritable)?);
-    for id in &ids {
-        let json = serde_json::to_string(&read::review(db, leases, ReviewId(*id))?)?;
-        writeln!(file, "{json}").map_err(unwritable)?;
-    }
-    file.flush().map_err(unwritable)?;
+    store.write_file(path, |file| {
+        ids.iter().try_for_each(|id| {
+            let json = serde_json::to_string(&read::review(db, store.leases(), ReviewId(*id))?)?;
+            writeln!(file, "{json}").map_err(|cause| Error::writing(path, &cause))
+        })
+    })?;
     Ok(ids.len())
 }

@@ -38,13 +38,13 @@ pub use record::{
 pub use repos::{ChangedRepoSettings, RepoSettings, RepoSettingsChange, Repository, RepositoryList};
 pub use run::{ModelUse, RunOptions, Target};
 use rusqlite::Connection;
-pub use source::read_text;
+pub use source::{read_text, read_text_with};
 pub use triage::{Decision, Dismissal};
 pub use weekly::WeeklyReport;
 
 pub use crate::services::github::{PullRef, RepoName};
 use crate::{
-    Result,
+    Encoding, Result,
     context::Context,
     services::Services,
     store::{Lease, Leases},
@@ -54,11 +54,17 @@ use crate::{
 pub struct Reviews {
     context: Context,
     services: Services,
+    encoding: Option<Encoding>,
 }
 
 impl Reviews {
     pub(crate) fn new(context: Context, services: Services) -> Self {
-        Self { context, services }
+        Self { context, services, encoding: None }
+    }
+
+    /// A handle whose reviews read a repository's files and `.hermes.yml` in `encoding`, in place of a guess.
+    pub fn with_encoding(&self, encoding: Option<Encoding>) -> Self {
+        Self { encoding, ..self.clone() }
     }
 
     /// Whether a review or a batch is under way.

@@ -17,7 +17,7 @@ use super::{
         write::{self, Findings, Heading},
     },
     reviewer::ReviewContext,
-    source::{self, Change},
+    source::Change,
 };
 use crate::{
     Result,
@@ -196,10 +196,7 @@ impl Reviews {
                 (heading, Subject::Loaded(Box::new(change)))
             }
             Target::Diff { text, folder } => {
-                let given = options.config.clone();
-                let loading =
-                    tokio::task::spawn_blocking(move || source::load_diff(&text, folder.as_deref(), given));
-                let (heading, change) = loading.await??;
+                let (heading, change) = self.load_diff(text, folder, options.config.clone()).await?;
                 (heading, Subject::Loaded(Box::new(change)))
             }
         };

@@ -196,7 +196,11 @@ export interface CoreCommands {
   /** Takes the GitHub CLI's token, and names the account */
   review_sign_in_with_gh: { input: Record<symbol, never>; output: string };
   /** Starts a review, and gives its id at once */
-  review_start: { input: { target: ReviewTarget, }; output: ReviewId };
+  review_start: { input: { target: ReviewTarget, 
+/**
+ * Of a repository's files. Without it, each is guessed.
+ */
+encoding?: Encoding | null, }; output: ReviewId };
   /** Starts a batch, which posts where that is automatic */
   review_start_batch: { input: { scope: BatchScope, }; output: null };
   /** Stops a review, keeping what it found */

@@ -42,8 +42,7 @@ impl Patterns {
 /// full-width signs or quotes, a dash that was meant to start an item, or a path above the repository.
 pub(super) fn looks_mistaken(pattern: &str) -> bool {
     static SLIP: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"[,;，；、]|[*/]\s|\s\*|\\[\w*.]|[“”‘’＊／！]|^-|^\.\./|^\w:/")
-            .expect("a valid pattern")
+        Regex::new(r"[,;，；、]|[*/]\s|\s\*|\\[\w*.]|[“”‘’＊／！]|^-|^\.\./|^\w:/").expect("a valid pattern")
     });
     // Commas belong between braces and brackets.
     let pieces =

@@ -1,7 +1,7 @@
 //! What is on a pull request already. Each review and comment of ours ends with a hidden marker, so that any
 //! machine can tell what was reported, and which findings teammates have called false positives.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -63,6 +63,8 @@ struct Thread {
 pub(in crate::review) struct History {
     pub(super) reviews: Vec<PostedReview>,
     pub reported: HashSet<String>,
+    /// For each finding in a review's marker, the head of the first such review.
+    pub reported_at: HashMap<String, String>,
     threads: Vec<Thread>,
 }
 
@@ -78,6 +80,12 @@ impl History {
                 Some(["review", head, grade, key, fingerprints @ ..]) => {
                     // A later release may have grades that we lack. The least one silences nothing.
                     let grade = serde_json::from_value((*grade).into()).unwrap_or(Grade::Partial);
+                    for fingerprint in fingerprints {
+                        history
+                            .reported_at
+                            .entry(fingerprint.to_string())
+                            .or_insert_with(|| head.to_string());
+                    }
                     let (head, key, url) = (head.to_string(), key.to_string(), remark.html_url.clone());
                     let is_full = fingerprints.len() >= MOST_MARKED;
                     history.reviews.push(PostedReview { head, grade, is_full, key, url });

@@ -1,5 +1,6 @@
 //! A review as it is stored and shown.
 
+pub(super) mod diffs;
 pub(super) mod read;
 pub(super) mod write;
 
@@ -180,7 +181,7 @@ pub struct ReviewSummary {
     pub kind: ReviewKind,
     /// `OWNER/REPO#N`, a folder, or a diff's hash. Reviews of the same thing share it.
     pub subject: String,
-    /// `OWNER/REPO` for `repo_settings`, or a folder without a remote; empty for a pasted diff.
+    /// `OWNER/REPO` for `repo_settings`, or a folder without a remote; for a diff from no folder, its subject.
     pub scope: String,
     pub title: String,
     pub pull: Option<PullRef>,

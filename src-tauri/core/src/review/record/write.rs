@@ -10,9 +10,6 @@ use crate::{
     store::{Topic, Tx, search},
 };
 
-/// Diffs are kept for this many reviews, and for those in the inbox.
-const DIFFS_KEPT: i64 = 300;
-
 #[derive(Debug, Clone)]
 pub(in crate::review) struct Heading {
     pub kind: ReviewKind,
@@ -88,10 +85,7 @@ pub(in crate::review) fn finish(
     for problem in &found.problems {
         insert.execute((id.0, &problem.fingerprint, &problem.path, problem.level.as_str(), Json(problem)))?;
     }
-    tx.execute("INSERT INTO review_diffs VALUES (?1, ?2)", (id.0, Json(&found.files)))?;
-    let sql = "DELETE FROM review_diffs WHERE review_id <= ?1 AND review_id NOT IN
-        (SELECT max(r.id) FROM review_inbox i CROSS JOIN reviews r ON r.subject = i.subject GROUP BY i.subject)";
-    tx.execute(sql, [id.0 - DIFFS_KEPT])?;
+    super::diffs::save(tx, id, &found.files)?;
 
     let spent = tx.query_row("SELECT usage FROM review_months WHERE month = ?1", [month], |row| row.get(0));
     let mut spent: Usage = spent.optional()?.map(|Json(usage)| usage).unwrap_or_default();

@@ -3,14 +3,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{
-    locate::{Place, Spot, squeeze},
-    masking::MASK,
-};
+use super::locate::{Place, Spot, squeeze};
 use crate::review::{
     FoundBy, Problem,
     config::{Config, Level},
-    rules::Rule,
+    rules::{MASK, Rule},
     source::ChangedFile,
 };
 
@@ -201,7 +198,7 @@ mod tests {
     #[test]
     fn a_suggestion_takes_the_indentation_of_the_code_or_is_left_out() {
         let code = "        send(user.email)";
-        let file = ChangedFile { diff: FileDiff::added("a.py", code), text: None, on_github: true };
+        let file = ChangedFile::bare(FileDiff::added("a.py", code));
         let spot = Spot { place: Place::Added, line: 1, end_line: 1, code: code.into(), exact: true };
         let guarded = Some("        if user:\n            send(user.email)");
         for (replacement, expected) in [

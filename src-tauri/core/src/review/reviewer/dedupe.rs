@@ -14,6 +14,8 @@ pub(super) struct PriorFindings {
     /// The fingerprints of what was found, posted or dismissed before.
     pub known: HashSet<String>,
     pub dismissed: HashSet<String>,
+    /// The head at which each was first posted.
+    pub reported_at: HashMap<String, String>,
     /// The old path of each renamed file.
     pub renamed: HashMap<String, String>,
     /// Files with findings that have left the pull request. One that it adds and then renames shows no old path.
@@ -22,6 +24,14 @@ pub(super) struct PriorFindings {
     pub is_follow_up: bool,
 }
 
+impl PriorFindings {
+    /// `path`, and then each that its file may have had before.
+    pub fn paths_of<'a>(&'a self, path: &'a String) -> impl Iterator<Item = &'a String> {
+        std::iter::once(path).chain(self.renamed.get(path)).chain(&self.gone)
+    }
+}
+
+/// Problems that have a fingerprint keep it.
 pub(super) fn dedupe(mut problems: Vec<Problem>, prior: &PriorFindings) -> Vec<Problem> {
     problems.sort_by(|one, other| {
         (&one.path, one.found_by == FoundBy::Model, one.level).cmp(&(
@@ -40,10 +50,10 @@ pub(super) fn dedupe(mut problems: Vec<Problem>, prior: &PriorFindings) -> Vec<P
             }
         }
         distinct.sort_by_key(|problem| problem.line);
-        for problem in &mut distinct {
+        for problem in distinct.iter_mut().filter(|problem| problem.fingerprint.is_empty()) {
             let name = name_of(problem, prior);
             let earlier = *uses.entry(name.clone()).and_modify(|count| *count += 1).or_default();
-            problem.fingerprint = if earlier == 0 { name } else { digest(&[&name, &earlier.to_string()]) };
+            problem.fingerprint = nth(name, earlier);
         }
         let is_late_remark = |problem: &Problem| {
             let is_remark = problem.level == Level::Info && problem.found_by == FoundBy::Model;
@@ -55,6 +65,11 @@ pub(super) fn dedupe(mut problems: Vec<Problem>, prior: &PriorFindings) -> Vec<P
     }
     kept.sort_by(|one, other| (one.level, &one.path, one.line).cmp(&(other.level, &other.path, other.line)));
     kept
+}
+
+/// The name of a problem that `earlier` others in its file share.
+pub(super) fn nth(name: String, earlier: usize) -> String {
+    if earlier == 0 { name } else { digest(&[&name, &earlier.to_string()]) }
 }
 
 /// Whether the model's `problem` says again what `kept` says.
@@ -71,7 +86,7 @@ fn repeats(problem: &Problem, kept: &Problem) -> bool {
 
 /// The name that the problem already has, under any path that its file may have had; or else a new one.
 fn name_of(problem: &Problem, prior: &PriorFindings) -> String {
-    let paths = std::iter::once(&problem.path).chain(prior.renamed.get(&problem.path)).chain(&prior.gone);
+    let paths = prior.paths_of(&problem.path);
     let known = paths.flat_map(|path| names(problem, path)).find(|name| prior.known.contains(name));
     known.or_else(|| names(problem, &problem.path).into_iter().next()).unwrap_or_default()
 }

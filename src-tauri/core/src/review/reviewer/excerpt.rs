@@ -81,12 +81,7 @@ pub(super) fn pieces(index: usize, file: &ChangedFile, most_tokens: usize, salt:
 
 impl Row {
     fn shown(&self) -> String {
-        let mark = match self.kind {
-            LineKind::Added => '+',
-            LineKind::Removed => '-',
-            LineKind::Context => ' ',
-        };
-        format!("{mark}{}\n", self.text.trim_end())
+        format!("{}{}\n", self.kind.marker(), self.text.trim_end())
     }
 }
 

@@ -130,7 +130,7 @@ mod tests {
     fn finds_a_quote_as_models_write_it() {
         let text = "--- a/a.py\n+++ b/a.py\n@@ -10,4 +10,5 @@\n def pay(order):\n-    check(order.owner)\n     user = find(order)\n\
             +    total = sum(order.items,\n+                start=user.credit)\n     return total\n";
-        let file = ChangedFile { diff: diff::parse(text).unwrap().remove(0), text: None, on_github: true };
+        let file = ChangedFile::bare(diff::parse(text).unwrap().remove(0));
         let piece = excerpt::pieces(0, &file, 1000, "").remove(0);
         for (quote, expected) in [
             ("total = sum(order.items,", Some((12, 12, true))),

@@ -4,18 +4,19 @@ mod claim;
 mod dedupe;
 mod excerpt;
 mod locate;
-mod masking;
 mod model_pass;
 mod model_review;
 mod plan;
 mod prompt;
 mod rules_pass;
+mod secret_identity;
 
 use std::{collections::HashSet, sync::Arc};
 
 use dedupe::PriorFindings;
 use model_review::ModelFindings;
 use prompt::Background;
+use rules_pass::RuleFindings;
 use rusqlite::Connection;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
@@ -60,6 +61,7 @@ impl Reviews {
             })
             .await?;
         prior.known.extend(change.history.reported.iter().cloned());
+        prior.reported_at.clone_from(&change.history.reported_at);
         prior.gone.extend(change.history.paths());
         for diff in change.files.iter().map(|file| &file.diff) {
             prior.gone.remove(&diff.path);
@@ -70,10 +72,14 @@ impl Reviews {
         let unwanted: HashSet<String> = wrong_files.map(|lesson| lesson.path).collect();
         lessons.truncate(LESSONS);
 
-        let checking =
-            tokio::task::spawn_blocking(move || (rules_pass::run(&mut change, &unwanted, language), change));
-        let ((mut problems, secrets), change) = checking.await?;
+        let title = heading.title.clone();
+        let checking = tokio::task::spawn_blocking(move || {
+            (rules_pass::run(&mut change, &title, &unwanted, language), change)
+        });
+        let (checked, change) = checking.await?;
+        let RuleFindings { mut problems, leaks, secrets, left_out } = checked?;
         heading.title = secrets.mask_text(&heading.title);
+        problems.extend(self.name_leaks(leaks, heading, &change.tree, &secrets, &prior).await?);
 
         let change = Arc::new(change);
         let by_model = match run.model.filter(|_| change.files.iter().any(|file| !file.diff.hunks.is_empty()))
@@ -93,7 +99,9 @@ impl Reviews {
             () if !change.settings.config.enabled => State::Disabled,
             () if skipped.iter().any(|file| file.reason == SkipReason::Stopped) => State::Stopped,
             () if skipped.iter().any(|file| file.gap) => State::Partial,
-            () if change.files.iter().all(|file| file.diff.hunks.is_empty()) => State::Empty,
+            () if problems.is_empty() && change.files.iter().all(|file| file.diff.hunks.is_empty()) => {
+                State::Empty
+            }
             () => State::Complete,
         };
         let error = skipped.iter().find_map(|file| file.error.clone());
@@ -109,7 +117,7 @@ impl Reviews {
             config: secrets.mask_text(&change.settings.text),
             config_source: change.settings.source,
         };
-        let files = change.files.iter().map(|file| file.diff.clone()).collect();
+        let files = change.files.iter().map(|file| file.diff.clone()).chain(left_out).collect();
         Ok(Findings {
             state,
             problems: dedupe::dedupe(problems, &prior),

@@ -11,7 +11,6 @@ use super::{
     claim::{Claim, FullAnswer, Refutation, ShortAnswer, Verdict},
     excerpt::Piece,
     locate::locate,
-    masking::KnownSecrets,
     prompt::Instructions,
 };
 use crate::{
@@ -22,6 +21,7 @@ use crate::{
         config::Config,
         finding::MOST_PER_FILE,
         record::Json,
+        rules::KnownSecrets,
         source::{ChangedFile, Tree},
     },
     services::openai::{Model, Progress, Prompt, Usage, clip_to_tokens, estimate_tokens},

@@ -8,14 +8,16 @@ use super::{
     ReviewContext,
     excerpt::{self, Piece},
     locate,
-    masking::KnownSecrets,
     model_pass::{Ledger, ModelPass, Reading},
     plan,
     prompt::{Background, Instructions},
 };
 use crate::{
     Error, Result,
-    review::{Problem, Reviews, SkipReason, SkippedFile, finding::digest, record::Json, source::Change},
+    review::{
+        Problem, Reviews, SkipReason, SkippedFile, finding::digest, record::Json, rules::KnownSecrets,
+        source::Change,
+    },
     services::openai::{Model, Usage, is_overflow},
 };
 

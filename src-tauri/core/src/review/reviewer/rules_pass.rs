@@ -1,85 +1,144 @@
 //! The first step, and the last to see secrets: leaves out files not worth reading, runs the built-in rules, and
 //! masks everything that goes further.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{HashMap, HashSet};
 
-use super::masking::{KnownSecrets, mask};
+use super::{locate::squeeze, secret_identity::Leak};
 use crate::{
-    Language,
+    Language, Result,
     review::{
         FoundBy, Problem, SkipReason, SkippedFile,
-        config::Config,
+        config::{Config, Skip},
         diff::{FileDiff, FileStatus},
-        rules::{self, RuleFinding},
+        fault::ReviewFault,
+        rules::{self, Checked, KnownSecrets, MAX_QUOTE_CHARS, Rule, RuleFinding},
         source::{Change, ChangedFile},
     },
 };
 
+#[derive(Default)]
+pub(super) struct RuleFindings {
+    /// All but the leaks.
+    pub problems: Vec<Problem>,
+    pub leaks: Vec<Leak>,
+    pub secrets: KnownSecrets,
+    /// Files that are not reviewed, and yet leak a secret.
+    pub left_out: Vec<FileDiff>,
+}
+
 /// Afterwards `change` is masked and holds only files to read. `unwanted` are files dismissed as the wrong ones.
 pub(super) fn run(
     change: &mut Change,
+    title: &str,
     unwanted: &HashSet<String>,
     language: Language,
-) -> (Vec<Problem>, KnownSecrets) {
+) -> Result<RuleFindings> {
+    let mut found = RuleFindings { secrets: secrets_of(change, title)?, ..RuleFindings::default() };
     let config = &change.settings.config;
     let (diffs, rest): (Vec<FileDiff>, Vec<_>) = std::mem::take(&mut change.files)
         .into_iter()
-        .map(|file| (file.diff, (file.text, file.on_github)))
+        .map(|file| (file.diff, (file.text, file.on_github, file.guess)))
         .unzip();
     let missing_test = rules::check_change(&diffs, config, language);
 
-    let (mut found, mut values) = (Vec::new(), BTreeSet::new());
-    for (diff, (text, on_github)) in diffs.into_iter().zip(rest) {
-        let mut file = ChangedFile { diff, text, on_github };
-        if let Some(reason) = reason_to_skip(&file, config, unwanted) {
-            change.skipped.push(SkippedFile::new(&file.diff.path, reason, None));
+    for (diff, (text, on_github, guess)) in diffs.into_iter().zip(rest) {
+        let mut file = ChangedFile { diff, text, on_github, guess };
+        let (path, skip) = (file.diff.path.clone(), reason_to_skip(&file, config, unwanted));
+        if let Some(reason) = skip {
+            let cause = (reason == SkipReason::Unavailable)
+                .then(|| ReviewFault::ShownAsBinary { path: path.clone() });
+            change.skipped.push(SkippedFile::new(&path, reason, cause.map(Into::into)));
+            if reason != SkipReason::WrongFile {
+                continue;
+            }
+        }
+        let Checked { mut findings, unread_from } =
+            rules::check(&file.diff, file.text.as_deref(), config, language);
+        findings.extend(missing_test.iter().filter(|finding| finding.path == path).cloned());
+        if skip.is_some() {
+            // That a file is not worth reading does not make its secrets safe.
+            findings.retain(|finding| finding.rule == Rule::SecretLeak);
+            if !findings.is_empty() {
+                found.mask_and_add(&mut file, findings);
+                found.left_out.push(file.diff);
+            }
             continue;
         }
-        let about_file = missing_test.iter().filter(|finding| finding.path == file.diff.path).cloned();
-        let findings =
-            rules::check(&file.diff, file.text.as_deref(), config, language).into_iter().chain(about_file);
-        found.extend(findings.map(|finding| from_rule(finding, on_github)));
-        mask(&mut file, &mut values);
+        if let Some(line) = unread_from {
+            let cause = ReviewFault::Unparsed { path: path.clone(), line };
+            change.skipped.push(SkippedFile::new(&path, SkipReason::TooLarge, Some(cause.into())));
+        }
+        found.mask_and_add(&mut file, findings);
+        change.warnings.extend(file.guess.take());
         change.files.push(file);
     }
+    change.description = found.secrets.mask_text(&change.description);
+    Ok(found)
+}
 
-    let secrets = KnownSecrets::new(values);
-    for file in &mut change.files {
-        for hunk in &mut file.diff.hunks {
-            secrets.scrub(&mut hunk.heading);
-            hunk.lines.iter_mut().for_each(|line| secrets.scrub(&mut line.text));
+/// From every part of the change, those that are not reviewed too.
+fn secrets_of(change: &mut Change, title: &str) -> Result<KnownSecrets> {
+    let mut values = std::mem::take(&mut change.secrets);
+    for ChangedFile { diff, text, .. } in &change.files {
+        values.learn_diff(diff);
+        text.iter()
+            .filter(|_| diff.status != FileStatus::Added)
+            .for_each(|text| values.learn_text(&diff.path, text));
+    }
+    [title, &change.description, &change.settings.text].iter().for_each(|text| values.learn_text("", text));
+    KnownSecrets::new(&values)
+}
+
+impl RuleFindings {
+    fn mask_and_add(&mut self, file: &mut ChangedFile, findings: Vec<RuleFinding>) {
+        let raw = new_lines(&file.diff);
+        let leaked = |finding: &RuleFinding| {
+            let lines = finding.lines.clone().filter_map(|number| raw.get(&number));
+            (finding.rule == Rule::SecretLeak).then(|| lines.map(|line| squeeze(line)).collect::<Vec<_>>())
+        };
+        let leaked: Vec<_> = findings.iter().map(leaked).collect();
+        self.secrets.mask_diff(&mut file.diff);
+        file.text = file.text.take().map(|text| self.secrets.mask_file(&file.diff.path, &text));
+
+        let masked = new_lines(&file.diff);
+        for (finding, leaked) in findings.into_iter().zip(leaked) {
+            let problem = Problem {
+                // Cut only after masking, or the start of a secret would be left.
+                code: masked.get(&finding.line).unwrap_or(&"").chars().take(MAX_QUOTE_CHARS).collect(),
+                path: finding.path,
+                line: finding.line,
+                end_line: finding.line,
+                level: finding.level,
+                rule: finding.rule.id().to_owned(),
+                message: self.secrets.mask_text(&finding.problem),
+                fix: self.secrets.mask_text(&finding.fix),
+                suggestion: None,
+                found_by: FoundBy::Rule,
+                in_diff: file.on_github,
+                fingerprint: String::new(),
+            };
+            match leaked {
+                Some(lines) => self.leaks.push(Leak { problem, lines }),
+                None => self.problems.push(problem),
+            }
         }
-        file.text.iter_mut().for_each(|text| secrets.scrub(text));
     }
-    for Problem { code, message, fix, .. } in &mut found {
-        [code, message, fix].into_iter().for_each(|text| secrets.scrub(text));
-    }
-    change.description = secrets.mask_text(&change.description);
-    (found, secrets)
+}
+
+fn new_lines(diff: &FileDiff) -> HashMap<u32, &str> {
+    diff.lines().filter_map(|line| Some((line.new?, line.text.as_str()))).collect()
 }
 
 fn reason_to_skip(file: &ChangedFile, config: &Config, unwanted: &HashSet<String>) -> Option<SkipReason> {
     match config.skips(&file.diff, file.text.as_deref()) {
         _ if !config.enabled => Some(SkipReason::Disabled),
+        Some(Skip::Binary)
+            if file.diff.status != FileStatus::Removed && rules::is_source(&file.diff.path) =>
+        {
+            Some(SkipReason::Unavailable)
+        }
         Some(skip) => Some(skip.into()),
         None if file.diff.status == FileStatus::Removed => Some(SkipReason::Removed),
         None => unwanted.contains(&file.diff.path).then_some(SkipReason::WrongFile),
-    }
-}
-
-fn from_rule(finding: RuleFinding, in_diff: bool) -> Problem {
-    Problem {
-        path: finding.path,
-        line: finding.line,
-        end_line: finding.line,
-        level: finding.level,
-        rule: finding.rule.id().to_owned(),
-        message: finding.problem,
-        fix: finding.fix,
-        code: finding.code,
-        suggestion: None,
-        found_by: FoundBy::Rule,
-        in_diff,
-        fingerprint: String::new(),
     }
 }

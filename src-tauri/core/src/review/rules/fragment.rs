@@ -4,9 +4,8 @@
 use super::syntax::Syntax;
 use crate::review::diff::{FileDiff, Hunk, LineKind};
 
-/// Past this size only the hunks are parsed: a syntax tree takes some thirty times its text in memory.
+/// Past this size only the hunks are parsed, each in parts of at most this size, to save memory.
 pub(super) const MAX_PARSED_BYTES: usize = 512 << 10;
-/// A longer hunk is parsed in parts, for the same reason.
 const PART_LINES: usize = 4000;
 /// Parts overlap, so that a statement on the border is whole in one of them.
 const OVERLAP_LINES: usize = 40;
@@ -35,20 +34,30 @@ fn agrees(file: &FileDiff, text: &str) -> bool {
 fn of_hunk(hunk: &Hunk, syntax: Syntax) -> Vec<Fragment> {
     let lines: Vec<(u32, &str)> =
         hunk.lines.iter().filter_map(|line| Some((line.new?, line.text.as_str()))).collect();
-    let part = |start: usize| {
-        let part = &lines[start..lines.len().min(start + PART_LINES + OVERLAP_LINES)];
+    let (mut parts, mut start) = (Vec::new(), 0);
+    while start < lines.len() {
+        // A line that is too long for any part gets one of its own.
+        let end = start + fitting(&lines[start..], PART_LINES).max(1);
+        let part = &lines[start..end + fitting(&lines[end..], OVERLAP_LINES)];
         let first_line = part[0].0;
         let mut text = part.iter().flat_map(|(_, text)| [*text, "\n"]).collect::<String>();
         if first_line > 1 {
             text.insert_str(0, opener(&text, syntax));
         }
-        Fragment { first_line, text }
+        parts.push(Fragment { first_line, text });
+        start = end;
+    }
+    parts
+}
+
+/// How many of `lines`, up to `most`, stay within `MAX_PARSED_BYTES`.
+fn fitting(lines: &[(u32, &str)], most: usize) -> usize {
+    let mut bytes = 0;
+    let fits = |(_, text): &&(u32, &str)| {
+        bytes += text.len() + 1;
+        bytes <= MAX_PARSED_BYTES
     };
-    (0..lines.len())
-        .step_by(PART_LINES)
-        .map(part)
-        .filter(|part| part.text.len() <= 4 * MAX_PARSED_BYTES)
-        .collect()
+    lines.iter().take(most).take_while(fits).count()
 }
 
 /// What must have been opened above the hunk, judging by the first delimiter in it.

@@ -1,6 +1,6 @@
 //! The built-in rules, which need no model. They look at changed lines only, and stay silent when in doubt.
 //!
-//! Run them on the text as it is, and mask it afterwards: the findings that they give are masked already.
+//! Run them on the text as it is, and mask it afterwards.
 
 mod fragment;
 mod frameworks;
@@ -23,7 +23,7 @@ mod tokens;
 use std::{collections::BTreeMap, ops::RangeInclusive};
 
 pub(crate) use functions::enclosing_functions;
-pub(crate) use mask::{mask_diff, mask_file, mask_secrets};
+pub(crate) use mask::{KnownSecrets, MASK, SecretValues, mask_secrets};
 pub(crate) use test_missing::check_change;
 
 use super::{
@@ -73,8 +73,8 @@ pub(crate) struct RuleFinding {
     pub path: String,
     /// An added line, numbered as in the new file.
     pub line: u32,
-    /// That line, with secrets masked.
-    pub code: String,
+    /// The statement or key that the line is part of.
+    pub lines: RangeInclusive<u32>,
     pub problem: String,
     pub fix: String,
 }
@@ -93,26 +93,48 @@ struct Hit {
 }
 
 /// A minified line is quoted only this far.
-const MAX_QUOTE_CHARS: usize = 400;
+pub(crate) const MAX_QUOTE_CHARS: usize = 400;
+/// Besides the languages of `is_code`.
+const OTHER_SOURCE: &str =
+    "sql sh bash ps1 bat cmd yml yaml json toml ini cfg conf env properties xml html css ipynb";
 
-/// The findings in one file's added lines, in line order. `full_text` is the file after the change, if
+#[derive(Default)]
+pub(crate) struct Checked {
+    /// In line order.
+    pub findings: Vec<RuleFinding>,
+    /// The first line of code that was too large or too tangled to parse.
+    pub unread_from: Option<u32>,
+}
+
+/// Whether the name says that the file is code or configuration.
+pub(crate) fn is_source(path: &str) -> bool {
+    let path = path.to_lowercase();
+    secrets::is_code(&path)
+        || path.rsplit_once('.').is_some_and(|(_, extension)| among(OTHER_SOURCE, extension))
+}
+
+/// The findings in one file's added lines. `full_text` is the file after the change, if
 /// it is at hand. `language` is used unless the settings name one.
 pub(crate) fn check(
     file: &FileDiff,
     full_text: Option<&str>,
     config: &Config,
     language: Language,
-) -> Vec<RuleFinding> {
+) -> Checked {
     let added: BTreeMap<u32, &str> = file.added_lines().collect();
     if added.is_empty() {
-        return Vec::new();
+        return Checked::default();
     }
-    let mut hits = secrets::check(file);
+    let (mut hits, mut unread_from) = (secrets::check(file), None);
     if let Some(syntax) = Syntax::of(&file.path) {
         // Both rules are about string literals, so code without any is not even parsed.
         let has_text = |fragment: &fragment::Fragment| fragment.text.contains(['"', '\'', '`']);
         for fragment in fragment::of(file, full_text, syntax).into_iter().filter(has_text) {
-            let tokens = Tokens::read(&fragment, syntax);
+            // The rest would most likely take as long to fail, and the file is a gap already.
+            let Some(tokens) = Tokens::read(&fragment, syntax) else {
+                unread_from = Some(fragment.first_line);
+                break;
+            };
             let strings = Strings::new(&tokens);
             hits.extend(logging::check(&tokens, &strings));
             hits.extend(sql::check(&tokens, &strings, test_missing::is_test(&file.path)));
@@ -127,17 +149,11 @@ pub(crate) fn check(
     let mut hits: Vec<Hit> = hits.into_iter().filter_map(on_a_changed_line).collect();
     hits.sort_by_key(|hit| (hit.line, hit.rule, hit.doubtful));
     hits.dedup_by_key(|hit| (hit.line, hit.rule));
-    findings(file, hits, config, language)
+    Checked { findings: findings(file, hits, config, language), unread_from }
 }
 
 fn findings(file: &FileDiff, hits: Vec<Hit>, config: &Config, language: Language) -> Vec<RuleFinding> {
-    if hits.is_empty() {
-        return Vec::new();
-    }
     let language = config.language.unwrap_or(language);
-    let mut masked = file.clone();
-    mask_diff(&mut masked);
-    let code: BTreeMap<u32, &str> = masked.added_lines().collect();
     let finding = |hit: Hit| {
         let level = config.level_for(hit.rule.id(), hit.rule.usual_level())?;
         let level = if hit.doubtful { level.max(Level::Warning) } else { level };
@@ -151,7 +167,7 @@ fn findings(file: &FileDiff, hits: Vec<Hit>, config: &Config, language: Language
             level,
             path: file.path.clone(),
             line: hit.line,
-            code: code.get(&hit.line).unwrap_or(&"").chars().take(MAX_QUOTE_CHARS).collect(),
+            lines: hit.lines.clone(),
             problem: format!("{} {own_words}", text("problem")).trim_end().to_owned(),
             fix: text("fix"),
         })

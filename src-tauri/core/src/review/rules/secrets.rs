@@ -74,10 +74,15 @@ pub(super) fn check(file: &FileDiff) -> Vec<Hit> {
     hits
 }
 
+pub(super) fn is_code(path: &str) -> bool {
+    Syntax::of(path).is_some()
+        || path.rsplit_once('.').is_some_and(|(_, extension)| among(OTHER_CODE, extension))
+}
+
 /// Every secret in consecutive lines of the file at `path`, in order and without overlaps.
 pub(super) fn find(path: &str, lines: &[&str]) -> Vec<Secret> {
     let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
-    let is_code = Syntax::of(path).is_some() || among(OTHER_CODE, extension);
+    let is_code = is_code(path);
     let mut secrets = Vec::new();
     // A hunk may start in the middle of a key.
     let first_marker = lines.iter().find(|line| line.contains("-----BEGIN") || line.contains("-----END"));

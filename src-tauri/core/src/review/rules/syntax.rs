@@ -9,6 +9,8 @@ use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 /// Recovering from errors can take the parser very long on text that is nothing like its language.
 const PARSE_TIME_LIMIT: Duration = Duration::from_secs(5);
+/// A syntax tree takes some thirty times its text in memory.
+const MAX_BYTES: usize = 2 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Syntax {
@@ -23,7 +25,7 @@ pub(super) enum Syntax {
 
 impl Syntax {
     pub fn of(path: &str) -> Option<Self> {
-        Some(match path.rsplit_once('.')?.1 {
+        Some(match path.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
             "py" | "pyw" => Self::Python,
             "js" | "jsx" | "mjs" | "cjs" => Self::JavaScript,
             "ts" | "mts" | "cts" => Self::TypeScript,
@@ -39,7 +41,11 @@ impl Syntax {
         matches!(self, Self::JavaScript | Self::TypeScript | Self::Tsx)
     }
 
+    /// `None` if the text is too large, or takes too long.
     pub fn parse(self, text: &str) -> Option<Tree> {
+        if text.len() > MAX_BYTES {
+            return None;
+        }
         let grammar = match self {
             Self::Python => tree_sitter_python::LANGUAGE,
             Self::JavaScript => tree_sitter_javascript::LANGUAGE,

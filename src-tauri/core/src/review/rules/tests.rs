@@ -9,7 +9,7 @@ use super::*;
 use crate::review::diff::{self, FileStatus};
 
 fn review(file: &FileDiff, full_text: Option<&str>) -> Vec<RuleFinding> {
-    check(file, full_text, &Config::default(), Language::En)
+    check(file, full_text, &Config::default(), Language::En).findings
 }
 
 /// Checks that each piece of code gives one finding of `rule` at `level`, or with `None` gives none.
@@ -66,7 +66,7 @@ fn the_whole_file_is_used_unless_it_disagrees_with_the_diff() {
 #[test]
 fn settings_give_the_level_the_words_and_the_language() {
     let file = FileDiff::added("a.py", "log.info('%s')\ndb.execute(f'SELECT * FROM {name}')\n");
-    let under = |yaml: &str| check(&file, None, &Config::parse(yaml).unwrap(), Language::En);
+    let under = |yaml: &str| check(&file, None, &Config::parse(yaml).unwrap(), Language::En).findings;
     let found = under(
         "review: {language: zh}\nfocus_rules:\n- {id: LOG_PLACEHOLDER_MISMATCH, level: error, message: 请核对}\n\
          - {id: SQL_INJECTION, level: error}",
@@ -77,7 +77,7 @@ fn settings_give_the_level_the_words_and_the_language() {
         "{}",
         found[0].problem
     );
-    assert_eq!(found[0].code, "log.info('%s')");
+    assert_eq!(found[0].line, 1);
     assert_eq!(under("review: {level: fast}"), []);
     assert_eq!(under("focus_rules: [{id: SQL_INJECTION, level: off}]").len(), 1);
 }
@@ -134,7 +134,7 @@ proptest::proptest! {
         for path in ["a.py", "a.ts", "a.go", "a.java", "a.rs", "a.env"] {
             let lines = text.lines().count() as u32;
             assert!(review(&FileDiff::added(path, &text), None).iter().all(|finding| finding.line <= lines));
-            assert_eq!(mask_file(path, &text).lines().count() as u32, lines);
+            assert_eq!(KnownSecrets::default().mask_file(path, &text).lines().count() as u32, lines);
         }
     }
 }

@@ -40,10 +40,11 @@ pub(super) struct Tokens<'a> {
 pub(super) type Span = Range<usize>;
 
 impl<'a> Tokens<'a> {
-    pub fn read(fragment: &'a Fragment, syntax: Syntax) -> Self {
+    /// `None` if the parser gave up.
+    pub fn read(fragment: &'a Fragment, syntax: Syntax) -> Option<Self> {
         let source = fragment.text.as_str();
         let mut tokens = Self { syntax, source, list: Vec::new() };
-        let Some(tree) = syntax.parse(source) else { return tokens };
+        let tree = syntax.parse(source)?;
         let mut lexer = Lexer { tokens: &mut tokens, at: 0, line: fragment.first_line };
         walk(&tree, |node| {
             let kind = match node.kind() {
@@ -71,7 +72,7 @@ impl<'a> Tokens<'a> {
         });
         lexer.read_up_to(source.len());
         tokens.match_brackets();
-        tokens
+        Some(tokens)
     }
 
     fn match_brackets(&mut self) {

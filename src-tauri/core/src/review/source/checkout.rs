@@ -6,16 +6,17 @@ use std::{
 };
 
 use super::{
-    Change, Configured, LARGEST_FILE, Tree,
+    Change, Configured, LARGEST_FILE, Tree, as_text,
     compare::compare,
     config_in,
     git::{Entry, Git},
     mask_text,
 };
 use crate::{
-    Error, Result,
+    Encoding, Error, Result,
     review::{
-        RepoName, ReviewKind, Reviews, SkipReason, SkippedFile,
+        ReviewKind, Reviews, SkipReason, SkippedFile,
+        config::Skip,
         diff::{FileStatus, MAX_BYTES},
         fault::ReviewFault,
         record::write::Heading,
@@ -33,30 +34,28 @@ impl Reviews {
         base: Option<String>,
         given: Option<String>,
     ) -> Result<(Heading, Change)> {
-        let store = self.context.store.clone();
+        let (store, encoding) = (self.context.store.clone(), self.encoding);
         tokio::task::spawn_blocking(move || {
             let git = Git::open(&folder)?;
             let subject = git.root.display().to_string();
-            let remote = git
-                .ask(&["config", "--get", "remote.origin.url"])
-                .and_then(|url| RepoName::from_address(&url));
-            let scope = remote.map_or_else(|| subject.clone(), |repo| repo.to_string());
+            let scope = git.scope();
             let local = store.read_blocking(|db| repos::settings(db, &scope))?.config;
-            let in_checkout = if given.is_none() { config_in(&git.root)? } else { None };
+            let in_checkout = if given.is_none() { config_in(&git.root, encoding)? } else { None };
             let mut change =
                 Change { settings: Configured::choose(given, in_checkout, local)?, ..Change::default() };
 
             let start = git.starting_point(base.as_deref())?;
             let mut entries = git.entries(&start)?;
-            let data_folder = store.folder().canonicalize().unwrap_or_default();
-            if let Ok(ours) = data_folder.strip_prefix(git.root.canonicalize().unwrap_or_default()) {
+            let real = |folder: &Path| folder.canonicalize().map_err(|cause| Error::reading(folder, &cause));
+            if let Ok(ours) = real(store.folder())?.strip_prefix(real(&git.root)?) {
                 entries
                     .retain(|entry| ours.as_os_str().is_empty() || !Path::new(&entry.path).starts_with(ours));
             }
-            read_entries(&git, entries, &mut change)?;
+            read_entries(&git, entries, &mut change, encoding)?;
 
             let commits = format!("{start}..HEAD");
             let log = ["rev-list", "--max-count=20", "--no-commit-header", "--format=%s", &commits, "--"];
+            // A repository with no commit has no log.
             change.description = git.ask(&log).unwrap_or_default();
             let name = git.root.file_name().unwrap_or_default().to_string_lossy().into_owned();
             let branch = git.ask(&["symbolic-ref", "--short", "--quiet", "HEAD"]);
@@ -69,38 +68,68 @@ impl Reviews {
     }
 }
 
-fn read_entries(git: &Git, entries: Vec<Entry>, change: &mut Change) -> Result<()> {
+fn read_entries(
+    git: &Git,
+    entries: Vec<Entry>,
+    change: &mut Change,
+    encoding: Option<Encoding>,
+) -> Result<()> {
     let (mut blobs, mut total) = (git.blobs()?, 0);
-    for Entry { path, old_path, status, old_blob } in entries {
+    for Entry { path, on_disk, old_path, status, old_blob } in entries {
         let mut skip = |reason, error| change.skipped.push(SkippedFile::new(&path, reason, error));
-        if let Some(reason) = change.settings.config.skips_path(&path) {
-            skip(SkipReason::from(reason), None);
+        let left_out = change.settings.config.skips_path(&path);
+        if left_out == Some(Skip::Binary) {
+            skip(SkipReason::Binary, None);
             continue;
         }
-        let on_disk = git.root.join(&path);
         let new = match fs::symlink_metadata(&on_disk) {
             _ if status == FileStatus::Removed => Ok(Some(Vec::new())),
-            // A link may lead out of the checkout, and a folder here is a repository of its own.
+            // As git does: a link may lead out of the checkout, so its content is where it leads.
+            Ok(kind) if kind.is_symlink() => {
+                fs::read_link(&on_disk).map(|target| Some(target.into_os_string().into_encoded_bytes()))
+            }
+            // A folder here is a repository of its own.
             Ok(kind) if !kind.is_file() => continue,
             Ok(kind) if kind.len() > LARGEST_FILE as u64 => Ok(None),
             _ => fs::read(&on_disk).map(Some),
         };
         let old = old_blob.map_or(Ok(Some(Vec::new())), |id| blobs.read(&id))?;
-        match (old, new) {
-            (_, Err(cause)) => skip(SkipReason::Unavailable, Some(Error::reading(&on_disk, &cause))),
-            (Some(old), Ok(Some(new))) => {
+        let (reason, error) = match (left_out, &old, &new) {
+            (Some(reason), ..) => (reason.into(), None),
+            (_, _, Err(cause)) => (SkipReason::Unavailable, Some(Error::reading(&on_disk, cause))),
+            (_, Some(old), Ok(Some(new))) => {
                 total += old.len() + new.len();
                 if total > MOST_BYTES {
                     return Err(ReviewFault::ChangeTooLarge { limit_mb: MOST_BYTES >> 20 }.into());
                 }
-                let file = compare(&path, old_path, status, &old, &new);
-                // Git also lists files that were only touched.
-                if status != FileStatus::Modified || file.diff.binary || !file.diff.hunks.is_empty() {
-                    change.files.push(file);
+                match compare(&path, old_path, status, old, new, encoding) {
+                    // Git also lists files that were only touched.
+                    Ok(file)
+                        if status == FileStatus::Modified
+                            && !file.diff.binary
+                            && file.diff.hunks.is_empty() =>
+                    {
+                        continue;
+                    }
+                    Ok(file) => {
+                        change.files.push(file);
+                        continue;
+                    }
+                    Err(error) => (SkipReason::Unavailable, Some(error)),
                 }
             }
-            _ if status == FileStatus::Removed => skip(SkipReason::Removed, None),
-            _ => skip(SkipReason::TooLarge, None),
+            _ if status == FileStatus::Removed => (SkipReason::Removed, None),
+            _ => (SkipReason::TooLarge, None),
+        };
+        skip(reason, error);
+        for bytes in old.iter().chain(new.iter().flatten()) {
+            match as_text(&path, bytes, encoding) {
+                Ok(decoded) => {
+                    decoded.iter().for_each(|decoded| change.secrets.learn_text(&path, &decoded.text))
+                }
+                // Secrets are ASCII, whatever is around them.
+                Err(_) => change.secrets.learn_text(&path, &String::from_utf8_lossy(bytes).replace('\0', "")),
+            }
         }
     }
     Ok(())

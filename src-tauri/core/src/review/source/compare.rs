@@ -5,7 +5,10 @@ use std::time::{Duration, Instant};
 use similar::{Algorithm, ChangeTag, DiffOp};
 
 use super::{ChangedFile, as_text};
-use crate::review::diff::{FileDiff, FileStatus, Hunk, Line, LineKind};
+use crate::{
+    Decoded, Encoding, Result,
+    review::diff::{FileDiff, FileStatus, Hunk, Line, LineKind},
+};
 
 const CONTEXT_LINES: usize = 3;
 /// Past this the diff is still right, only longer than it need be.
@@ -18,21 +21,31 @@ pub(super) fn compare(
     status: FileStatus,
     old: &[u8],
     new: &[u8],
-) -> ChangedFile {
+    encoding: Option<Encoding>,
+) -> Result<ChangedFile> {
     let mut diff = FileDiff { path: path.to_owned(), old_path, status, binary: false, hunks: Vec::new() };
-    let (Some(old_text), Some(text)) = (as_text(old), as_text(new)) else {
-        diff.binary = old != new;
-        return ChangedFile { diff, text: None, on_github: false };
+    if old == new {
+        return Ok(ChangedFile::bare(diff));
+    }
+    let Some(Decoded { text, guess }) = as_text(path, new, encoding)? else {
+        return Ok(ChangedFile::bare(FileDiff { binary: true, ..diff }));
     };
     if status == FileStatus::Added {
-        return ChangedFile { diff: FileDiff::added(path, &text), text: Some(text), on_github: false };
+        return Ok(ChangedFile {
+            diff: FileDiff::added(path, &text),
+            text: Some(text),
+            on_github: false,
+            guess,
+        });
     }
+    // If the old version is no text, every line is new, which hides nothing.
+    let old_text = as_text(path, old, encoding).ok().flatten().map(|old| old.text).unwrap_or_default();
     let (old, new): (Vec<&str>, Vec<&str>) = (old_text.lines().collect(), text.lines().collect());
     let steps =
         similar::capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(Instant::now() + PATIENCE));
     diff.hunks =
         similar::group_diff_ops(steps, CONTEXT_LINES).iter().map(|steps| hunk(steps, &old, &new)).collect();
-    ChangedFile { diff, text: Some(text), on_github: false }
+    Ok(ChangedFile { diff, text: Some(text), on_github: false, guess })
 }
 
 fn hunk(steps: &[DiffOp], old: &[&str], new: &[&str]) -> Hunk {

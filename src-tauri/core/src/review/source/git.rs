@@ -10,7 +10,7 @@ use std::{
 use super::LARGEST_FILE;
 use crate::{
     Error, Result,
-    review::{diff::FileStatus, fault::ReviewFault},
+    review::{RepoName, diff::FileStatus, fault::ReviewFault},
 };
 
 /// Where work usually branches from, likeliest first.
@@ -27,7 +27,9 @@ pub(super) struct Git {
 }
 
 pub(super) struct Entry {
+    /// With each byte that is not UTF-8 written as `\xNN`.
     pub path: String,
+    pub on_disk: PathBuf,
     pub old_path: Option<String>,
     pub status: FileStatus,
     pub old_blob: Option<String>,
@@ -37,14 +39,21 @@ impl Git {
     pub fn open(folder: &Path) -> Result<Self> {
         std::fs::read_dir(folder).map_err(|cause| Error::reading(folder, &cause))?;
         match (Self { root: folder.to_owned() }).attempt(&["rev-parse", "--show-toplevel"])? {
-            Ok(root) => Ok(Self { root: root.trim_end_matches(['\n', '\r']).into() }),
+            Ok(root) => Ok(Self { root: as_path(root.strip_suffix(b"\n").unwrap_or(&root)) }),
             Err(cause) => Err(ReviewFault::NotACheckout { path: folder.display().to_string(), cause }.into()),
         }
     }
 
+    /// Where a dismissal applies: the repository that this is a clone of, or else this folder.
+    pub fn scope(&self) -> String {
+        let remote =
+            self.ask(&["config", "--get", "remote.origin.url"]).and_then(|url| RepoName::from_address(&url));
+        remote.map_or_else(|| self.root.display().to_string(), |repo| repo.to_string())
+    }
+
     /// The output of a command that may rightly fail.
     pub fn ask(&self, args: &[&str]) -> Option<String> {
-        self.attempt(args).ok()?.ok().map(|output| output.trim().to_owned())
+        self.attempt(args).ok()?.ok().map(|output| shown(&output).trim().to_owned())
     }
 
     /// The tree to compare with: where HEAD parted from `base` or from the trunk, else HEAD, else nothing.
@@ -57,11 +66,11 @@ impl Git {
             let found = commit(base).ok_or_else(|| ReviewFault::UnknownBase { base: base.to_owned() })?;
             return Ok(parted_from(&found).unwrap_or(found));
         }
-        let existing = self.run(&[&["for-each-ref", "--format=%(refname)"], &TRUNKS[..]].concat())?;
+        let existing = shown(&self.run(&[&["for-each-ref", "--format=%(refname)"], &TRUNKS[..]].concat())?);
         let trunk = TRUNKS.iter().find(|trunk| existing.lines().any(|name| name == **trunk));
         match trunk.and_then(|trunk| parted_from(trunk)).or_else(|| commit("HEAD")) {
             Some(start) => Ok(start),
-            None => Ok(self.run(&["hash-object", "-t", "tree", "--stdin"])?.trim().to_owned()),
+            None => Ok(shown(&self.run(&["hash-object", "-t", "tree", "--stdin"])?).trim().to_owned()),
         }
     }
 
@@ -77,8 +86,9 @@ impl Git {
             start,
             "--",
         ])?;
-        let (mut fields, mut entries) = (listing.split('\0'), Vec::new());
+        let (mut fields, mut entries) = (listing.split(|byte| *byte == 0), Vec::new());
         while let (Some(facts), Some(first)) = (fields.next(), fields.next()) {
+            let facts = shown(facts);
             let [_, _, blob, _, letter] = facts.split(' ').collect::<Vec<_>>()[..] else { continue };
             let (status, renamed) = match letter.chars().next() {
                 Some('A') => (FileStatus::Added, None),
@@ -87,18 +97,22 @@ impl Git {
                 _ => (FileStatus::Modified, None),
             };
             entries.push(Entry {
-                path: renamed.unwrap_or(first).to_owned(),
-                old_path: renamed.map(|_| first.to_owned()),
+                path: shown(renamed.unwrap_or(first)),
+                on_disk: self.root.join(as_path(renamed.unwrap_or(first))),
+                old_path: renamed.map(|_| shown(first)),
                 status,
                 old_blob: blob.contains(|c| c != '0').then(|| blob.to_owned()),
             });
         }
         let tracked = entries.len();
-        for path in self.run(&["ls-files", "-z", "--others", "--exclude-standard"])?.split_terminator('\0') {
+        let untracked = self.run(&["ls-files", "-z", "--others", "--exclude-standard"])?;
+        for name in untracked.split(|byte| *byte == 0).filter(|name| !name.is_empty()) {
+            let path = shown(name);
             match entries[..tracked].iter_mut().find(|entry| entry.path == path) {
                 Some(unstaged) => unstaged.status = FileStatus::Modified,
                 None => entries.push(Entry {
-                    path: path.to_owned(),
+                    path,
+                    on_disk: self.root.join(as_path(name)),
                     old_path: None,
                     status: FileStatus::Added,
                     old_blob: None,
@@ -122,15 +136,15 @@ impl Git {
         Ok(Blobs { child, answers })
     }
 
-    fn run(&self, args: &[&str]) -> Result<String> {
+    fn run(&self, args: &[&str]) -> Result<Vec<u8>> {
         Ok(self.attempt(args)?.map_err(|cause| ReviewFault::Git { cause })?)
     }
 
     /// Its output, or the first line of its complaint.
-    fn attempt(&self, args: &[&str]) -> Result<Result<String, String>> {
+    fn attempt(&self, args: &[&str]) -> Result<Result<Vec<u8>, String>> {
         let output = self.command(args).stdin(Stdio::null()).output().map_err(failed)?;
         Ok(match output.status.success() {
-            true => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
+            true => Ok(output.stdout),
             false => {
                 Err(String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or_default().to_owned())
             }
@@ -148,6 +162,22 @@ impl Git {
         std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000); // CREATE_NO_WINDOW
         command
     }
+}
+
+/// Git's output as text. Two names that are not UTF-8 stay two names.
+fn shown(bytes: &[u8]) -> String {
+    bytes.utf8_chunks().map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
+}
+
+#[cfg(unix)]
+fn as_path(name: &[u8]) -> PathBuf {
+    <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(name).into()
+}
+
+/// Git for Windows writes names in UTF-8.
+#[cfg(not(unix))]
+fn as_path(name: &[u8]) -> PathBuf {
+    shown(name).into()
 }
 
 fn failed(cause: io::Error) -> Error {
@@ -186,7 +216,8 @@ impl Blobs {
 
 impl Drop for Blobs {
     fn drop(&mut self) {
-        let _already_gone = self.child.kill();
+        // Either fails only if the process is gone already.
+        let _ = self.child.kill();
         let _ = self.child.wait();
     }
 }

@@ -3,25 +3,23 @@
 mod checkout;
 mod compare;
 mod git;
+mod pasted;
 mod pull;
+mod text;
 
-use std::{
-    fs,
-    io::Read,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
+
+use text::as_text;
+pub use text::{read_text, read_text_with};
 
 use super::{
-    ConfigSource, RepoName, ReviewKind, SkippedFile,
+    ConfigSource, RepoName, SkippedFile,
     config::{Config, FILE_NAME},
-    diff::{self, FileDiff},
-    fault::ReviewFault,
-    finding::digest,
+    diff::FileDiff,
     publish::History,
-    record::write::Heading,
-    rules,
+    rules::{self, SecretValues},
 };
-use crate::{Error, Result, encoding, redact::redact, services::github::Session};
+use crate::{Decoded, Encoding, Error, Result, services::github::Session};
 
 /// A larger file is reviewed by its diff alone, or listed as not read if there is none.
 const LARGEST_FILE: usize = 16 << 20;
@@ -32,6 +30,8 @@ pub(super) struct Change {
     pub description: String,
     pub files: Vec<ChangedFile>,
     pub skipped: Vec<SkippedFile>,
+    /// The secrets of the files in `skipped`, which those in `files` may repeat.
+    pub secrets: SecretValues,
     pub warnings: Vec<Error>,
     pub settings: Configured,
     pub history: History,
@@ -44,6 +44,15 @@ pub(super) struct ChangedFile {
     pub text: Option<String>,
     /// Whether these hunks are the ones that GitHub shows.
     pub on_github: bool,
+    /// Names the encoding, if it was guessed.
+    pub guess: Option<Error>,
+}
+
+impl ChangedFile {
+    /// Known by its diff alone.
+    pub fn bare(diff: FileDiff) -> Self {
+        Self { diff, text: None, on_github: false, guess: None }
+    }
 }
 
 #[derive(Default)]
@@ -55,14 +64,20 @@ pub(super) struct Configured {
 
 impl Configured {
     /// `--config`, else the repository's file, else the settings kept locally for it.
-    fn choose(given: Option<String>, in_repository: Option<String>, local: String) -> Result<Self> {
+    fn choose(given: Option<String>, in_repository: Option<Decoded>, local: String) -> Result<Self> {
+        let mut guess = None;
         let (text, source) = match (given, in_repository) {
             (Some(text), _) => (text, ConfigSource::Given),
-            (None, Some(text)) => (text, ConfigSource::Repository),
+            (None, Some(file)) => {
+                guess = file.guess;
+                (file.text, ConfigSource::Repository)
+            }
             (None, None) if local.trim().is_empty() => (local, ConfigSource::Defaults),
             (None, None) => (local, ConfigSource::Local),
         };
-        Ok(Self { config: Config::parse(&text)?, text, source })
+        let mut config = Config::parse(&text)?;
+        config.warnings.extend(guess);
+        Ok(Self { config, text, source })
     }
 }
 
@@ -95,59 +110,23 @@ impl Tree {
             }
             Self::Github { session, repo, head } => session.contents(repo, path, head).await.ok()?,
         };
-        as_text(&bytes.filter(|bytes| bytes.len() <= LARGEST_FILE)?)
+        // Further code only helps, so a file that cannot be had or decoded is no gap.
+        Some(as_text(path, &bytes.filter(|bytes| bytes.len() <= LARGEST_FILE)?, None).ok()??.text)
+    }
+
+    /// A pull request's file at another of its commits, if it can still be had.
+    pub async fn file_at(&self, path: &str, commit: &str) -> Option<String> {
+        let Self::Github { session, repo, .. } = self else { return None };
+        Some(as_text(path, &session.contents(repo, path, commit).await.ok()??, None).ok()??.text)
     }
 }
 
-pub(super) fn load_diff(
-    text: &str,
-    folder: Option<&Path>,
-    given: Option<String>,
-) -> Result<(Heading, Change)> {
-    let in_folder = folder.filter(|_| given.is_none()).map(config_in).transpose()?.flatten();
-    let settings = Configured::choose(given, in_folder, String::new())?;
-    let files: Vec<ChangedFile> = diff::parse(text)?
-        .into_iter()
-        .map(|diff| ChangedFile { diff, text: None, on_github: false })
-        .collect();
-    let title = match &files[..] {
-        [] => "diff".to_owned(),
-        [only] => only.diff.path.clone(),
-        [first, rest @ ..] => format!("{} +{}", first.diff.path, rest.len()),
-    };
-    let subject = format!("diff:{}", digest(&[text]));
-    let heading = Heading { kind: ReviewKind::Diff, subject, scope: String::new(), title, head: None };
-    Ok((heading, Change { files, settings, ..Change::default() }))
-}
-
-fn config_in(folder: &Path) -> Result<Option<String>> {
+fn config_in(folder: &Path, encoding: Option<Encoding>) -> Result<Option<Decoded>> {
     let path = folder.join(FILE_NAME);
-    path.is_file().then(|| read_text(&path)).transpose()
-}
-
-/// A diff or settings file in any common encoding; `-` is standard input. Blocks.
-pub fn read_text(path: &Path) -> Result<String> {
-    let unreadable = |cause| Error::reading(path, &cause);
-    let reader: Box<dyn Read> = match path == Path::new("-") {
-        true => Box::new(std::io::stdin()),
-        false => Box::new(fs::File::open(path).map_err(unreadable)?),
-    };
-    let mut bytes = Vec::new();
-    reader.take(diff::MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    if bytes.len() > diff::MAX_BYTES {
-        let path = path.display().to_string();
-        return Err(ReviewFault::FileTooLarge { path, limit_mb: diff::MAX_BYTES >> 20 }.into());
-    }
-    Ok(encoding::decode(&bytes, None))
-}
-
-/// `None` for a binary file.
-fn as_text(bytes: &[u8]) -> Option<String> {
-    let is_utf16 = bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff");
-    (is_utf16 || !bytes[..bytes.len().min(8000)].contains(&0)).then(|| encoding::decode(bytes, None))
+    path.is_file().then(|| read_text_with(&path, encoding)).transpose()
 }
 
 /// Hides what looks like a secret, and our own keys.
 pub(super) fn mask_text(text: &str) -> String {
-    redact(&rules::mask_secrets(text))
+    rules::mask_secrets(text)
 }

@@ -4,7 +4,7 @@ use futures::{StreamExt, stream};
 
 use super::{Change, ChangedFile, Configured, LARGEST_FILE, Tree, as_text, compare::compare};
 use crate::{
-    Decoded, Error, Result,
+    Decoded, Encoding, Error, Result,
     review::{
         PullRef, RepoName, Reviews, SkipReason, SkippedFile,
         config::FILE_NAME,
@@ -36,12 +36,14 @@ impl Reviews {
     ) -> Result<Change> {
         let session = self.services.github.reader(name.repo.owner()).await?;
         let (pull, rows) = self.files_of_one_head(&session, name, heading).await?;
-        let in_base = if given.is_none() { base_config(&session, &name.repo, &pull).await? } else { None };
-        let (in_base, guess) = in_base.map(|file| (file.text, file.guess)).unzip();
+        let in_base = if given.is_none() {
+            base_config(&session, &name.repo, &pull, self.encoding).await?
+        } else {
+            None
+        };
         let settings = Configured::choose(given, in_base, self.repo_settings(&name.repo).await?.config)?;
         let mut change =
             Change { description: pull.body.clone().unwrap_or_default(), settings, ..Change::default() };
-        change.warnings.extend(guess.flatten());
         match self.history(name, &pull).await {
             Ok(history) => change.history = history,
             Err(cause) => change.warnings.push(ReviewFault::HistoryUnread { cause }.into()),
@@ -61,16 +63,19 @@ impl Reviews {
                     None,
                 )),
                 // It is left out later, once its secrets are known and can be hidden in the other files.
-                Some(_) if !diff.hunks.is_empty() => {
-                    change.files.push(ChangedFile { diff, text: None, on_github: true })
-                }
+                Some(_) if !diff.hunks.is_empty() => change.files.push(ChangedFile::bare(diff)),
                 Some(reason) => change.skipped.push(SkippedFile::new(&diff.path, reason, None)),
                 None if is_whole => with_patch.push(diff),
                 None => without.push(diff),
             }
         }
-        let fetcher =
-            Fetcher { session: &session, repo: &name.repo, pull: &pull, merge_base: Default::default() };
+        let fetcher = Fetcher {
+            session: &session,
+            repo: &name.repo,
+            pull: &pull,
+            encoding: self.encoding,
+            merge_base: Default::default(),
+        };
         let allowance = if session.is_anonymous() { WHOLE_FILES_WITHOUT_TOKEN } else { WHOLE_FILES };
         for (at, diff) in without.into_iter().enumerate() {
             let path = diff.path.clone();
@@ -123,15 +128,20 @@ impl Reviews {
 
 /// From the branch as it is now, so that new rules reach old pull requests. Only a closed one can outlive its
 /// branch, and then the commit is asked.
-async fn base_config(session: &Session, repo: &RepoName, pull: &Pull) -> Result<Option<Decoded>> {
+async fn base_config(
+    session: &Session,
+    repo: &RepoName,
+    pull: &Pull,
+    encoding: Option<Encoding>,
+) -> Result<Option<Decoded>> {
     let has_branch = !pull.base.name.is_empty();
     let mut bytes = if has_branch { session.base_file(repo, FILE_NAME, pull).await? } else { None };
     if bytes.is_none() && !(has_branch && pull.is_open()) {
         bytes = session.contents(repo, FILE_NAME, &pull.base.sha).await?;
     }
-    // The usual advice is to name the encoding, which nobody can do for a file on GitHub.
+    // The usual advice is to name the encoding, which a sweep or a batch in the app cannot do.
     let decode = |bytes: Vec<u8>| {
-        Decoded::from_bytes(FILE_NAME, &bytes, None)
+        Decoded::from_bytes(FILE_NAME, &bytes, encoding)
             .map_err(|_| GithubFault::SettingsNotText { repo: repo.to_string() }.into())
     };
     bytes.map(decode).transpose()
@@ -167,6 +177,7 @@ struct Fetcher<'a> {
     session: &'a Session,
     repo: &'a RepoName,
     pull: &'a Pull,
+    encoding: Option<Encoding>,
     merge_base: tokio::sync::OnceCell<String>,
 }
 
@@ -177,22 +188,23 @@ impl Fetcher<'_> {
             !diff.hunks.is_empty() && !matches!(diff.status, FileStatus::Added | FileStatus::Removed);
         let text = text_in_patch(&diff).filter(|_| is_edited);
         if text.is_some() || !is_edited || !may_fetch {
-            return (ChangedFile { diff, text, on_github: true }, None);
+            return (ChangedFile { diff, text, on_github: true, guess: None }, None);
         }
         let (bytes, failure) = match self.session.contents(self.repo, &diff.path, &self.pull.head.sha).await {
             Ok(bytes) => (bytes, None),
             Err(error) => (None, Some(error)),
         };
-        let agrees = |text: &String| {
-            let lines: Vec<&str> = text.lines().collect();
+        let agrees = |decoded: &Decoded| {
+            let lines: Vec<&str> = decoded.text.lines().collect();
             diff.added_lines()
                 .all(|(number, added)| lines.get((number as usize).wrapping_sub(1)) == Some(&added))
         };
-        let text = bytes
+        let decoded = bytes
             .filter(|bytes| bytes.len() <= LARGEST_FILE)
-            .and_then(|bytes| as_text(&bytes))
+            .and_then(|bytes| as_text(&diff.path, &bytes, self.encoding).ok()?)
             .filter(agrees);
-        (ChangedFile { diff, text, on_github: true }, failure)
+        let (text, guess) = decoded.map_or((None, None), |decoded| (Some(decoded.text), decoded.guess));
+        (ChangedFile { diff, text, on_github: true, guess }, failure)
     }
 
     /// For a file that GitHub gives no patch for. `None` if it is too large.
@@ -201,7 +213,9 @@ impl Fetcher<'_> {
             self.session.contents(self.repo, path, at).await?.ok_or(Error::from(ReviewFault::ContentsMissing))
         };
         let new = side(&diff.path, &self.pull.head.sha).await?;
-        let old = match diff.status == FileStatus::Added || as_text(&new[..new.len().min(8000)]).is_none() {
+        let encoding = self.encoding;
+        let is_binary = matches!(as_text(&diff.path, &new[..new.len().min(8000)], encoding), Ok(None));
+        let old = match diff.status == FileStatus::Added || is_binary {
             true => Vec::new(),
             false => {
                 let merge_base = self.merge_base.get_or_init(|| async {
@@ -215,7 +229,8 @@ impl Fetcher<'_> {
             }
         };
         let fits = old.len().max(new.len()) <= LARGEST_FILE;
-        let compared = move || fits.then(|| compare(&diff.path, diff.old_path, diff.status, &old, &new));
-        Ok(tokio::task::spawn_blocking(compared).await?)
+        let compared =
+            move || fits.then(|| compare(&diff.path, diff.old_path, diff.status, &old, &new, encoding));
+        tokio::task::spawn_blocking(compared).await?.transpose()
     }
 }

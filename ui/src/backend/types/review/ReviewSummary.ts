@@ -18,7 +18,7 @@ export type ReviewSummary = { id: ReviewId, kind: ReviewKind,
  */
 subject: string, 
 /**
- * `OWNER/REPO` for `repo_settings`, or a folder without a remote; empty for a pasted diff.
+ * `OWNER/REPO` for `repo_settings`, or a folder without a remote; for a diff from no folder, its subject.
  */
 scope: string, title: string, pull: PullRef | null, head: string | null, outcome: Outcome, 
 /**

@@ -72,7 +72,8 @@ fn findings_in_sound_code() {
                 continue;
             }
             lines += file.additions();
-            for RuleFinding { level, rule, line, code, .. } in review(&file, Some(&text)) {
+            for RuleFinding { level, rule, line, .. } in review(&file, Some(&text)) {
+                let code = mask_secrets(text.lines().nth(line as usize - 1).unwrap());
                 *(if level == Level::Error { &mut errors } else { &mut warnings }) += 1;
                 println!("{} {} {path}:{line}: {}", level.as_str(), rule.id(), code.trim());
             }

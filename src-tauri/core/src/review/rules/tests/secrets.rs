@@ -56,8 +56,13 @@ fn whatever_is_found_is_masked_everywhere() {
         let (path, code) = (format!("a.{path}"), code.replace('§', ""));
         let mut file = FileDiff::added(&path, &code);
         let finding = format!("{:?}", review(&file, None));
-        mask_diff(&mut file);
-        for masked in [finding, format!("{file:?}"), mask_file(&path, &code), mask_secrets(&code)] {
+        KnownSecrets::default().mask_diff(&mut file);
+        for masked in [
+            finding,
+            format!("{file:?}"),
+            KnownSecrets::default().mask_file(&path, &code),
+            mask_secrets(&code),
+        ] {
             let shown = ["Lk9", "LK9", "ub4dor", "Tm0PyQ", "52b4"].iter().any(|part| masked.contains(part));
             assert!(!shown, "{masked}");
         }
@@ -70,7 +75,7 @@ fn removed_and_unchanged_lines_are_masked_but_not_reported() {
     let body = "-pass§word = 'Tr0ub4dor&3'\n+password = read()\n connect('Tr0ub4dor&3')\n".replace('§', "");
     let mut file = hunk("a.py", &body);
     assert_eq!(review(&file, None), []);
-    mask_diff(&mut file);
+    KnownSecrets::default().mask_diff(&mut file);
     let lines: Vec<&str> = file.lines().map(|line| line.text.as_str()).collect();
     assert_eq!(lines, ["password = '[hidden]'", "password = read()", "connect('[hidden]')"]);
 }
