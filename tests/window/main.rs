@@ -13,5 +13,6 @@ mod overview;
 mod reminders;
 mod research;
 mod review;
+mod review_encoding;
 mod services;
 mod shell;

@@ -89,3 +89,25 @@ fn one_from_release_0403b98_holds_for_the_diff_that_it_was_made_on() {
     assert_eq!(same["dismissed"].as_array().unwrap().len(), 2);
     assert_eq!(found(&review_in(&hdesk, "a", &adding(&[("db.py", &(leak('b') + FAULTY))]), 1)).len(), 2);
 }
+
+#[test]
+fn one_of_the_models_findings_hides_itself_in_other_words_and_no_other_problem_on_its_line() {
+    let said = |rule: &str, level: &str, problem: &str| json!({ "path": "orders.py", "quote": QUOTE, "rule": rule, "level": level, "problem": problem });
+    let claims = [
+        said("LOGIC", "warning", "The result of notify is ignored, so a failed delivery goes unnoticed."),
+        said("CRASH", "warning", "A failed delivery is unnoticed because nothing checks the result."),
+        said("LOGIC", "warning", "The owner gets a notify for each item, not once for the order."),
+        said("LOGIC", "error", "A failed delivery goes unnoticed, and the refund is lost with it."),
+    ];
+    let model = FakeModel::start(move |request| {
+        let run = (0..claims.len()).find(|run| request.user().contains(&format!("RUN = {run}")));
+        answer(request, &claims[run.unwrap()..][..1])
+    });
+    let hdesk = using(Hdesk::new(), &model);
+    let run = |run: usize, code| {
+        write(hdesk.home(), "a.diff", adding(&[("orders.py", &format!("RUN = {run}\n{QUOTE}\n"))]));
+        review(&hdesk, &["diff", "a.diff"], code)
+    };
+    dismiss_first(&hdesk, &run(0, 0), "missing-context");
+    assert_eq!([run(1, 0), run(2, 0), run(3, 1)].map(|result| found(&result).len()), [0, 1, 1]);
+}

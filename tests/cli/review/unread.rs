@@ -26,7 +26,7 @@ fn code_beside_what_is_too_large_to_parse_is_read_and_the_rest_is_a_gap() {
 #[test]
 fn code_that_the_parser_gives_up_on_is_not_green() {
     let hdesk = Hdesk::new();
-    let tangle = format!("{}\n", "a<b<c<(d<e<".repeat(10)).repeat(3900);
+    let tangle = format!("{}\n", "a<b<c<(d<e<".repeat(40)).repeat(3900);
     write(hdesk.home(), "a.diff", adding(&[("a.ts", &format!("{QUERY}{tangle}"))]));
     let result = hdesk.run(&["review", "diff", "a.diff", "--json"]).json();
     // Which of the two depends on the machine's speed.
@@ -112,4 +112,45 @@ fn a_file_whose_name_is_not_utf_8_is_read() {
     assert_eq!(found(&review(&hdesk, &["local"], 1)), ["SQL_INJECTION caf\\xe9.ts:1"]);
     git(hdesk.home(), &["add", "*.ts"]);
     review(&hdesk, &["local"], 1);
+}
+
+#[test]
+fn the_model_sees_the_end_of_a_very_long_added_line() {
+    let model = claiming(vec![claim(QUOTE, "error")]);
+    let hdesk = using(Hdesk::new(), &model);
+    let code = format!("import os\n{}{QUOTE}\n", "step(order); ".repeat(400));
+    write(hdesk.home(), "a.diff", adding(&[("a.py", &code)]));
+    assert_eq!(found(&review(&hdesk, &["diff", "a.diff"], 1)), ["NULL_CHECK a.py:2"]);
+}
+
+#[test]
+fn a_submodule_is_named_with_its_commits() {
+    let hdesk = Hdesk::new();
+    let (home, inner) = (hdesk.home(), hdesk.home().join("lib"));
+    checkout(&hdesk, &[(".gitignore", "data/")]);
+    git(home, &["init", "-q", "lib"]);
+    let commit = || {
+        git(&inner, &["commit", "-q", "--allow-empty", "-m", "Step"]);
+        let head = Command::new("git").current_dir(&inner).args(["rev-parse", "HEAD"]).output().unwrap();
+        String::from_utf8(head.stdout[..12].to_vec()).unwrap()
+    };
+    let names = |from: &str, to: &str| {
+        let outcome = hdesk.run(&["review", "local"]).exits(0);
+        assert!(outcome.stderr.contains(&format!("lib changed ({from} → {to})")), "{outcome:?}");
+        assert!(!outcome.stdout.contains("Nothing to review"));
+    };
+    let first = commit();
+    names("—", &first);
+    git(home, &["add", "lib"]);
+    names("—", &first);
+    git(home, &["commit", "-q", "-m", "Add lib"]);
+    assert_eq!(review(&hdesk, &["local"], 0)["outcome"], "empty");
+    names(&first, &commit());
+}
+
+#[test]
+fn a_file_that_a_diff_of_folders_only_names_is_named() {
+    let hdesk = Hdesk::new();
+    write(hdesk.home(), "a.diff", adding(&[("a.txt", "a")]) + "Only in new/app: db.py\n");
+    assert!(hdesk.run(&["review", "diff", "a.diff"]).stderr.contains("not read: new/app/db.py"));
 }

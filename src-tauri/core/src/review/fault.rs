@@ -25,6 +25,8 @@ pub(super) enum ReviewFault {
     MaskingFailed { cause: String },
     Unparsed { path: String, line: u32 },
     ShownAsBinary { path: String },
+    Submodule { path: String, from: String, to: String },
+    OnlyNamed { files: Vec<String> },
     HistoryUnread { cause: Error },
     SearchIncomplete { found: usize },
     AlreadyRunning,

@@ -5,7 +5,7 @@ use super::{
     patterns::{Patterns, looks_mistaken},
     yaml::{self, Entry, Node, Value},
 };
-use crate::{Error, Language, Result};
+use crate::{Error, Language, Result, text::half_width};
 
 type Read<T> = Result<T, ConfigFault>;
 
@@ -147,7 +147,8 @@ fn flag(entry: &Entry) -> Read<bool> {
 
 fn choice<T>(entry: &Entry, choices: &str, pick: impl Fn(&str) -> Option<T>) -> Read<T> {
     let found = text(entry)?;
-    pick(&found.to_lowercase()).ok_or_else(|| ConfigFault::BadChoice {
+    let word: String = found.trim_end_matches(['.', '。']).chars().map(half_width).collect();
+    pick(&word.to_lowercase()).ok_or_else(|| ConfigFault::BadChoice {
         line: entry.line,
         key: entry.key.clone(),
         found,

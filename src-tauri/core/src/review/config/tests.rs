@@ -60,6 +60,18 @@ fn fast_keeps_errors_only_and_an_empty_file_is_the_defaults() {
 }
 
 #[test]
+fn text_as_it_is_pasted_or_typed_reads_the_same() {
+    for text in [
+        "```yaml\nreview:\n  level: fast\n```",
+        "review:\n\u{a0}\u{a0}level:\u{a0}fast",
+        "review: {level: Ｆａｓｔ。}",
+    ] {
+        let config = Config::parse(text).unwrap();
+        assert_eq!((config.depth, config.warnings), (Depth::Fast, vec![]), "{text}");
+    }
+}
+
+#[test]
 fn a_mistake_names_its_line() {
     for (text, code, line) in [
         ("review:\n  enabled: true\n  level: quick\n", "bad_choice", 3),

@@ -48,7 +48,11 @@ pub(super) fn parse(text: &str) -> Result<(Node, Option<usize>), ConfigFault> {
     let mut open = vec![Open { line: 1, anchor: 0, weight_before: 0, children: Vec::new() }];
     let mut anchors: HashMap<usize, (Node, usize)> = HashMap::new();
     let mut weight = 0;
-    for event in Parser::new_from_str(text.trim_start_matches('\u{feff}')) {
+    // Text from a web page or a chat has no-break spaces, and often its code fence.
+    let lines = text.trim_start_matches('\u{feff}').split_inclusive('\n');
+    let text: String = lines.map(|line| if line.starts_with("```") { "\n" } else { line }).collect();
+    let text = text.replace('\u{a0}', " ");
+    for event in Parser::new_from_str(&text) {
         let (event, span) = event.map_err(|cause| ConfigFault::Syntax {
             line: cause.marker().line(),
             cause: cause.info().to_string(),

@@ -13,6 +13,9 @@ pub(crate) use parse::{parse, parse_patch};
 
 use crate::error::{ErrorKind, Fault};
 
+/// How git writes a submodule's content, before the commit's id.
+pub(super) const SUBMODULE: &str = "Subproject commit ";
+
 /// The largest diff that is read.
 pub const MAX_BYTES: usize = 64 << 20;
 

@@ -25,7 +25,7 @@ pub(super) fn restore(text: &str) -> String {
     }
     let is_margin = |lead: &str| lead.chars().all(|c| c == '>' || c.is_whitespace());
     let has_plain_header = |text: &str| text.lines().any(|line| before_hunk_header(line) == Some(""));
-    if !has_plain_header(&text) {
+    if !has_plain_header(&text) || text.lines().any(|line| line.starts_with('\x1b')) {
         text = COLOUR.replace_all(&text, "").into_owned().into();
     }
     let has_hard_spaces = |line: &str| {

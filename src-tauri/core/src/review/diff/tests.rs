@@ -55,6 +55,7 @@ fn a_copied_diff_reads_as_the_original() {
                 each(&|line| format!(">> {line}").trim_end().to_owned())
             ),
             each(&|line| format!("\x1b[1;32m{line}\x1b[m")),
+            original.replace("\n+", "\n\x1b[32m+"),
             original.replace(' ', "\u{a0}"),
             format!("```diff\n{original}```\n"),
             format!("commit 0403b98\n\n    Undo this:\n    @@ -1 +1 @@\n    -x\n\n{original}"),

@@ -199,7 +199,7 @@ pub struct ReviewSummary {
     pub created_at: Moment,
     pub posted_at: Option<Moment>,
     pub posted_url: Option<String>,
-    /// Why posting failed, or why the status, labels or reviewers could not be set.
+    /// Why posting failed, or why the commit status was refused.
     pub post_error: Option<Error>,
 }
 

@@ -11,7 +11,9 @@ use crate::review::{
     source::ChangedFile,
 };
 
-/// The rules that the prompt names, the last for whatever fits no other.
+/// For whatever fits no other.
+pub(super) const CATCH_ALL_RULE: &str = "LOGIC";
+/// The rules that the prompt names.
 const RULES: [&str; 11] = [
     "NULL_CHECK",
     "CRASH",
@@ -23,7 +25,7 @@ const RULES: [&str; 11] = [
     "LEAK",
     "PERFORMANCE",
     "MISSED_BRANCH",
-    "LOGIC",
+    CATCH_ALL_RULE,
 ];
 const LONGEST_TEXT: usize = 1_200;
 const LONGEST_CODE: usize = 3_000;
@@ -130,7 +132,7 @@ impl Claim {
         if self.problem.trim().is_empty() || only_reformats || (!is_known && named.starts_with("FORMAT")) {
             return None;
         }
-        let rule = if is_known { named } else { RULES[RULES.len() - 1].to_owned() };
+        let rule = if is_known { named } else { CATCH_ALL_RULE.to_owned() };
 
         // Lines removed at the end of a hunk have no line after them to hang a comment on.
         let before = spot.line.saturating_sub(1).max(1);

@@ -2,8 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::locate::squeeze;
-use crate::review::{FoundBy, Problem, config::Level, finding::digest, rules::Rule};
+use super::{claim::CATCH_ALL_RULE, locate::squeeze};
+use crate::{
+    review::{FoundBy, Problem, config::Level, finding::digest, rules::Rule},
+    text::terms,
+};
 
 /// Five are shown. Some more are kept, to take the place of those that are dismissed.
 const KEPT_PER_FILE: usize = 25;
@@ -13,7 +16,7 @@ const KEPT_PER_FILE: usize = 25;
 pub(super) struct PriorFindings {
     /// The fingerprints of what was found, posted or dismissed before.
     pub known: HashSet<String>,
-    pub dismissed: HashSet<String>,
+    pub dismissed: HashMap<String, Dismissed>,
     /// The head at which each was first posted.
     pub reported_at: HashMap<String, String>,
     /// The old path of each renamed file.
@@ -22,6 +25,30 @@ pub(super) struct PriorFindings {
     pub gone: BTreeSet<String>,
     /// Whether an earlier push has been reviewed, so that the time for small remarks is over.
     pub is_follow_up: bool,
+}
+
+/// What a dismissed finding said.
+pub(super) struct Dismissed {
+    pub rule: String,
+    pub level: Level,
+    pub message: String,
+}
+
+impl Dismissed {
+    /// Whether the model's `problem`, which is on the same code, is this one again. Its rule and its words differ
+    /// from run to run, so either may tell.
+    fn covers(&self, problem: &Problem) -> bool {
+        // Every problem on a line names what is on it.
+        let in_code: HashSet<String> = terms(&problem.code).into_iter().collect();
+        let words = |text: &str| -> HashSet<String> {
+            terms(text).into_iter().filter(|word| word.len() > 3 && !in_code.contains(word)).collect()
+        };
+        let (then, now) = (words(&self.message), words(&problem.message));
+        let says_the_same = self.message == problem.message
+            || then.intersection(&now).count() * 5 >= then.len().min(now.len()).max(1) * 2;
+        let is_worse = problem.level < self.level;
+        !is_worse && (says_the_same || (self.rule == problem.rule && self.rule != CATCH_ALL_RULE))
+    }
 }
 
 impl PriorFindings {
@@ -54,13 +81,21 @@ pub(super) fn dedupe(mut problems: Vec<Problem>, prior: &PriorFindings) -> Vec<P
             let name = name_of(problem, prior);
             let earlier = *uses.entry(name.clone()).and_modify(|count| *count += 1).or_default();
             problem.fingerprint = nth(name, earlier);
+            while problem.found_by == FoundBy::Model
+                && prior
+                    .dismissed
+                    .get(&problem.fingerprint)
+                    .is_some_and(|dismissed| !dismissed.covers(problem))
+            {
+                problem.fingerprint = digest(&[&problem.fingerprint, "another"]);
+            }
         }
         let is_late_remark = |problem: &Problem| {
             let is_remark = problem.level == Level::Info && problem.found_by == FoundBy::Model;
             is_remark && prior.is_follow_up && !prior.known.contains(&problem.fingerprint)
         };
         distinct.retain(|problem| !is_late_remark(problem));
-        distinct.sort_by_key(|problem| (prior.dismissed.contains(&problem.fingerprint), problem.level));
+        distinct.sort_by_key(|problem| (prior.dismissed.contains_key(&problem.fingerprint), problem.level));
         kept.extend(distinct.into_iter().take(KEPT_PER_FILE));
     }
     kept.sort_by(|one, other| (one.level, &one.path, one.line).cmp(&(other.level, &other.path, other.line)));

@@ -12,7 +12,7 @@ use crate::{
     services::openai::{clip_to_tokens, estimate_tokens},
 };
 
-/// Only minified or encoded text is longer.
+/// A longer line is shown in parts if it was added, and otherwise cut.
 const LONGEST_LINE_TOKENS: usize = 500;
 const LONGEST_FUNCTION_LINES: usize = 150;
 
@@ -24,6 +24,8 @@ pub(super) struct Row {
     pub text: String,
     /// Its hunk among the file's; `None` for context that we added.
     pub hunk: Option<usize>,
+    /// Whether its line is longer than `text`.
+    pub is_part: bool,
 }
 
 /// A file's diff, or a part of a large one.
@@ -38,12 +40,22 @@ pub(super) struct Piece {
 
 fn rows_of(index: usize, hunk: &Hunk, longest: usize) -> Vec<Row> {
     let mut next = hunk.lines.iter().find_map(|line| line.new).unwrap_or(hunk.new_start + 1);
-    let row = |line: &crate::review::diff::Line| {
+    let mut rows = Vec::new();
+    for line in &hunk.lines {
         let at = line.new.unwrap_or(next);
         next = line.new.map_or(next, |number| number + 1);
-        Row { kind: line.kind, at, text: clip_to_tokens(&line.text, longest).to_string(), hunk: Some(index) }
-    };
-    hunk.lines.iter().map(row).collect()
+        let mut rest = line.text.as_str();
+        loop {
+            let part = clip_to_tokens(rest, longest);
+            let is_part = part.len() < line.text.len();
+            rows.push(Row { kind: line.kind, at, text: part.to_owned(), hunk: Some(index), is_part });
+            rest = &rest[part.len()..];
+            if rest.is_empty() || line.kind != LineKind::Added {
+                break;
+            }
+        }
+    }
+    rows
 }
 
 fn tokens_of(row: &Row) -> usize {
@@ -119,7 +131,7 @@ impl Piece {
         {
             let row = |at: u32| {
                 let text = lines.get(at as usize - 1)?.to_string();
-                Some(Row { kind: LineKind::Context, at, text, hunk: None })
+                Some(Row { kind: LineKind::Context, at, text, hunk: None, is_part: false })
             };
             let rows: Vec<Row> = function.filter(|at| !shown.contains(at)).filter_map(row).collect();
             let chars: usize = rows.iter().map(|row| row.text.chars().count() + 2).sum();
@@ -146,7 +158,7 @@ impl Piece {
 fn render<'a>(file: &ChangedFile, rows: impl Iterator<Item = &'a Row>) -> String {
     let (mut text, mut expected, mut last_hunk) = (format!("File: {}\n", file.diff.path), 1, None);
     for row in rows {
-        if row.at != expected {
+        if row.at != expected && !(row.is_part && row.at + 1 == expected) {
             let heading =
                 row.hunk.filter(|_| row.hunk != last_hunk).map_or("", |hunk| &file.diff.hunks[hunk].heading);
             text += format!("@@ {heading}").trim_end();

@@ -61,8 +61,13 @@ pub(super) fn locate(quote: &str, piece: &Piece, file: &ChangedFile) -> Option<S
             .map(|spot| Spot { exact: false, ..spot })
     };
     let elsewhere_in_the_file = || {
-        let row =
-            |(at, text): (u32, &str)| Row { kind: LineKind::Context, at, text: text.to_owned(), hunk: None };
+        let row = |(at, text): (u32, &str)| Row {
+            kind: LineKind::Context,
+            at,
+            text: text.to_owned(),
+            hunk: None,
+            is_part: false,
+        };
         Side::new((1..).zip(file.text.as_deref()?.lines()).map(row).collect()).find(&unmarked(&lines, '-'))
     };
     find(&lines).or_else(by_its_best_line).or_else(elsewhere_in_the_file)
@@ -114,7 +119,10 @@ impl Side {
                 line: rows[0].at,
                 end_line,
                 code: rows.iter().map(|row| row.text.as_str()).collect::<Vec<_>>().join("\n"),
-                exact: whole && place != Place::Removed && last - first < MOST_LINES,
+                exact: whole
+                    && !rows.iter().any(|row| row.is_part)
+                    && place != Place::Removed
+                    && last - first < MOST_LINES,
             })
         };
         self.text.match_indices(quote).filter_map(spot).min_by_key(|spot| (spot.place, !spot.exact))

@@ -11,9 +11,12 @@ mod prompt;
 mod rules_pass;
 mod secret_identity;
 
-use std::{collections::HashSet, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
-use dedupe::PriorFindings;
+use dedupe::{Dismissed, PriorFindings};
 use model_review::ModelFindings;
 use prompt::Background;
 use rules_pass::RuleFindings;
@@ -25,7 +28,7 @@ use super::{
     Activity, Reviews, SkipReason, SkippedFile,
     config::{Config, DismissReason},
     record::{
-        Notes, State,
+        Json, Notes, State,
         write::{Findings, Heading},
     },
     source::Change,
@@ -138,11 +141,16 @@ fn prior_findings(db: &Connection, heading: &Heading) -> Result<PriorFindings> {
     let texts = |sql: &str, key: &str| -> Result<HashSet<String>> {
         Ok(db.prepare_cached(sql)?.query_map([key], |row| row.get(0))?.collect::<Result<_, _>>()?)
     };
-    let dismissed = "SELECT fingerprint FROM review_verdicts WHERE scope = ?1 AND state = 'dismissed'";
-    let dismissed = texts(dismissed, &heading.scope)?;
+    let sql = "SELECT fingerprint, rule, level, message FROM review_verdicts WHERE scope = ?1 AND state = 'dismissed'";
+    let said = |row: &rusqlite::Row| -> rusqlite::Result<(String, Dismissed)> {
+        let (fingerprint, rule, Json(level), message): (String, String, Json<_>, String) = row.try_into()?;
+        Ok((fingerprint, Dismissed { rule, level, message }))
+    };
+    let dismissed: HashMap<String, Dismissed> =
+        db.prepare_cached(sql)?.query_map([&heading.scope], said)?.collect::<Result<_, _>>()?;
     let found = "SELECT f.fingerprint FROM reviews r JOIN review_findings f ON f.review_id = r.id WHERE r.subject = ?1";
     let mut known = texts(found, &heading.subject)?;
-    known.extend(dismissed.iter().cloned());
+    known.extend(dismissed.keys().cloned());
     // The reviews of a checkout have no head, and are of unrelated changes.
     let paths = "SELECT f.path FROM reviews r JOIN review_findings f ON f.review_id = r.id
         WHERE r.subject = ?1 AND r.head IS NOT NULL";

@@ -5,11 +5,11 @@ use std::collections::{HashMap, HashSet};
 
 use super::{locate::squeeze, secret_identity::Leak};
 use crate::{
-    Language, Result,
+    Error, Language, Result,
     review::{
         FoundBy, Problem, SkipReason, SkippedFile,
         config::{Config, Skip},
-        diff::{FileDiff, FileStatus},
+        diff::{FileDiff, FileStatus, LineKind, SUBMODULE},
         fault::ReviewFault,
         rules::{self, Checked, KnownSecrets, MAX_QUOTE_CHARS, Rule, RuleFinding},
         source::{Change, ChangedFile},
@@ -44,6 +44,7 @@ pub(super) fn run(
     for (diff, (text, on_github, guess)) in diffs.into_iter().zip(rest) {
         let mut file = ChangedFile { diff, text, on_github, guess };
         let (path, skip) = (file.diff.path.clone(), reason_to_skip(&file, config, unwanted));
+        change.warnings.extend(submodule(&file.diff).map(Error::from));
         if let Some(reason) = skip {
             let cause = (reason == SkipReason::Unavailable)
                 .then(|| ReviewFault::ShownAsBinary { path: path.clone() });
@@ -123,6 +124,22 @@ impl RuleFindings {
             }
         }
     }
+}
+
+/// A diff has only the commits of a submodule, and none of its code.
+fn submodule(diff: &FileDiff) -> Option<ReviewFault> {
+    let commit = |kind| {
+        let line = diff.lines().find(|line| line.kind == kind);
+        line.map_or(Some("—".to_owned()), |line| {
+            Some(line.text.strip_prefix(SUBMODULE)?.chars().take(12).collect())
+        })
+    };
+    diff.lines().next().filter(|line| line.text.starts_with(SUBMODULE))?;
+    Some(ReviewFault::Submodule {
+        path: diff.path.clone(),
+        from: commit(LineKind::Removed)?,
+        to: commit(LineKind::Added)?,
+    })
 }
 
 fn new_lines(diff: &FileDiff) -> HashMap<u32, &str> {

@@ -27,6 +27,8 @@ use crate::{
 
 /// In hexadecimal digits.
 const TAG_LENGTH: usize = 8;
+/// Naming takes the square of this in time. Far fewer are kept for a file, so no finding is lost by it.
+const MOST_ALIKE: usize = 1000;
 
 pub(super) struct Leak {
     pub problem: Problem,
@@ -98,7 +100,7 @@ impl Reviews {
         }
         let (mut problems, mut ties) = (Vec::new(), Vec::new());
         for alike in groups.values() {
-            for (index, Leak { problem, .. }) in alike.iter().enumerate() {
+            for (index, Leak { problem, .. }) in alike.iter().enumerate().take(MOST_ALIKE) {
                 let fingerprint = naming.name(alike, index).await;
                 naming.records.tied.insert(fingerprint.clone());
                 ties.push((naming.tag(&problem.path, alike, index), fingerprint.clone()));

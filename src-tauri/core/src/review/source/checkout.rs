@@ -17,7 +17,7 @@ use crate::{
     review::{
         ReviewKind, Reviews, SkipReason, SkippedFile,
         config::Skip,
-        diff::{FileStatus, MAX_BYTES},
+        diff::{FileStatus, MAX_BYTES, SUBMODULE},
         fault::ReviewFault,
         record::write::Heading,
         repos,
@@ -75,25 +75,28 @@ fn read_entries(
     encoding: Option<Encoding>,
 ) -> Result<()> {
     let (mut blobs, mut total) = (git.blobs()?, 0);
-    for Entry { path, on_disk, old_path, status, old_blob } in entries {
+    for Entry { path, on_disk, old_path, status, old_blob, commits } in entries {
         let mut skip = |reason, error| change.skipped.push(SkippedFile::new(&path, reason, error));
         let left_out = change.settings.config.skips_path(&path);
         if left_out == Some(Skip::Binary) {
             skip(SkipReason::Binary, None);
             continue;
         }
+        let [old_commit, new_commit] =
+            commits.map(|id| id.map(|id| format!("{SUBMODULE}{id}\n").into_bytes()));
         let new = match fs::symlink_metadata(&on_disk) {
             _ if status == FileStatus::Removed => Ok(Some(Vec::new())),
+            _ if new_commit.is_some() => Ok(new_commit),
             // As git does: a link may lead out of the checkout, so its content is where it leads.
             Ok(kind) if kind.is_symlink() => {
                 fs::read_link(&on_disk).map(|target| Some(target.into_os_string().into_encoded_bytes()))
             }
-            // A folder here is a repository of its own.
+            // Git keeps no pipe or device.
             Ok(kind) if !kind.is_file() => continue,
             Ok(kind) if kind.len() > LARGEST_FILE as u64 => Ok(None),
             _ => fs::read(&on_disk).map(Some),
         };
-        let old = old_blob.map_or(Ok(Some(Vec::new())), |id| blobs.read(&id))?;
+        let old = old_blob.map_or(Ok(old_commit.or(Some(Vec::new()))), |id| blobs.read(&id))?;
         let (reason, error) = match (left_out, &old, &new) {
             (Some(reason), ..) => (reason.into(), None),
             (_, _, Err(cause)) => (SkipReason::Unavailable, Some(Error::reading(&on_disk, cause))),

@@ -22,6 +22,8 @@ const TRUNKS: [&str; 5] = [
     "refs/heads/master",
 ];
 
+const SUBMODULE_MODE: &str = "160000";
+
 pub(super) struct Git {
     pub root: PathBuf,
 }
@@ -33,6 +35,8 @@ pub(super) struct Entry {
     pub old_path: Option<String>,
     pub status: FileStatus,
     pub old_blob: Option<String>,
+    /// On each side on which it is a submodule, the commit.
+    pub commits: [Option<String>; 2],
 }
 
 impl Git {
@@ -82,37 +86,50 @@ impl Git {
             "-z",
             "--no-abbrev",
             "-M",
-            "--ignore-submodules",
+            "--ignore-submodules=dirty",
             start,
             "--",
         ])?;
         let (mut fields, mut entries) = (listing.split(|byte| *byte == 0), Vec::new());
         while let (Some(facts), Some(first)) = (fields.next(), fields.next()) {
             let facts = shown(facts);
-            let [_, _, blob, _, letter] = facts.split(' ').collect::<Vec<_>>()[..] else { continue };
+            let [old_mode, new_mode, blob, new_id, letter] = facts.split(' ').collect::<Vec<_>>()[..] else {
+                continue;
+            };
             let (status, renamed) = match letter.chars().next() {
                 Some('A') => (FileStatus::Added, None),
                 Some('D') => (FileStatus::Removed, None),
                 Some('R') => (FileStatus::Renamed, fields.next()),
                 _ => (FileStatus::Modified, None),
             };
+            let on_disk = self.root.join(as_path(renamed.unwrap_or(first)));
+            let is_known = |id: &str| id.contains(|c| c != '0');
+            let commits = [
+                old_mode.ends_with(SUBMODULE_MODE).then(|| blob.to_owned()),
+                (new_mode == SUBMODULE_MODE)
+                    .then(|| if is_known(new_id) { new_id.to_owned() } else { head_of(&on_disk) }),
+            ];
             entries.push(Entry {
                 path: shown(renamed.unwrap_or(first)),
-                on_disk: self.root.join(as_path(renamed.unwrap_or(first))),
+                on_disk,
                 old_path: renamed.map(|_| shown(first)),
                 status,
-                old_blob: blob.contains(|c| c != '0').then(|| blob.to_owned()),
+                old_blob: (is_known(blob) && commits[0].is_none()).then(|| blob.to_owned()),
+                commits,
             });
         }
         let tracked = entries.len();
         let untracked = self.run(&["ls-files", "-z", "--others", "--exclude-standard"])?;
         for name in untracked.split(|byte| *byte == 0).filter(|name| !name.is_empty()) {
-            let path = shown(name);
+            // Only a repository inside this one is listed as a folder.
+            let nested = name.strip_suffix(b"/");
+            let (path, on_disk) = (shown(nested.unwrap_or(name)), self.root.join(as_path(name)));
             match entries[..tracked].iter_mut().find(|entry| entry.path == path) {
                 Some(unstaged) => unstaged.status = FileStatus::Modified,
                 None => entries.push(Entry {
                     path,
-                    on_disk: self.root.join(as_path(name)),
+                    commits: [None, nested.map(|_| head_of(&on_disk))],
+                    on_disk,
                     old_path: None,
                     status: FileStatus::Added,
                     old_blob: None,
@@ -162,6 +179,13 @@ impl Git {
         std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000); // CREATE_NO_WINDOW
         command
     }
+}
+
+/// `HEAD` itself for a repository that has no commit yet.
+fn head_of(folder: &Path) -> String {
+    Git { root: folder.to_owned() }
+        .ask(&["rev-parse", "--verify", "HEAD"])
+        .unwrap_or_else(|| "HEAD".to_owned())
 }
 
 /// Git's output as text. Two names that are not UTF-8 stay two names.

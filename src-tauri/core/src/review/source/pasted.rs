@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::{Change, ChangedFile, Configured, config_in, git::Git};
 use crate::{
-    Result,
-    review::{ReviewKind, Reviews, diff, finding::digest, record::write::Heading},
+    Error, Result,
+    review::{ReviewKind, Reviews, diff, fault::ReviewFault, finding::digest, record::write::Heading},
 };
 
 impl Reviews {
@@ -34,10 +34,20 @@ impl Reviews {
             let scope =
                 folder.filter(|_| !is_decided).map_or_else(|| subject.clone(), |folder| scope_of(&folder));
             let heading = Heading { kind: ReviewKind::Diff, subject, scope, title, head: None };
-            Ok((heading, Change { files, settings, ..Change::default() }))
+            Ok((
+                heading,
+                Change { files, settings, warnings: Vec::from_iter(only_named(&text)), ..Change::default() },
+            ))
         })
         .await?
     }
+}
+
+/// Without `-N`, `diff -r` gives no lines for a new or deleted file.
+fn only_named(text: &str) -> Option<Error> {
+    let named = text.lines().filter_map(|line| line.strip_prefix("Only in "));
+    let files: Vec<String> = named.map(|place| place.trim_end().replacen(": ", "/", 1)).collect();
+    (!files.is_empty()).then(|| ReviewFault::OnlyNamed { files }.into())
 }
 
 /// A diff needs no git. Without a repository the folder alone is the scope, which hides less.
