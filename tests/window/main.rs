@@ -8,6 +8,7 @@ mod github;
 mod harness;
 mod kept;
 mod memos;
+mod menus;
 mod month;
 mod overview;
 mod reminders;

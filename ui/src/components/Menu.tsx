@@ -1,37 +1,21 @@
-import { Menu as Base } from "@base-ui/react/menu";
-import type { ReactElement, ReactNode } from "react";
-import type { Action } from "../state/actions";
-import { Kbd } from "./Badge";
+import { cloneElement, type ComponentType, type ReactNode, useState } from "react";
 import { attempt } from "../state/toast";
+import type { MenuProps } from "./OpenedMenu";
 
-/** A drop-down of actions. `trigger` is a `Button` or an `IconButton`. */
-export function Menu({
-  trigger,
-  actions,
-}: {
-  trigger: ReactElement<Record<string, unknown>>;
-  actions: Action[];
-}): ReactNode {
-  return (
-    <Base.Root modal={false}>
-      <Base.Trigger render={trigger} />
-      <Base.Portal>
-        <Base.Positioner align="end" sideOffset={4} className="z-40">
-          <Base.Popup className="min-w-44 rounded-lg border bg-surface p-1 shadow-lg outline-none">
-            {actions.map(({ id, title, icon: Icon, keys, run }) => (
-              <Base.Item
-                key={id}
-                onClick={() => void attempt(run)}
-                className="flex h-7 items-center gap-2 rounded px-2 outline-none data-highlighted:bg-selected"
-              >
-                {Icon && <Icon className="text-muted" />}
-                <span className="flex-1 pr-3">{title}</span>
-                {keys && <Kbd keys={keys} />}
-              </Base.Item>
-            ))}
-          </Base.Popup>
-        </Base.Positioner>
-      </Base.Portal>
-    </Base.Root>
-  );
+/**
+ * A drop-down of actions. `trigger` is a `Button` or an `IconButton`. Until its first use it is that button alone,
+ * since the library behind the drop-down is larger than any screen.
+ */
+export function Menu(props: MenuProps): ReactNode {
+  const [Opened, setOpened] = useState<ComponentType<MenuProps>>();
+  if (Opened) return <Opened {...props} />;
+  const open = async (): Promise<void> => {
+    const { OpenedMenu } = await import("./OpenedMenu");
+    setOpened(() => OpenedMenu);
+  };
+  return cloneElement(props.trigger, {
+    "aria-haspopup": "menu",
+    "aria-expanded": false,
+    onClick: () => void attempt(open),
+  });
 }
