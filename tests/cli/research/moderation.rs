@@ -19,10 +19,11 @@ fn moderating(moderator: Moderator) -> Quirks {
     Quirks { slots: Some(8), moderates: Some((moderator, WORD)), ..Quirks::default() }
 }
 
-/// Lists a page that comes first in every search.
-fn add_refused_page(stage: &Stage, name: &str) -> String {
-    let text = format!("How good tidal power is in cost, output and wildlife depends on the {name} {WORD}.");
-    stage.web.page(&format!("/{name}"), &format!("Tidal power, {name}"), &text)
+/// Takes the place of one of the first pages on cost.
+fn add_refused_page(stage: &Stage, site: u32) -> String {
+    let text =
+        format!("How good tidal power is in cost, output and wildlife depends on {WORD} number {site}.");
+    stage.web.page(&format!("/cost/{site}"), "On cost", &text)
 }
 
 fn sent_with_the_word(stage: &Stage) -> usize {
@@ -34,6 +35,23 @@ fn refused_addresses(report: &Value) -> Vec<&str> {
     let mut addresses: Vec<&str> = refusals.map(|it| text(&it["params"]["url"])).collect();
     addresses.sort_unstable();
     addresses
+}
+
+#[test]
+fn refused_pages_are_named_and_the_others_are_kept_at_every_depth() {
+    for (moderator, depth) in
+        Moderator::ALL.into_iter().zip(["quick", "standard", "deep"].into_iter().cycle())
+    {
+        let stage = Stage::with(moderating(moderator), author);
+        let refused = [add_refused_page(&stage, 1), add_refused_page(&stage, 2)];
+        let outcome = stage.run(&["--depth", depth]).exits(0);
+        let report = outcome.json();
+        assert_eq!(refused_addresses(&report), refused, "{depth}");
+        assert!(refused.iter().all(|url| outcome.stderr.contains(url)), "{}", outcome.stderr);
+        assert!(items(&report["sources"]).count() >= 4, "{report}");
+        assert!(!report["evidence"].to_string().contains(WORD), "{report}");
+        assert!(items(&report["claims"]).any(|claim| claim["check"] == "matched"), "{report}");
+    }
 }
 
 #[test]
@@ -66,13 +84,28 @@ fn a_refused_file_is_in_no_later_prompt_until_the_endpoint_changes() {
 }
 
 #[test]
+fn a_finished_report_can_be_used_with_a_stricter_provider() {
+    for command in [&["ask", "1", "What is the cost?"][..], &["judge", "1"], &["follow-up", "1", "Add Korea"]]
+    {
+        let stage = Stage::new(author);
+        let url = add_refused_page(&stage, 1);
+        assert!(text(&stage.run(&[]).exits(0).json()["body"]).contains(WORD));
+
+        let strict = FakeModel::with(moderating(Moderator::DeepSeek), author);
+        let hdesk = stage.hdesk.env("LLM_BASE_URL", &strict.url);
+        let outcome = hdesk.run(&[&["research"], command].concat()).exits(0);
+        assert!(outcome.stderr.contains(&url), "{command:?}: {}", outcome.stderr);
+    }
+}
+
+#[test]
 fn a_page_that_gets_the_answer_stopped_is_found_too() {
     let stage = Stage::new(|request| match request.text() {
         prompt if prompt.contains("one word OK") => Reply::text("OK"),
         prompt if prompt.contains(WORD) => Reply::text("# Half a").ending(Ending::Filtered),
         _ => author(request),
     });
-    let url = add_refused_page(&stage, "north");
+    let url = add_refused_page(&stage, 1);
     let report = stage.run(&["--depth", "quick"]).exits(0).json();
     assert_eq!(refused_addresses(&report), [url]);
     assert!(!text(&report["body"]).contains("Half a"));

@@ -25,6 +25,30 @@ fn listed(web: &FakeWeb, path: &str, html: &str, snippet: &str) -> String {
 }
 
 #[test]
+fn the_snippet_stands_for_a_page_that_says_less() {
+    let web = FakeWeb::start();
+    let snippet =
+        "The tidal range at Brest reaches 7.3 metres at the equinox, which is the most on that coast.";
+    let shell = listed(
+        &web,
+        "/shell",
+        "<title>Tides</title><div id=app>Loading… Please enable JavaScript.</div>",
+        snippet,
+    );
+    let short = listed(
+        &web,
+        "/short",
+        "<p>The tidal range at Oslo is 0.4 metres.</p>",
+        "May 3 · The tidal range at Oslo is 0.4 metres, or",
+    );
+    let report = digest_of(&web, &[]);
+    let is_snippet =
+        |url: &str| items(&report["sources"]).find(|it| it["url"] == url).unwrap()["snippet_only"].clone();
+    assert_eq!((is_snippet(&shell), is_snippet(&short)), (json!(true), json!(false)));
+    assert!(text(&report["body"]).contains("7.3 metres") && !report.to_string().contains("Loading"));
+}
+
+#[test]
 fn a_page_that_dates_itself_is_filtered_by_that_date() {
     let web = FakeWeb::start();
     let page =

@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// A snippet may add a date or a site's name to a page that it repeats.
-const MOST_OF_A_SNIPPET: f32 = 0.8;
+const MOST_OF_A_SNIPPET: f32 = 0.6;
 
 /// A search result.
 #[derive(Serialize, Deserialize)]
@@ -155,8 +155,7 @@ fn filtered_out(filters: &Filters, url: &str, published: Option<&str>) -> Option
 fn says_less(page: &Document, snippet: &str) -> bool {
     let letters = snippet.chars().filter(|c| c.is_alphanumeric()).count();
     page.text.chars().filter(|c| c.is_alphanumeric()).take(letters).count() < letters
-        && Words::of(snippet).share_in(&Words::of(&format!("{} {}", page.title, page.text)))
-            < MOST_OF_A_SNIPPET
+        && Words::of(snippet).share_in(&Words::of(&page.text)) < MOST_OF_A_SNIPPET
 }
 
 /// Shows a guess at a document's encoding, and what was not read of it.
