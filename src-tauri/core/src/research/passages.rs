@@ -103,12 +103,14 @@ pub(super) fn split(text: &str, breaks: &[usize]) -> Vec<Passage> {
                 .push(Passage { words: Words::of(&format!("{heading} {}", &text[range.clone()])), range });
         }
     };
+    let fences = fences(text);
+    let is_code = |at: usize| fences.partition_point(|fence| *fence < at) % 2 == 1;
     let inner = breaks.iter().copied().filter(|at| text.is_char_boundary(*at));
     let mut edges: Vec<usize> = inner.chain([0, text.len()]).collect();
     edges.sort_unstable();
     for page in edges.windows(2) {
         for sentence in sentences(text, page[0]..page[1]) {
-            if is_heading(&text[sentence.clone()]) {
+            if is_heading(&text[sentence.clone()]) && !is_code(sentence.start) {
                 close(&mut open, heading);
                 heading = &text[sentence];
                 continue;
@@ -134,6 +136,15 @@ pub(super) fn whole_sentences(text: &str, range: Range<usize>) -> Range<usize> {
     let touched =
         sentences(text, from..to).into_iter().filter(|s| s.start < range.end && range.start < s.end);
     touched.fold(range.clone(), |all, sentence| all.start.min(sentence.start)..all.end.max(sentence.end))
+}
+
+/// Where each line that opens or closes a block of code begins.
+fn fences(text: &str) -> Vec<usize> {
+    let opens_a_line = |at: &usize| {
+        let before = text[..*at].trim_end_matches(' ');
+        before.is_empty() || before.ends_with('\n')
+    };
+    text.match_indices("```").map(|(at, _)| at).filter(opens_a_line).collect()
 }
 
 fn is_heading(line: &str) -> bool {
@@ -210,6 +221,13 @@ mod tests {
             let found: Vec<&str> = sentences(text, 0..text.len()).into_iter().map(|s| &text[s]).collect();
             assert_eq!(found, expected);
         }
+    }
+
+    #[test]
+    fn a_comment_in_code_is_no_heading() {
+        let text = "# Use\n\n```sh\n# needs root\nmount it\n```\n\n# Next\n\nMore.";
+        let found: Vec<&str> = split(text, &[]).into_iter().map(|it| &text[it.range]).collect();
+        assert_eq!(found, ["```sh\n# needs root\nmount it\n```", "More."]);
     }
 
     #[test]

@@ -26,6 +26,13 @@ pub(super) fn is_han(c: char) -> bool {
     matches!(c, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3134f}')
 }
 
+/// The length of the footnote mark, such as `[^12]`, with which `text` begins, or 0. A quote may leave it out.
+fn note_mark(text: &str) -> usize {
+    let Some(rest) = text.strip_prefix("[^") else { return 0 };
+    let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+    if after.len() < rest.len() && after.starts_with(']') { text.len() - after.len() + 1 } else { 0 }
+}
+
 /// A letter or digit of a script that separates its words with spaces.
 fn in_word(c: char) -> bool {
     c.is_alphanumeric() && (c < '\u{2e80}' || ligature(c).is_some())
@@ -42,7 +49,12 @@ impl Folded {
     pub(super) fn new(original: &str) -> Self {
         let mut folded = Self { text: String::new(), origins: Vec::new() };
         let (mut spaced, mut hyphen) = (false, None);
+        let mut skipped_to = 0;
         for (at, c) in original.char_indices() {
+            skipped_to = skipped_to.max(at + note_mark(&original[at..]));
+            if at < skipped_to {
+                continue;
+            }
             let c = match narrow(c) {
                 '"' | '\'' | '“' | '”' | '‘' | '’' | '「' | '」' | '『' | '』' | '«' | '»' | '„' =>
                 {

@@ -181,3 +181,12 @@ proptest! {
         prop_assert_eq!(find_quote(&text, &text).is_some(), text.chars().any(char::is_alphanumeric));
     }
 }
+
+#[test]
+fn a_quote_may_leave_out_a_footnote_mark() {
+    let text = "The quarry has 19[^3] cranes. It is deep.";
+    for quote in ["has 19 cranes", "has 19[^3] cranes"] {
+        assert_eq!(find_quote(text, quote).map(|found| &text[found]), Some("has 19[^3] cranes"));
+    }
+    assert_eq!(find_quote(text, "has 193 cranes"), None);
+}
