@@ -11,6 +11,8 @@ import "./markdown.css";
 export interface Extension {
   rehypePlugins: Options["rehypePlugins"];
   components: Components;
+  /** Takes its own marks out of a text that is shown unparsed. */
+  plain?: (text: string) => string;
 }
 
 // With a single tilde, 3~5天，7~9天 would be struck through.

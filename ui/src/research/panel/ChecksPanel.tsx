@@ -8,9 +8,11 @@ import type { ClaimState } from "../../backend/types/research/ClaimState";
 import type { Report } from "../../backend/types/research/Report";
 import { Badge } from "../../components/Badge";
 import { Button } from "../../components/Button";
+import { drawPartWith } from "../../components/markdown/LongMarkdown";
 import { ErrorNote } from "../../components/states";
 import { t } from "../../locales";
 import { formatNumber } from "../../locales/format";
+import { fenceOf } from "../report/annotate";
 import { CLAIM_STATES, failedCheck, reasons, VERDICTS } from "../words";
 import { Section, Sections } from "./Section";
 
@@ -27,9 +29,10 @@ export function ChecksPanel({ report, onRead }: { report: Report; onRead: () => 
     <button
       key={index}
       type="button"
-      className="flex flex-col items-start gap-1 rounded-md border p-2 text-left text-xs hover:bg-raised"
+      className="flex shrink-0 flex-col items-start gap-1 rounded-md border p-2 text-left text-xs [contain-intrinsic-height:auto_80px] [content-visibility:auto] hover:bg-raised"
       onClick={() => {
         flushSync(onRead);
+        drawPartWith(fenceOf(index));
         const flag = document.querySelector<HTMLElement>(`[data-report] [data-flag="${index}"]`);
         flag?.scrollIntoView({ block: "center" });
         flag?.focus();

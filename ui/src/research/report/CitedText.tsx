@@ -3,9 +3,10 @@ import { TriangleAlert } from "lucide-react";
 import { createContext, type ReactNode, type SyntheticEvent, useContext, useEffect, useMemo, useState } from "react";
 import type { ExtraProps } from "react-markdown";
 import type { Report } from "../../backend/types/research/Report";
-import { type Extension, Markdown } from "../../components/markdown/Markdown";
+import { LongMarkdown } from "../../components/markdown/LongMarkdown";
+import type { Extension } from "../../components/markdown/Markdown";
 import { t } from "../../locales";
-import { type Checked, doubtedClaims, fenceClaims, rehypeCitations } from "./annotate";
+import { type Checked, doubtedClaims, fenceClaims, rehypeCitations, withoutFences } from "./annotate";
 import { type Pointed, QuoteCard } from "./QuoteCard";
 
 interface Citations {
@@ -98,6 +99,7 @@ function ClaimEnd(props: ExtraProps): ReactNode {
 export const CITATIONS: Extension = {
   rehypePlugins: [rehypeCitations],
   components: { cite: Marker, span: ClaimText, ins: ClaimEnd },
+  plain: withoutFences,
 };
 
 interface CitedTextProps {
@@ -107,9 +109,10 @@ interface CitedTextProps {
   report: Report;
   onOpen: (evidence: number) => void;
   className?: string;
+  keptAs?: string;
 }
 
-export function CitedText({ markdown, checked, report, onOpen, className }: CitedTextProps): ReactNode {
+export function CitedText({ markdown, checked, report, onOpen, className, keptAs }: CitedTextProps): ReactNode {
   const [pointed, point] = useState<Pointed | null>(null);
   useEffect(() => {
     if (!pointed) return;
@@ -124,7 +127,7 @@ export function CitedText({ markdown, checked, report, onOpen, className }: Cite
   }, [checked, report.evidence, onOpen]);
   return (
     <CitationContext value={citations}>
-      <Markdown text={text} extension={CITATIONS} className={className} />
+      <LongMarkdown text={text} keptAs={keptAs} extension={CITATIONS} className={className} />
       {pointed && <QuoteCard pointed={pointed} checked={checked} report={report} />}
     </CitationContext>
   );

@@ -21,6 +21,15 @@ export function doubtedClaims({ claims, judgements }: Checked): number[] {
 const [OPEN, CLOSE] = ["\uf8f0", "\uf8f1"];
 const FENCES = /[\uf8f0\uf8f1]/g;
 
+/** What opens the claim with this index in a fenced text. */
+export function fenceOf(claim: number): string {
+  return `${OPEN}${claim}${OPEN}`;
+}
+
+export function withoutFences(text: string): string {
+  return text.replace(/\uf8f0\d+\uf8f0|\uf8f1/g, "");
+}
+
 /** The core gives ranges in bytes of UTF-8. */
 export function fenceClaims(markdown: string, claims: Claim[]): string {
   const bytes = new TextEncoder().encode(markdown);
@@ -31,7 +40,7 @@ export function fenceClaims(markdown: string, claims: Claim[]): string {
     if (start < from) return;
     // A backslash belongs with the character that it escapes.
     const opening = bytes[start - 1] === 0x5c && start > from ? start - 1 : start;
-    fenced += `${slice(from, opening)}${OPEN}${index}${OPEN}${slice(opening, end)}${CLOSE}`;
+    fenced += `${slice(from, opening)}${fenceOf(index)}${slice(opening, end)}${CLOSE}`;
     from = end;
   });
   return fenced + slice(from);
