@@ -1,6 +1,7 @@
 //! The research journeys.
 
 mod killed;
+mod reading;
 pub mod script;
 
 use std::{

@@ -1,7 +1,14 @@
 import type { ReactNode } from "react";
 import { t } from "../locales";
-import { Group, SelectField, SwitchField, TextField } from "../components/fields";
+import { call } from "../backend/ipc";
+import { Button } from "../components/Button";
+import { attempt, toast } from "../state/toast";
+import { Group, Row, SelectField, SwitchField, TextField } from "../components/fields";
 import { DEPTHS, PHASES } from "./words";
+
+async function eraseDeleted(): Promise<void> {
+  toast(t("research.erased", { count: await call("research_erase_deleted") }));
+}
 
 export default function ResearchSettings(): ReactNode {
   const engines = (["auto", "direct", "hermes"] as const).map((value) => ({ value, label: t(`form.engine.${value}`) }));
@@ -18,6 +25,9 @@ export default function ResearchSettings(): ReactNode {
       <Group>
         <SwitchField name="research.knowledge_base" label={t("form.knowledge")} hint={t("form.knowledge.hint")} />
         <SwitchField name="research.notify_feishu" label={t("form.feishu")} hint={t("form.feishu.hint")} />
+        <Row label={t("form.trash")} hint={t("form.trash.hint")}>
+          <Button onClick={() => void attempt(eraseDeleted)}>{t("form.trash.erase")}</Button>
+        </Row>
       </Group>
       <Group title={t("form.models")} hint={t("form.models.hint")}>
         {PHASES.map((phase) => (

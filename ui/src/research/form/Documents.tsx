@@ -2,6 +2,7 @@ import { FilePlus, FileText, FolderPlus, Globe, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { chooseFiles, chooseFolder } from "../../backend/dialogs";
 import { IconButton } from "../../components/Button";
+import { EncodingSelect } from "../../components/EncodingSelect";
 import { Input } from "../../components/inputs";
 import { attempt } from "../../state/toast";
 import { t } from "../../locales";
@@ -71,14 +72,22 @@ export function Documents({
               </li>
             ))}
           </ul>
-          <label className="flex items-center gap-2">
-            <input
-              type="checkbox"
-              checked={docsOnly}
-              onChange={(event) => onChange({ docsOnly: event.target.checked })}
-            />
-            {t("form.docs.only")}
-          </label>
+          <div className="flex flex-wrap items-center justify-between gap-2">
+            <label className="flex items-center gap-2">
+              <input
+                type="checkbox"
+                checked={docsOnly}
+                onChange={(event) => onChange({ docsOnly: event.target.checked })}
+              />
+              {t("form.docs.only")}
+            </label>
+            {!docs.every(isAddress) && (
+              <div className="flex items-center gap-2 text-muted">
+                {t("encoding.label")}
+                <EncodingSelect value={request.encoding} onChange={(encoding) => onChange({ encoding })} />
+              </div>
+            )}
+          </div>
         </>
       )}
     </div>

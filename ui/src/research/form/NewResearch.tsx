@@ -38,7 +38,8 @@ export function NewResearch({ offered }: { offered: string | null }): ReactNode 
   }, [offered]);
 
   const start = useMutation({
-    mutationFn: () => call("research_start", { goal: request.goal, options: optionsOf(request) }),
+    mutationFn: () =>
+      call("research_start", { goal: request.goal, options: optionsOf(request), encoding: request.encoding }),
     onSuccess(id) {
       if (!offered) setDraft("");
       navigate("research", id);

@@ -11,6 +11,7 @@ export interface Request {
   engine: Engine | null;
   docs: string[];
   docsOnly: boolean;
+  encoding: string | null;
   allowPrivate: boolean;
   reviewPlan: boolean | null;
   language: string;
@@ -27,6 +28,7 @@ const BLANK: Request = {
   engine: null,
   docs: [],
   docsOnly: false,
+  encoding: null,
   allowPrivate: false,
   reviewPlan: null,
   language: "",

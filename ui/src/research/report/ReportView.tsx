@@ -15,7 +15,7 @@ import { splitWords } from "../form/request";
 import { useKeptScroll } from "../../components/keptScroll";
 import { CitedText } from "./CitedText";
 import { Page } from "./Page";
-import { Skipped, Sources } from "./Sources";
+import { Skipped, Sources, Warnings } from "./Sources";
 
 export function ReportView({
   task,
@@ -50,6 +50,7 @@ export function ReportView({
         </Note>
       )}
       <Skipped report={report} />
+      <Warnings report={report} />
       <article data-report lang={langOf(report)}>
         <CitedText
           markdown={report.body ?? ""}
@@ -57,6 +58,7 @@ export function ReportView({
           report={report}
           onOpen={onOpen}
           className="text-base"
+          keptAs={`research.${task.id}.${report.version}.heights`}
         />
       </article>
       <Sources report={report} onOpen={onOpen} />

@@ -73,3 +73,20 @@ export function Skipped({ report: { skipped } }: { report: Report }): ReactNode 
     </Note>
   );
 }
+
+/** What the run had to guess, leave out or do without. More than a few are folded away. */
+export function Warnings({ report: { warnings } }: { report: Report }): ReactNode {
+  if (warnings.length === 0) return null;
+  return (
+    <Note tone="warning">
+      <details open={warnings.length <= 3}>
+        <summary>{t("report.warnings", { count: warnings.length })}</summary>
+        <ul className="mt-1 flex flex-col gap-1 text-xs wrap-anywhere">
+          {warnings.map((warning, index) => (
+            <li key={index}>{errorText(warning)}</li>
+          ))}
+        </ul>
+      </details>
+    </Note>
+  );
+}

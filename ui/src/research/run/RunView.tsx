@@ -14,7 +14,7 @@ import { attempt } from "../../state/toast";
 import { errorText, t } from "../../locales";
 import { useActions } from "../../state/actions";
 import { budgetDigits } from "../form/request";
-import { Skipped } from "../report/Sources";
+import { Skipped, Warnings } from "../report/Sources";
 import { LiveText } from "./LiveText";
 import { PlanEditor } from "./PlanEditor";
 import { useProgress } from "./useProgress";
@@ -32,6 +32,7 @@ export function RunView({ task, report }: { task: Task; report: Report }): React
           <Halted report={report} resumable={report.version === task.version} budget={progress?.token_budget} />
         )}
         <Skipped report={report} />
+        <Warnings report={report} />
         {running && progress?.approvals.map((approval) => <ApprovalCard key={approval.id} approval={approval} />)}
       </div>
       <LiveText report={report}>{progress && <Outline goal={task.goal} progress={progress} />}</LiveText>
