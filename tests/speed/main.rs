@@ -25,8 +25,8 @@ struct Arguments {
     #[arg(long, hide = true)]
     role: Option<Role>,
     /// Cargo passes this.
-    #[arg(long, hide = true)]
-    bench: bool,
+    #[arg(long = "bench", hide = true)]
+    _bench: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
