@@ -8,7 +8,9 @@
 //! Hdesk::new().env("LLM_BASE_URL", &model.url)
 //! ```
 
+mod limits;
 mod moderation;
+mod ollama;
 mod wire;
 
 use std::{
@@ -16,13 +18,16 @@ use std::{
     time::{Duration, Instant},
 };
 
+pub use limits::Thinking;
 pub use moderation::Moderator;
 use serde_json::Value;
 
 use crate::Server;
 
-/// The one model that the endpoint lists.
+/// The one model that the endpoint lists, unless its quirks name others.
 pub const NAME: &str = "fake-model";
+/// A base URL that counts as hosted. The name is reserved never to exist: set [`FakeModel::proxy`] to reach it.
+pub const HOSTED_URL: &str = "http://provider.invalid/v1";
 
 pub struct FakeModel {
     /// The base URL, ending in `/v1`. It serves embeddings too.
@@ -42,7 +47,7 @@ pub struct Quirks {
     pub truncates_silently: bool,
     /// Reported as llama.cpp does. Without it the client sends one call at a time.
     pub slots: Option<usize>,
-    /// Any of `json_schema`, `json_object`, `max_tokens`, `temperature` and `stream_options`: each is a 400.
+    /// Any of `json_schema`, `json_object`, `max_tokens`, `temperature`, `stream_options` and `reasoning_effort`: each is a 400.
     pub rejects: Vec<&'static str>,
     /// Answers this many chat requests with 503 "Loading model".
     pub loading: usize,
@@ -53,6 +58,20 @@ pub struct Quirks {
     pub ragged: bool,
     /// Refuses every prompt that holds this word, in the provider's own way.
     pub moderates: Option<(Moderator, &'static str)>,
+    /// The entries of `/models`. Any other name is refused, as Kimi does.
+    pub listed: Vec<Value>,
+    /// Spends this many tokens of the cap before its first word.
+    pub thinks: Option<(Thinking, usize)>,
+    /// Refuses a larger cap, as Qwen does.
+    pub largest_cap: Option<usize>,
+    /// Keeps this window to itself, and refuses when prompt and cap together exceed it.
+    pub unlisted_window: Option<usize>,
+    /// Answers 429 past this many calls at once.
+    pub calls_at_once: Option<usize>,
+    /// Answers 429 past this many calls in this time.
+    pub calls_within: Option<(usize, Duration)>,
+    /// Has Ollama's own routes, and gives a model this window once it is loaded.
+    pub ollama_window: Option<usize>,
 }
 
 #[derive(Debug, Clone)]
@@ -104,6 +123,9 @@ struct Record {
     embedded: Vec<String>,
     running: usize,
     most_running: usize,
+    /// When each call that kept to the rate limits came.
+    admitted: Vec<Instant>,
+    is_loaded: bool,
 }
 
 impl FakeModel {
@@ -115,6 +137,11 @@ impl FakeModel {
         let state = Arc::new(State { script: Box::new(script), quirks, record: Mutex::default() });
         let server = Server::start(wire::router(state.clone()));
         Self { url: format!("{}/v1", server.url), state, _server: server }
+    }
+
+    /// It answers by path alone, so it also plays an HTTP proxy.
+    pub fn proxy(&self) -> &str {
+        self.url.trim_end_matches("/v1")
     }
 
     /// Every chat request so far, refused ones too.
@@ -136,6 +163,12 @@ impl FakeModel {
 impl Request {
     pub fn model(&self) -> &str {
         self.body["model"].as_str().unwrap_or_default()
+    }
+
+    /// The most tokens that the answer may take.
+    pub fn cap(&self) -> usize {
+        let cap = self.body["max_tokens"].as_u64().or(self.body["max_completion_tokens"].as_u64());
+        cap.map_or(usize::MAX, |cap| cap as usize)
     }
 
     pub fn system(&self) -> String {

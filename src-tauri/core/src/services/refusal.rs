@@ -55,6 +55,7 @@ impl Refusal {
     pub(super) async fn read(endpoint: &Endpoint, response: Response, now: Moment) -> Self {
         let (status, retry_after) = (response.status(), http::retry_after(response.headers(), now));
         let body = tokio::time::timeout(http::TIMEOUT, endpoint.body(response, 1 << 20)).await;
+        // The status says enough where the body cannot be read.
         let body = body.ok().and_then(Result::ok).unwrap_or_default();
         let mut refusal = Self { retry_after, ..Self::new(status.as_u16(), &String::from_utf8_lossy(&body)) };
         if refusal.message.is_empty() {
@@ -64,6 +65,7 @@ impl Refusal {
     }
 
     pub(super) fn new(status: u16, body: &str) -> Self {
+        // A body that is not JSON is itself the message.
         let json: Value = serde_json::from_str(body).unwrap_or_default();
         let places =
             ["/error/message", "/error", "/detail/error", "/detail", "/message", "/msg", "/0/error/message"];
@@ -83,6 +85,22 @@ impl Refusal {
     /// Whether the body holds any of `words`, which are in lower case.
     pub(super) fn mentions(&self, words: &[&str]) -> bool {
         words.iter().any(|word| self.body.contains(word))
+    }
+
+    /// Several providers say so under HTTP 429, where waiting would not help.
+    pub(super) fn is_out_of_credit(&self) -> bool {
+        let words = [
+            "insufficient_quota",
+            "insufficient balance",
+            "balance is insufficient",
+            "balance is too low",
+            "exceeded_current_quota",
+            "arrearage",
+            "余额不足",
+            "欠费",
+            "\"1113\"",
+        ];
+        self.status == 402 || self.mentions(&words)
     }
 
     /// Whether the provider's moderation objects to the text. Providers share no status or code for it.

@@ -18,12 +18,13 @@ use axum::{
 use futures::{StreamExt, stream};
 use serde_json::{Value, json};
 
-use super::{Ending, NAME, Quirks, Reply, Request, State, count_tokens};
+use super::{Ending, NAME, Quirks, Reply, Request, State, count_tokens, limits, ollama};
 
 type Shared = extract::State<Arc<State>>;
 
 pub(super) fn router(state: Arc<State>) -> Router {
-    Router::new()
+    let native = if state.quirks.ollama_window.is_some() { ollama::router() } else { Router::new() };
+    native
         .route("/v1/chat/completions", post(chat))
         .route("/v1/embeddings", post(embeddings))
         .route("/v1/models", get(models))
@@ -35,7 +36,7 @@ pub(super) fn router(state: Arc<State>) -> Router {
         .with_state(state)
 }
 
-fn error(status: u16, error: Value) -> Response {
+pub(super) fn error(status: u16, error: Value) -> Response {
     (StatusCode::from_u16(status).unwrap(), Json(json!({ "error": error }))).into_response()
 }
 
@@ -48,7 +49,10 @@ fn wrong_key(quirks: &Quirks, headers: &HeaderMap) -> Option<Response> {
 
 async fn models(state: Shared, headers: HeaderMap) -> Response {
     let window = state.quirks.window.filter(|_| !state.quirks.truncates_silently);
-    let list = json!({ "data": [{ "id": NAME, "meta": { "n_ctx": window } }] });
+    let list = match state.quirks.listed.as_slice() {
+        [] => json!({ "data": [{ "id": NAME, "meta": { "n_ctx": window } }] }),
+        listed => json!({ "data": listed }),
+    };
     wrong_key(&state.quirks, &headers).unwrap_or_else(|| Json(list).into_response())
 }
 
@@ -62,16 +66,18 @@ impl Drop for Running {
 }
 
 async fn chat(extract::State(state): Shared, headers: HeaderMap, Json(body): Json<Value>) -> Response {
-    let request = {
+    let (request, at_once) = {
         let mut record = state.record.lock().unwrap();
         let request = Request { body, index: record.requests.len(), at: Instant::now() };
         record.requests.push(request.clone());
         record.running += 1;
         record.most_running = record.most_running.max(record.running);
-        request
+        record.is_loaded = true;
+        (request, record.running)
     };
     let (running, quirks) = (Running(state.clone()), &state.quirks);
-    if let Some(refusal) = wrong_key(quirks, &headers).or_else(|| refuse(quirks, &request)) {
+    let refusal = wrong_key(quirks, &headers).or_else(|| refuse(quirks, &request));
+    if let Some(refusal) = refusal.or_else(|| limits::refuse(&state, &request, at_once)) {
         return refusal;
     }
     let reply = match quirks.moderates.filter(|(_, word)| request.text().contains(word)) {
@@ -81,6 +87,8 @@ async fn chat(extract::State(state): Shared, headers: HeaderMap, Json(body): Jso
         },
         None => (state.script)(&request),
     };
+    let thought = quirks.thinks.map_or(0, |(_, tokens)| tokens.min(request.cap()));
+    let reply = limits::after_thinking(reply, &request, thought);
     tokio::time::sleep(reply.delay).await;
     if let Some((status, message)) = &reply.refusal {
         let mut response = error(*status, json!({ "message": message }));
@@ -90,8 +98,9 @@ async fn chat(extract::State(state): Shared, headers: HeaderMap, Json(body): Jso
         return response;
     }
     let read = request.tokens().min(quirks.window.unwrap_or(usize::MAX));
+    let written = count_tokens(&reply.text);
     let usage = (!quirks.no_usage)
-        .then(|| json!({ "prompt_tokens": read, "completion_tokens": count_tokens(&reply.text) }));
+        .then(|| json!({ "prompt_tokens": read, "completion_tokens": written, "total_tokens": read + thought + written }));
     if quirks.never_streams || request.body["stream"] != true {
         let finish = match reply.ending {
             Ending::Length => "length",

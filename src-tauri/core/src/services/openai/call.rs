@@ -1,40 +1,23 @@
-//! One completion: builds the request in the endpoint's dialect, learns from refusals, and tries again.
+//! One completion: sizes its cap, sends it in the endpoint's dialect, and tries again where that helps.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{
     Model, ModelFault, OnProgress, Progress, Usage,
     connection::Failure,
-    estimate_tokens, lock,
-    reply::{Finish, Reply},
+    estimate_tokens,
+    listing::{self, Kind},
+    lock,
+    reply::{Finish, Reply, show_loading},
 };
-use crate::{Error, Result, services::refusal::Refusal};
+use crate::{Result, services::refusal::Refusal};
 
-/// Reasoning counts against the cap on an answer.
-const ROOM_TO_REASON: usize = 8192;
-const SMALLEST_CAP: usize = 256;
+/// Reasoning counts against the cap on an answer. OpenAI advises this much.
+const ROOM_TO_REASON: usize = 25_000;
+/// How far a model that ignores its cap may write past it, if the budget allows.
+const OVERRUN: usize = 4096;
+pub(super) const SMALLEST_CAP: usize = 256;
 const TOKENS_PER_MESSAGE: usize = 8;
-const TEMPERATURE: f64 = 0.3;
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum JsonMode {
-    #[default]
-    Schema,
-    Object,
-    PromptOnly,
-}
-
-/// Where a model departs from the common form of a request.
-#[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Dialect {
-    json: JsonMode,
-    completion_tokens: bool,
-    no_temperature: bool,
-    no_stream_options: bool,
-    no_stream: bool,
-    largest_cap: Option<usize>,
-    reasons: bool,
-}
 
 pub(super) struct Request<'a> {
     /// Role and content.
@@ -54,55 +37,6 @@ impl Request<'_> {
     }
 }
 
-impl Dialect {
-    fn body(&self, model: &str, request: &Request, cap: usize) -> Value {
-        let messages = request.messages.iter().filter(|(_, content)| !content.is_empty());
-        let messages: Vec<Value> =
-            messages.map(|(role, content)| json!({ "role": role, "content": content })).collect();
-        let mut body = json!({ "model": model, "messages": messages, "stream": !self.no_stream });
-        body[if self.completion_tokens { "max_completion_tokens" } else { "max_tokens" }] = cap.into();
-        if !self.no_temperature {
-            body["temperature"] = TEMPERATURE.into();
-        }
-        if !self.no_stream && !self.no_stream_options {
-            body["stream_options"] = json!({ "include_usage": true });
-        }
-        match (request.schema, self.json) {
-            (Some(schema), JsonMode::Schema) => {
-                let named = json!({ "name": "answer", "strict": true, "schema": schema });
-                body["response_format"] = json!({ "type": "json_schema", "json_schema": named });
-            }
-            (Some(_), JsonMode::Object) => body["response_format"] = json!({ "type": "json_object" }),
-            _ => {}
-        }
-        body
-    }
-
-    /// Changes what `refusal` objects to. False if nothing is left to change.
-    fn adapt(&mut self, refusal: &Refusal, wants_json: bool, cap: usize) -> bool {
-        let is_invalid = matches!(refusal.status, 400 | 415 | 422);
-        let names = |words: &[&str]| is_invalid && refusal.mentions(words);
-        let names_format = refusal.mentions(&["response_format", "json_schema", "json_object", "grammar"]);
-        let names_range = names(&["range", "too large", "at most", "less than", "exceed", "maximum", "范围"]);
-        if names(&["max_tokens", "max_completion_tokens"]) && names_range && cap > SMALLEST_CAP {
-            self.largest_cap = Some((cap.next_power_of_two() / 2).max(SMALLEST_CAP));
-        } else if names(&["max_tokens"]) && !self.completion_tokens {
-            self.completion_tokens = true;
-        } else if names(&["temperature"]) && !self.no_temperature {
-            self.no_temperature = true;
-        } else if names(&["stream_options", "include_usage"]) && !self.no_stream_options {
-            self.no_stream_options = true;
-        } else if names(&["'stream'", "\"stream\"", "streaming"]) && !names_format && !self.no_stream {
-            self.no_stream = true;
-        } else if wants_json && self.json != JsonMode::PromptOnly && (is_invalid || names_format) {
-            self.json = if self.json == JsonMode::Schema { JsonMode::Object } else { JsonMode::PromptOnly };
-        } else {
-            return false;
-        }
-        true
-    }
-}
-
 impl Model {
     /// Adds what each try spends to `usage`.
     pub(super) async fn complete(
@@ -112,13 +46,17 @@ impl Model {
         on: OnProgress<'_>,
     ) -> Result<Completion> {
         let estimate = request.tokens();
-        let (mut retries, mut adapted) = (0, None);
+        let (mut retries, mut adapted, mut fitting_cap) = (0, None, usize::MAX);
         loop {
-            let slot = self.connection.gate.enter(self.parallel_calls().await, on).await?;
+            let probe = show_loading(self.is_local(), on, self.probe()).await;
+            let slot = self.connection.gate.enter(self.parallel_calls().await, on).await;
             let mut dialect = adapted.unwrap_or_else(|| *lock(&self.knowledge.dialect));
-            let wanted = request.max_tokens + if dialect.reasons { ROOM_TO_REASON } else { 0 };
+            // Hosted models reason by default, some without a trace of it.
+            let may_reason = dialect.reasons || probe.reasons || !self.is_local();
+            let wanted = request.max_tokens + if may_reason { ROOM_TO_REASON } else { 0 };
             let room = self.window().await.saturating_sub(estimate).max(SMALLEST_CAP);
-            let mut cap = wanted.min(room).min(dialect.largest_cap.unwrap_or(usize::MAX));
+            let limits = [dialect.largest_cap, probe.largest_cap].into_iter().flatten();
+            let mut cap = limits.fold(wanted.min(room).min(fitting_cap), usize::min);
             if let Some(allowance) = &self.allowance {
                 cap = allowance.grant(usage, estimate, cap.min(SMALLEST_CAP)..=cap)?;
             }
@@ -126,44 +64,64 @@ impl Model {
             let mut body = dialect.body(self.name(), request, cap);
             // llama.cpp alone has no penalty by default, and small models then repeat a sentence up to the cap.
             // JSON is spared, since its quotes must repeat the prompt.
-            if request.schema.is_none() && self.is_local() && self.probe().await.is_llama {
+            if request.schema.is_none() && probe.is_llama {
                 (body["repeat_penalty"], body["repeat_last_n"]) = (1.1.into(), 256.into());
             }
-            let mut reply = Reply::default();
-            let outcome = reply.receive(&self.connection, &body, on).await;
+            let spent = *usage;
+            let may_write = |tokens: usize| {
+                let is_granted = || {
+                    self.allowance
+                        .as_ref()
+                        .is_none_or(|it| it.grant(&spent, estimate, tokens..=tokens).is_ok())
+                };
+                tokens <= cap + cap / 8 || tokens <= cap + OVERRUN && is_granted()
+            };
+            let mut reply = Reply::new(&may_write);
+            let mut outcome = reply.receive(&self.connection, &body, on).await;
+            if matches!(&outcome, Err(Failure::Refused(refusal)) if ran_out_of_tokens(refusal)) {
+                reply.spent_unseen(estimate, cap);
+                outcome = Ok(());
+            }
             if outcome.is_ok() || !reply.text.answer.is_empty() {
                 *usage += self.usage_of(&reply, estimate);
             }
             let Err(failure) = outcome else {
+                slot.answered();
                 // Only what has worked is remembered, so a refusal for some other reason changes nothing.
-                let spent_unseen =
-                    reply.finish == Some(Finish::Length) && reply.text.answer.trim().is_empty();
-                dialect.reasons |= spent_unseen || reply.reasoned_unseen || !reply.text.reasoning.is_empty();
+                dialect.reasons |= reply.shows_reasoning(cap);
                 *lock(&self.knowledge.dialect) = dialect;
                 return self.accept(reply, estimate).await;
             };
             if !reply.text.answer.is_empty() {
                 on(Progress::Retract);
             }
-            if let Failure::Refused(refusal) = &failure {
-                if refusal.is_moderation() {
-                    return Err(self.connection.error(failure));
+            match &failure {
+                Failure::Refused(refusal) if refusal.is_moderation() => {}
+                Failure::Refused(refusal) if listing::refuses_the_name(refusal) => {
+                    return Err(self.connection.unknown_name(refusal, Kind::Chat).await);
                 }
-                if is_too_long(refusal) {
-                    return Err(self.overflow(refusal, estimate).await);
+                Failure::Refused(refusal) if is_too_long(refusal) => {
+                    // Many servers add the cap to the prompt, so the room to reason may be all that is too much.
+                    let stated = stated_window(refusal);
+                    let left = stated.map_or(request.max_tokens, |window| window.saturating_sub(estimate));
+                    if !(request.max_tokens..cap).contains(&left) {
+                        return Err(self.overflow(refusal, estimate).await.into());
+                    }
+                    stated.into_iter().for_each(|window| self.knowledge.shrink(window));
+                    fitting_cap = left;
+                    continue;
                 }
-                if dialect.adapt(refusal, request.schema.is_some(), cap) {
+                Failure::Refused(refusal) if dialect.adapt(refusal, request, cap) => {
                     adapted = Some(dialect);
                     continue;
                 }
+                _ => {}
             }
-            // The slot is kept until a cool-down is in place, or the next call would slip past it.
-            self.connection.recover(failure, &mut retries, on).await?;
-            drop(slot);
+            self.connection.recover(failure, &mut retries, Some(slot), on).await?;
         }
     }
 
-    async fn accept(&self, reply: Reply, estimate: usize) -> Result<Completion> {
+    async fn accept(&self, reply: Reply<'_>, estimate: usize) -> Result<Completion> {
         self.knowledge.forget_provisional().await;
         // Ollama drops the start of a prompt that is too long, and reports its window as the prompt's size.
         let read = reply.reported.map_or(0, |usage| usage.input_tokens as usize);
@@ -181,23 +139,20 @@ impl Model {
     }
 
     /// Learns from the refusal how much fits, measured by our own estimate.
-    async fn overflow(&self, refusal: &Refusal, estimate: usize) -> Error {
-        let stated = refusal.number_after(&[
-            "n_ctx",
-            "maximum context length is",
-            "context length of only",
-            "token limit",
-        ]);
+    async fn overflow(&self, refusal: &Refusal, estimate: usize) -> ModelFault {
+        let stated = stated_window(refusal);
         let believed = self.window().await;
         let fits = match (stated, refusal.number_after(&["n_prompt_tokens", "resulted in"])) {
             (Some(window), Some(counted)) if counted > 0 => {
                 window.min(window.saturating_mul(estimate) / counted)
             }
             (Some(window), _) if window < believed => window,
+            // An assumed window may be many times the true one.
+            (None, _) if self.reported_window().await.is_none() => believed.min(estimate) / 2,
             _ => believed.min(estimate) * 3 / 4,
         };
         self.knowledge.shrink(fits);
-        ModelFault::Overflow { window: stated.unwrap_or(fits) }.into()
+        ModelFault::Overflow { window: stated.unwrap_or(fits) }
     }
 
     fn usage_of(&self, reply: &Reply, estimate: usize) -> Usage {
@@ -213,6 +168,23 @@ impl Model {
     }
 }
 
+fn stated_window(refusal: &Refusal) -> Option<usize> {
+    refusal.number_after(&[
+        "n_ctx",
+        "maximum context length is",
+        "context length of only",
+        "token limit",
+        "maximum number of tokens allowed",
+        "maximum prompt length is",
+        "range of input length should be [1,",
+    ])
+}
+
+/// OpenAI refuses when reasoning has left no room for a single word.
+fn ran_out_of_tokens(refusal: &Refusal) -> bool {
+    refusal.status == 400 && refusal.mentions(&["output limit was reached", "could not finish the message"])
+}
+
 fn is_too_long(refusal: &Refusal) -> bool {
     let words = [
         "exceed_context_size",
@@ -223,6 +195,12 @@ fn is_too_long(refusal: &Refusal) -> bool {
         "prompt is too long",
         "model token limit",
         "range of input length",
+        "input is too long",
+        "maximum number of tokens allowed",
+        "maximum prompt length",
+        "exceeds max length",
+        "prompt 超长",
+        "\"1261\"",
     ];
     refusal.status != 429 && refusal.mentions(&words)
 }

@@ -2,13 +2,19 @@
 
 use std::time::Duration;
 
-use super::{Models, Usage, call::Request, lock};
+use super::{
+    Models, Usage,
+    call::Request,
+    connection::Connection,
+    listing::{self, Kind, Listed},
+    lock,
+};
 use crate::{
-    Result,
+    Language, Result,
     services::{Check, Service, http::HttpFault},
 };
 
-/// Real work waits for a local model without limit; a test has to end.
+/// Real work waits far longer for a local model; a test has to end.
 const PATIENCE: Duration = Duration::from_secs(120);
 
 impl Models {
@@ -24,13 +30,14 @@ impl Models {
             model.complete(&request, &mut Usage::default(), &|_| {}).await?;
             let window =
                 if model.reported_window().await.is_some() { "check.window" } else { "check.window_assumed" };
-            Ok(vec![
-                language.text("check.model", &[("name", model.name())]),
-                language.text(window, &[("tokens", &model.window().await.to_string())]),
+            let mut notes = about(&model.connection, model.name(), Kind::Chat, language).await;
+            notes.push(language.text(window, &[("tokens", &model.window().await.to_string())]));
+            notes.push(
                 language.text("check.parallel", &[("count", &model.parallel_calls().await.to_string())]),
-            ])
+            );
+            Ok(notes)
         };
-        let (host, route) = (connection.endpoint.host(), connection.endpoint.route);
+        let (host, route) = (connection.endpoint.host(), connection.endpoint.route.clone());
         Ok(vec![Check::run(Service::Model, &host, route, in_time(&host, attempt)).await])
     }
 
@@ -40,14 +47,31 @@ impl Models {
         let attempt = async {
             let Some(embedder) = self.embedder().await? else { return Ok(Vec::new()) };
             let size = embedder.embed(&["test".into()]).await?.concat().len();
-            Ok(vec![
-                language.text("check.model", &[("name", embedder.name())]),
-                language.text("check.dimensions", &[("size", &size.to_string())]),
-            ])
+            let mut notes = about(&connection, embedder.name(), Kind::Embedding, language).await;
+            notes.push(language.text("check.dimensions", &[("size", &size.to_string())]));
+            Ok(notes)
         };
-        let (host, route) = (connection.endpoint.host(), connection.endpoint.route);
+        let (host, route) = (connection.endpoint.host(), connection.endpoint.route.clone());
         Ok(vec![Check::run(Service::Embedding, &host, route, in_time(&host, attempt)).await])
     }
+}
+
+/// Names a model that has just answered, and warns if it may not for long.
+async fn about(connection: &Connection, name: &str, kind: Kind, language: Language) -> Vec<String> {
+    // A model works without a list, which some endpoints lack.
+    let listed = connection.listed_once().await.unwrap_or_default();
+    let names = listing::names(&listed, kind);
+    let warning = match listed.iter().find(|model| Listed::is_named(&model.name, name)) {
+        Some(Listed { shutdown: Some(date), .. }) => Some(
+            language
+                .text("check.shutdown", &[("name", name), ("date", &date.to_string()), ("names", &names)]),
+        ),
+        None if !listed.is_empty() => {
+            Some(language.text("check.unlisted", &[("name", name), ("names", &names)]))
+        }
+        _ => None,
+    };
+    [language.text("check.model", &[("name", name)])].into_iter().chain(warning).collect()
 }
 
 async fn in_time<T>(host: &str, attempt: impl Future<Output = Result<T>>) -> Result<T> {

@@ -1,19 +1,15 @@
-//! One endpoint: its address and key, and the queue, cool-down and retries that all calls to it share.
+//! One endpoint: its address and key, and which failures are worth another try.
 
-use std::{
-    sync::{Arc, Mutex},
-    time::Duration,
-};
+use std::sync::Arc;
 
 use reqwest::{Method, RequestBuilder};
 use serde_json::Value;
-use tokio::{
-    sync::{OwnedSemaphorePermit, Semaphore},
-    time::Instant,
-};
 use url::{Host, Url};
 
-use super::{ModelFault, OnProgress, Progress, fault, lock};
+use super::{
+    ModelFault, OnProgress, Progress,
+    gate::{Gate, LONGEST_PAUSE, SECOND, Slot, Unavailable},
+};
 use crate::{
     Clock, Error, Result,
     redact::Secret,
@@ -25,10 +21,6 @@ use crate::{
 };
 
 const RETRIES: u32 = 2;
-const RETRIES_WHEN_LIMITED: u32 = 5;
-const FIRST_PAUSE: Duration = Duration::from_millis(if cfg!(test) { 5 } else { 500 });
-/// A server that asks for a longer wait is reported instead.
-const LONGEST_PAUSE: Duration = Duration::from_secs(120);
 pub(super) const LARGEST_BODY: usize = 32 << 20;
 
 #[derive(Clone)]
@@ -39,12 +31,6 @@ pub(super) struct Connection {
     pub clock: Clock,
 }
 
-#[derive(Default)]
-pub(super) struct Gate {
-    slots: Mutex<Option<(usize, Arc<Semaphore>)>>,
-    cool_until: Mutex<Option<Instant>>,
-}
-
 /// Why one request gave no answer.
 #[derive(Debug)]
 pub(super) enum Failure {
@@ -53,6 +39,8 @@ pub(super) enum Failure {
     /// The stream ended without saying why.
     Cut,
     NotAnEndpoint,
+    /// The model wrote on past its cap, and was stopped after this many tokens.
+    Overran(usize),
 }
 
 impl From<HttpFault> for Failure {
@@ -62,37 +50,23 @@ impl From<HttpFault> for Failure {
 }
 
 impl Failure {
-    pub(super) fn is_loading(&self) -> bool {
-        matches!(self, Self::Refused(refusal) if refusal.status == 503 && refusal.mentions(&["loading", "server busy"]))
+    pub(super) fn unavailable(&self) -> Option<Unavailable> {
+        let Self::Refused(refusal) = self else { return None };
+        match refusal.status {
+            _ if is_lasting(refusal) => None,
+            429 => Some(Unavailable::RateLimited),
+            503 if refusal.mentions(&["loading"]) => Some(Unavailable::Loading),
+            503 | 529 => Some(Unavailable::Busy),
+            _ => None,
+        }
     }
 }
 
-impl Gate {
-    /// Waits until fewer than `limit` calls are running and any cool-down is over.
-    pub(super) async fn enter(&self, limit: usize, on: OnProgress<'_>) -> Result<OwnedSemaphorePermit> {
-        let slots = match &mut *lock(&self.slots) {
-            Some((size, slots)) if *size == limit => slots.clone(),
-            other => other.insert((limit, Arc::new(Semaphore::new(limit)))).1.clone(),
-        };
-        if slots.available_permits() == 0 {
-            on(Progress::Queued);
-        }
-        let permit = slots.acquire_owned().await.map_err(Error::internal)?;
-        while let Some(wait) = self.cool_down_left() {
-            on(Progress::Waiting(wait));
-            tokio::time::sleep(http::back_off(wait, 0)).await;
-        }
-        Ok(permit)
-    }
-
-    fn cool_down_left(&self) -> Option<Duration> {
-        lock(&self.cool_until).and_then(|until| until.checked_duration_since(Instant::now()))
-    }
-
-    fn cool_down(&self, wait: Duration) {
-        let mut until = lock(&self.cool_until);
-        *until = (*until).max(Some(Instant::now() + wait));
-    }
+/// Whether waiting would not help, whatever the status suggests.
+fn is_lasting(refusal: &Refusal) -> bool {
+    refusal.is_out_of_credit()
+        || refusal.is_moderation()
+        || refusal.mentions(&["request too large", "unexpected endpoint"])
 }
 
 impl Connection {
@@ -129,46 +103,39 @@ impl Connection {
         embedded_error(&json).map_or(Ok(json), Err)
     }
 
-    /// Pauses if another try may go better, and otherwise gives the error. `retries` counts the pauses.
+    /// Pauses if another try may go better, and otherwise gives the error. `retries` counts the passing faults.
     pub(super) async fn recover(
         &self,
         failure: Failure,
         retries: &mut u32,
+        slot: Option<Slot>,
         on: OnProgress<'_>,
     ) -> Result<()> {
-        if failure.is_loading() && self.is_local() {
-            on(Progress::Loading);
-            tokio::time::sleep(FIRST_PAUSE).await;
+        let asked = if let Failure::Refused(refusal) = &failure { refusal.retry_after } else { None };
+        if let Some(why) = failure.unavailable() {
+            // The slot is kept until the pause is in place, or the next call would slip past it.
+            if !self.gate.pause(why, asked, slot.as_ref()) {
+                return Err(self.error(failure));
+            }
+            tracing::info!(host = self.endpoint.host(), ?why, "waiting for a model endpoint");
+            drop(slot);
+            self.gate.cool_down(on).await;
             return Ok(());
         }
-        let (allowed, asked) = match &failure {
-            Failure::Refused(refusal) if fault::is_out_of_credit(refusal) => (0, None),
-            Failure::Refused(refusal) if refusal.mentions(&["request too large", "unexpected endpoint"]) => {
-                (0, None)
-            }
-            Failure::Refused(refusal) => match refusal.status {
-                429 => (RETRIES_WHEN_LIMITED, refusal.retry_after),
-                200 | 408 | 500 | 502.. => (RETRIES, refusal.retry_after),
-                _ => (0, None),
-            },
-            Failure::Cut | Failure::Http(HttpFault::Broken { .. }) => (RETRIES, None),
-            Failure::Http(HttpFault::Timeout { .. } | HttpFault::Unreachable { .. }) => (1, None),
-            Failure::Http(_) | Failure::NotAnEndpoint => (0, None),
+        let allowed = match &failure {
+            Failure::Refused(refusal) if is_lasting(refusal) => 0,
+            Failure::Refused(Refusal { status: 200 | 408 | 500 | 502.., .. }) => RETRIES,
+            Failure::Cut | Failure::Http(HttpFault::Broken { .. }) => RETRIES,
+            Failure::Http(HttpFault::Timeout { .. } | HttpFault::Unreachable { .. }) => 1,
+            _ => 0,
         };
         if *retries >= allowed || asked.is_some_and(|wait| wait > LONGEST_PAUSE) {
             return Err(self.error(failure));
         }
         tracing::info!(host = self.endpoint.host(), retries, "trying a model call again");
-        match failure {
-            Failure::Refused(refusal) if refusal.status == 429 => {
-                self.gate.cool_down(asked.unwrap_or_else(|| http::back_off(FIRST_PAUSE * 2, *retries)));
-            }
-            _ => {
-                let wait = asked.unwrap_or_else(|| http::back_off(FIRST_PAUSE, *retries));
-                on(Progress::Waiting(wait));
-                tokio::time::sleep(wait).await;
-            }
-        }
+        let wait = asked.unwrap_or_else(|| http::back_off(SECOND / 2, *retries));
+        on(Progress::Waiting(wait));
+        tokio::time::sleep(wait).await;
         *retries += 1;
         Ok(())
     }
@@ -180,42 +147,9 @@ impl Connection {
             Failure::Refused(refusal) => ModelFault::of(&refusal, host).into(),
             Failure::Cut => ModelFault::Cut { host }.into(),
             Failure::NotAnEndpoint => ModelFault::NotAnEndpoint { host }.into(),
+            Failure::Overran(tokens) => ModelFault::Overran { tokens }.into(),
         }
     }
-
-    pub(super) async fn model_names(&self) -> Result<Vec<String>> {
-        let mut retries = 0;
-        loop {
-            let request = self.request(Method::GET, self.endpoint.join("models")).timeout(http::TIMEOUT);
-            match self.json(request).await {
-                Ok(list) => {
-                    return Ok(entries(&list)
-                        .filter_map(|entry| entry["id"].as_str())
-                        .map(String::from)
-                        .collect());
-                }
-                Err(failure) => self.recover(failure, &mut retries, &|_| {}).await?,
-            }
-        }
-    }
-
-    /// The first model of the wanted kind, for settings that name none.
-    pub(super) async fn default_model(&self, embedding: bool) -> Result<String> {
-        let names = match self.model_names().await {
-            Err(error) if error.code == "model.not_found" => Vec::new(),
-            names => names?,
-        };
-        let wanted = names.iter().find(|name| name.to_lowercase().contains("embed") == embedding);
-        wanted
-            .or(names.first())
-            .cloned()
-            .ok_or_else(|| ModelFault::NoName { host: self.endpoint.host() }.into())
-    }
-}
-
-/// The entries of a model list.
-pub(super) fn entries(list: &Value) -> impl Iterator<Item = &Value> {
-    list["data"].as_array().or(list.as_array()).into_iter().flatten()
 }
 
 /// An error that arrived under HTTP 200.
@@ -224,7 +158,12 @@ pub(super) fn embedded_error(json: &Value) -> Option<Failure> {
         .get("error")
         .filter(|error| error.is_object() || error.as_str().is_some_and(|text| !text.is_empty()))?;
     let code = error["code"].as_u64().or_else(|| error["code"].as_str()?.parse().ok());
-    let status = code.filter(|code| (400..600).contains(code)).map_or(200, |code| code as u16);
+    let status = match code {
+        Some(code @ 400..600) => code as u16,
+        // Zhipu's own codes for too many calls.
+        Some(1302 | 1303 | 1305) => 429,
+        _ => 200,
+    };
     Some(Failure::Refused(Refusal::new(status, &json.to_string())))
 }
 

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::{
     ModelFault, clip_to_tokens,
     connection::{Connection, Failure},
+    listing::{self, Kind},
 };
 use crate::Result;
 
@@ -46,7 +47,7 @@ impl Embedder {
         let connection = &self.connection;
         let (mut retries, mut longest) = (0, LONGEST_INPUT);
         loop {
-            let _slot = connection.gate.enter(if connection.is_local() { 1 } else { 4 }, &|_| {}).await?;
+            let slot = connection.gate.enter(if connection.is_local() { 1 } else { 4 }, &|_| {}).await;
             // An empty string fails the whole batch.
             let input = texts
                 .iter()
@@ -55,6 +56,7 @@ impl Embedder {
             let request = connection.request(Method::POST, connection.endpoint.join("embeddings"));
             match connection.json(request.json(&body).timeout(TIMEOUT)).await {
                 Ok(answer) => {
+                    slot.answered();
                     let fault = || ModelFault::BadEmbeddings { host: connection.endpoint.host() }.into();
                     return vectors(&answer, texts.len()).ok_or_else(fault);
                 }
@@ -65,7 +67,10 @@ impl Embedder {
                 {
                     longest /= 2;
                 }
-                Err(failure) => connection.recover(failure, &mut retries, &|_| {}).await?,
+                Err(Failure::Refused(refusal)) if listing::refuses_the_name(&refusal) => {
+                    return Err(connection.unknown_name(&refusal, Kind::Embedding).await);
+                }
+                Err(failure) => connection.recover(failure, &mut retries, Some(slot), &|_| {}).await?,
             }
         }
     }

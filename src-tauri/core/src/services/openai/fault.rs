@@ -45,6 +45,9 @@ pub(crate) enum ModelFault {
         host: String,
     },
     Truncated,
+    Overran {
+        tokens: usize,
+    },
     /// Moderation stopped the answer part-way.
     Filtered,
     /// Moderation refused the request.
@@ -65,7 +68,7 @@ impl ModelFault {
     pub(super) fn of(refusal: &Refusal, host: String) -> Self {
         let cause = refusal.message.clone();
         match refusal.status {
-            _ if is_out_of_credit(refusal) => Self::NoCredit { host, cause },
+            _ if refusal.is_out_of_credit() => Self::NoCredit { host, cause },
             _ if refusal.is_moderation() => Self::Moderated { host, cause },
             401 | 403 => Self::KeyRefused { host, cause },
             404 | 405 => Self::NotFound { host, cause },
@@ -75,12 +78,6 @@ impl ModelFault {
             status => Self::Refused { host, status, cause },
         }
     }
-}
-
-pub(super) fn is_out_of_credit(refusal: &Refusal) -> bool {
-    let words =
-        ["insufficient_quota", "insufficient balance", "exceeded_current_quota", "arrearage", "余额不足"];
-    refusal.status == 402 || refusal.mentions(&words)
 }
 
 /// Whether the prompt was too long. [`super::Model::window`] is smaller afterwards, so fitting it again helps.

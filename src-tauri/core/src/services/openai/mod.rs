@@ -3,9 +3,12 @@
 mod call;
 mod check;
 mod connection;
+mod dialect;
 mod embed;
 mod fault;
+mod gate;
 pub(crate) mod json;
+mod listing;
 mod model;
 mod probe;
 mod reply;
@@ -22,13 +25,16 @@ use std::{
     time::Duration,
 };
 
-use connection::{Connection, Gate};
+use connection::Connection;
 pub(crate) use embed::Embedder;
+use gate::Gate;
+use listing::Kind;
 
 pub(crate) use fault::is_moderated;
 pub(crate) use fault::{ModelFault, is_overflow};
 use model::Knowledge;
 pub(crate) use model::Model;
+pub(super) use tokens::fewest_tokens;
 pub(crate) use tokens::{clip_to_tokens, estimate_tokens};
 pub use usage::Usage;
 
@@ -75,7 +81,7 @@ pub(crate) trait Allowance: Send + Sync {
 #[derive(Clone)]
 pub(crate) struct Models {
     context: Context,
-    /// By base URL.
+    /// By section and base URL.
     gates: Arc<Mutex<HashMap<String, Arc<Gate>>>>,
     /// By base URL and model name.
     knowledge: Arc<Mutex<HashMap<String, Arc<Knowledge>>>>,
@@ -91,7 +97,7 @@ impl Models {
         let Some(connection) = self.connect(Service::Model).await? else { return Ok(None) };
         let settings = self.context.settings().await?.model;
         let name = match name.map(str::trim).filter(|name| !name.is_empty()).unwrap_or(&settings.name) {
-            "" => connection.default_model(false).await?,
+            "" => connection.default_model(Kind::Chat).await?,
             name => name.to_owned(),
         };
         let key = format!("{} {name}", connection.endpoint.url);
@@ -102,7 +108,7 @@ impl Models {
     pub(crate) async fn embedder(&self) -> Result<Option<Embedder>> {
         let Some(connection) = self.connect(Service::Embedding).await? else { return Ok(None) };
         let name = match self.context.settings().await?.embedding.name {
-            name if name.is_empty() => connection.default_model(true).await?,
+            name if name.is_empty() => connection.default_model(Kind::Embedding).await?,
             name => name,
         };
         Ok(Some(Embedder::new(connection, name)))
@@ -111,7 +117,7 @@ impl Models {
     /// The models that the chat or the embedding endpoint offers; none if it is not set.
     pub(crate) async fn list(&self, service: Service) -> Result<Vec<String>> {
         let Some(connection) = self.connect(service).await? else { return Ok(Vec::new()) };
-        let mut names = connection.model_names().await?;
+        let mut names: Vec<String> = connection.listed().await?.into_iter().map(|model| model.name).collect();
         names.sort_by_key(|name| name.to_lowercase());
         Ok(names)
     }
@@ -127,7 +133,7 @@ impl Models {
         }
         let endpoint = connection::endpoint(&format!("{section}.base_url"), &address, &proxy).await?;
         let key = self.context.secret(&format!("{section}.api_key")).await?;
-        let gate = lock(&self.gates).entry(endpoint.url.to_string()).or_default().clone();
+        let gate = lock(&self.gates).entry(format!("{section} {}", endpoint.url)).or_default().clone();
         Ok(Some(Connection { endpoint, key, gate, clock: self.context.clock.clone() }))
     }
 }

@@ -9,18 +9,15 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
 use super::{
-    Allowance, Answer, ModelFault, OnProgress, Progress, Prompt, Usage,
-    call::{Dialect, Request},
-    clip_to_tokens,
-    connection::Connection,
-    json, lock,
-    probe::Probe,
-    tokens,
+    Allowance, Answer, ModelFault, OnProgress, Progress, Prompt, Usage, call::Request, clip_to_tokens,
+    connection::Connection, dialect::Dialect, json, lock, probe::Probe, tokens,
 };
 use crate::{Result, settings::ModelSettings};
 
-/// For an endpoint that reports none. The common local servers do report theirs.
-const ASSUMED_WINDOW: usize = 32_768;
+/// For an endpoint that reports none. An overflow lowers it.
+const ASSUMED_HOSTED_WINDOW: usize = 128_000;
+/// Smaller, since a local server may cut a long prompt without a word. The common ones do report theirs.
+const ASSUMED_LOCAL_WINDOW: usize = 32_768;
 const SMALLEST_WINDOW: usize = 1024;
 const HOSTED_PARALLEL_CALLS: usize = 8;
 const CONTINUATIONS: usize = 3;
@@ -90,7 +87,8 @@ impl Model {
 
     /// The tokens that a prompt and its answer may take together.
     pub(crate) async fn window(&self) -> usize {
-        let window = self.reported_window().await.unwrap_or(ASSUMED_WINDOW);
+        let assumed = if self.is_local() { ASSUMED_LOCAL_WINDOW } else { ASSUMED_HOSTED_WINDOW };
+        let window = self.reported_window().await.unwrap_or(assumed);
         window.min(lock(&self.knowledge.fits).unwrap_or(usize::MAX))
     }
 

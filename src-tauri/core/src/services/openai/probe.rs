@@ -1,14 +1,23 @@
-//! Asks an endpoint how large a model's window is and how many calls it serves at once. Any answer will do.
+//! Asks an endpoint how large a model's window is and how many calls it serves at once.
+//!
+//! No server has all of these routes, so a request that fails only means that nothing is learned from it. The
+//! call that follows reports any real fault.
 
 use std::time::Duration;
 
 use reqwest::Method;
-use serde_json::Value;
+use serde_json::{Value, json};
+use url::Url;
 
-use super::connection::{Connection, Failure, entries};
+use super::{
+    connection::{Connection, Failure},
+    gate::Unavailable,
+    listing::{Listed, entries},
+};
 
 const PATIENCE: Duration = Duration::from_secs(4);
-/// What Ollama and LM Studio give a model that they load on demand.
+const TIME_TO_LOAD: Duration = Duration::from_secs(600);
+/// The least that Ollama and LM Studio give a model.
 const WINDOW_ON_DEMAND: usize = 4096;
 /// The Hermes gateway refuses to run a model with less.
 const WINDOW_OF_HERMES: usize = 64_000;
@@ -16,54 +25,124 @@ const WINDOW_OF_HERMES: usize = 64_000;
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(super) struct Probe {
     pub window: Option<usize>,
+    pub largest_cap: Option<usize>,
     pub slots: Option<usize>,
+    pub reasons: bool,
     /// The server is not up or the model not loaded, so it is worth asking again soon.
     pub provisional: bool,
     pub is_llama: bool,
 }
 
+impl Connection {
+    /// A server's own routes lie beside `/v1`.
+    fn beside(&self, path: &str) -> Url {
+        let mut url = self.endpoint.url.clone();
+        url.set_path(&format!("{}/{path}", self.endpoint.url.path().trim_end_matches("/v1")));
+        url
+    }
+
+    async fn get(&self, url: Url) -> Result<Value, Failure> {
+        self.json(self.request(Method::GET, url).timeout(PATIENCE)).await
+    }
+
+    async fn post(&self, url: Url, body: Value, patience: Duration) -> Value {
+        self.json(self.request(Method::POST, url).json(&body).timeout(patience)).await.unwrap_or_default()
+    }
+}
+
 impl Probe {
     pub(super) async fn of(connection: &Connection, name: &str) -> Self {
-        let get = |url| connection.json(connection.request(Method::GET, url).timeout(PATIENCE));
-        let list = get(connection.endpoint.join("models"));
+        let list = || connection.get(connection.endpoint.join("models"));
         if !connection.is_local() {
-            return Self::from_list(&list.await.unwrap_or_default(), name);
+            return Self::from_list(&list().await.unwrap_or_default(), name);
         }
-        let beside = |path: &str| {
-            let mut url = connection.endpoint.url.clone();
-            url.set_path(&format!("{}/{path}", connection.endpoint.url.path().trim_end_matches("/v1")));
-            get(url)
+        let beside = |path: &str| connection.get(connection.beside(path));
+        let (list, llama, ollama, studio) = loop {
+            let answers = tokio::join!(list(), beside("props"), beside("api/ps"), beside("api/v0/models"));
+            let is_loading = |failure: &Failure| failure.unavailable() == Some(Unavailable::Loading);
+            if !answers.0.as_ref().is_err_and(is_loading) && !answers.1.as_ref().is_err_and(is_loading) {
+                break answers;
+            }
+            if !connection.gate.pause(Unavailable::Loading, None, None) {
+                return Self::loaded(None);
+            }
+            connection.gate.cool_down(&|_| {}).await;
         };
-        let (list, llama, ollama, studio) =
-            tokio::join!(list, beside("props"), beside("api/ps"), beside("api/v0/models"));
-        if [&list, &llama].iter().any(|answer| answer.as_ref().is_err_and(Failure::is_loading)) {
-            return Self::loaded(None);
-        }
         if matches!(&list, Err(Failure::Http(fault)) if !fault.may_have_arrived()) {
             return Self { provisional: true, ..Self::default() };
         }
         let listed = Self::from_list(&list.unwrap_or_default(), name);
-        let native = Self::from_llama(&llama.unwrap_or_default())
-            .or_else(|| Self::from_ollama(&ollama.unwrap_or_default(), name))
-            .or_else(|| Self::from_studio(&studio.unwrap_or_default(), name));
-        match native {
-            Some(native) if !(native.provisional && listed.window.is_some()) => {
-                Self { window: native.window.or(listed.window), ..native }
-            }
-            _ => listed,
+        let native = if let Some(llama) = Self::from_llama(&llama.unwrap_or_default()) {
+            llama
+        } else if let Some(ollama) = Self::from_ollama(&ollama.unwrap_or_default(), name) {
+            ollama.with_ollama_loaded(connection, name).await
+        } else if let Some(studio) = Self::from_studio(&studio.unwrap_or_default(), name) {
+            studio.with_studio_loaded(connection, name).await
+        } else {
+            return listed;
+        };
+        match native.provisional && listed.window.is_some() {
+            true => listed,
+            false => Self { window: native.window.or(listed.window), ..native },
         }
+    }
+
+    /// Ollama settles a model's window as it loads it. The trained size holds only for a model in its cloud.
+    async fn with_ollama_loaded(mut self, connection: &Connection, name: &str) -> Self {
+        let shown = connection.post(connection.beside("api/show"), json!({ "model": name }), PATIENCE).await;
+        if name.ends_with(":cloud") || name.ends_with("-cloud") || shown["remote_host"].is_string() {
+            let mut facts = shown["model_info"].as_object().into_iter().flatten();
+            let window = facts.find(|(key, _)| key.ends_with(".context_length")).and_then(|(_, it)| size(it));
+            return Self { window, reasons: true, ..Self::default() };
+        }
+        if self.provisional {
+            let load = json!({ "model": name, "messages": [], "stream": false });
+            connection.post(connection.beside("api/chat"), load, TIME_TO_LOAD).await;
+            let running = connection.get(connection.beside("api/ps")).await.unwrap_or_default();
+            self = Self::from_ollama(&running, name).unwrap_or(self);
+        }
+        Self {
+            reasons: shown["capabilities"].as_array().is_some_and(|all| all.contains(&json!("thinking"))),
+            ..self
+        }
+    }
+
+    /// LM Studio loads a model for the first call to it.
+    async fn with_studio_loaded(self, connection: &Connection, name: &str) -> Self {
+        if !self.provisional {
+            return self;
+        }
+        let call =
+            json!({ "model": name, "messages": [{ "role": "user", "content": "OK" }], "max_tokens": 1 });
+        connection.post(connection.endpoint.join("chat/completions"), call, TIME_TO_LOAD).await;
+        let list = connection.get(connection.beside("api/v0/models")).await.unwrap_or_default();
+        Self::from_studio(&list, name).unwrap_or(self)
     }
 
     fn from_list(list: &Value, name: &str) -> Self {
         let only = entries(list).next().filter(|_| entries(list).count() == 1);
-        let Some(entry) = entries(list).find(|entry| entry["id"] == name).or(only) else {
-            return Self::default();
-        };
+        let is_ours = |entry: &&Value| entry["id"].as_str().is_some_and(|id| Listed::is_named(id, name));
+        let Some(entry) = entries(list).find(is_ours).or(only) else { return Self::default() };
         if entry["owned_by"] == "hermes" || entry["id"] == "hermes-agent" {
             return Self { window: Some(WINDOW_OF_HERMES), slots: Some(5), ..Self::default() };
         }
-        let places = ["/meta/n_ctx", "/max_model_len", "/context_length", "/context_window"];
-        Self { window: places.iter().find_map(|place| size(entry.pointer(place)?)), ..Self::default() }
+        let first = |places: &[&str]| places.iter().find_map(|place| size(entry.pointer(place)?));
+        Self {
+            window: first(&[
+                "/meta/n_ctx",
+                "/max_model_len",
+                "/context_length",
+                "/context_window",
+                "/max_context_length",
+            ]),
+            largest_cap: first(&[
+                "/max_output_tokens",
+                "/max_completion_tokens",
+                "/top_provider/max_completion_tokens",
+            ]),
+            reasons: entry["supports_reasoning"] == true || entry["effort"].is_object(),
+            ..Self::default()
+        }
     }
 
     fn from_llama(props: &Value) -> Option<Self> {
@@ -72,8 +151,8 @@ impl Probe {
         window.or(slots).map(|_| Self {
             window,
             slots,
-            provisional: false,
             is_llama: props["default_generation_settings"].is_object(),
+            ..Self::default()
         })
     }
 
@@ -82,7 +161,7 @@ impl Probe {
             [&model["name"], &model["model"]]
                 .iter()
                 .filter_map(|known| known.as_str())
-                .any(|known| known == name || known.strip_suffix(":latest") == Some(name))
+                .any(|known| Listed::is_named(known, name))
         };
         let model = running["models"].as_array()?.iter().find(is_ours);
         Some(Self::loaded(model.and_then(|model| size(&model["context_length"]))))

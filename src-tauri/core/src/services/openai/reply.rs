@@ -10,6 +10,7 @@ use tokio::time::{Instant, timeout, timeout_at};
 use super::{
     OnProgress, Progress, Usage,
     connection::{Connection, Failure, LARGEST_BODY, embedded_error},
+    estimate_tokens, fewest_tokens,
     think::Splitter,
 };
 use crate::services::{http::HttpFault, refusal::Refusal, sse};
@@ -17,11 +18,13 @@ use crate::services::{http::HttpFault, refusal::Refusal, sse};
 const NO_BYTES: Duration = Duration::from_secs(180);
 /// Keep-alive comments can go on while nothing is being written.
 const NO_CONTENT: Duration = Duration::from_secs(600);
-/// A local server may load, queue and read for as long as it likes. The user can stop it.
+/// A local server that has taken a call may work on it for as long as it likes. The user can stop it.
 const UNLIMITED: Duration = Duration::from_secs(7 * 24 * 3600);
 const SHOWN_AS_LOADING: Duration = Duration::from_secs(2);
 /// Usage follows the finish reason, but not every server then closes the stream.
 const AFTER_FINISH: Duration = Duration::from_secs(3);
+/// A whole answer may come as one chunk, so it is counted in pieces of this many bytes.
+const PIECE: usize = 512;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Finish {
@@ -30,16 +33,51 @@ pub(super) enum Finish {
     Filtered,
 }
 
-#[derive(Default)]
-pub(super) struct Reply {
+/// Whether a reply may grow to this many tokens.
+type MayWrite<'a> = &'a (dyn Fn(usize) -> bool + Sync);
+
+pub(super) struct Reply<'a> {
     pub text: Splitter,
     pub finish: Option<Finish>,
     pub reported: Option<Usage>,
     /// Reasoning that the server counts but does not show.
-    pub reasoned_unseen: bool,
+    reasoned_unseen: bool,
+    /// Of the answer and its reasoning, at the least.
+    tokens: f64,
+    may_write: MayWrite<'a>,
 }
 
-impl Reply {
+impl<'a> Reply<'a> {
+    pub(super) fn new(may_write: MayWrite<'a>) -> Self {
+        Self {
+            text: Splitter::default(),
+            finish: None,
+            reported: None,
+            reasoned_unseen: false,
+            tokens: 0.0,
+            may_write,
+        }
+    }
+
+    /// Takes it that all of `cap` went on reasoning.
+    pub(super) fn spent_unseen(&mut self, prompt: usize, cap: usize) {
+        self.finish = Some(Finish::Length);
+        self.reported = Some(Usage {
+            input_tokens: prompt as u64,
+            output_tokens: cap as u64,
+            calls: 1,
+            estimated: true,
+            cost: None,
+        });
+    }
+
+    /// An answer that is cut far short of `cap` shows it too.
+    pub(super) fn shows_reasoning(&self, cap: usize) -> bool {
+        let is_cut_short =
+            self.finish == Some(Finish::Length) && estimate_tokens(&self.text.answer) < cap / 2;
+        is_cut_short || self.reasoned_unseen || !self.text.reasoning.is_empty()
+    }
+
     /// What arrived before a failure stays in `self`.
     pub(super) async fn receive(
         &mut self,
@@ -61,7 +99,8 @@ impl Reply {
             response.headers().get(CONTENT_TYPE).and_then(|kind| kind.to_str().ok()).unwrap_or_default();
         if kind.contains("json") || kind.contains("html") {
             let whole = timeout(silence.max(NO_CONTENT), endpoint.body(response, LARGEST_BODY)).await;
-            let json: Value = serde_json::from_slice(&whole.map_err(|_| timed_out())??).unwrap_or_default();
+            let json: Value = serde_json::from_slice(&whole.map_err(|_| timed_out())??)
+                .map_err(|_| Failure::NotAnEndpoint)?;
             self.take(&json, on)?;
             json["choices"].get(0).ok_or(Failure::NotAnEndpoint)?;
             self.finish.get_or_insert(Finish::Stop);
@@ -123,14 +162,11 @@ impl Reply {
         }
         let delta = choice.get("delta").unwrap_or(&choice["message"]);
         let reasoning = delta["reasoning_content"].as_str().or(delta["reasoning"].as_str());
-        self.text.push_reasoning(reasoning.unwrap_or_default(), on);
-        match &delta["content"] {
-            Value::String(text) => self.text.push(text, on),
-            Value::Array(parts) => parts
-                .iter()
-                .filter_map(|part| part["text"].as_str())
-                .for_each(|text| self.text.push(text, on)),
-            _ => {}
+        self.write(reasoning.unwrap_or_default(), |text, piece| text.push_reasoning(piece, on))?;
+        let content = &delta["content"];
+        let parts = content.as_array().into_iter().flatten().filter_map(|part| part["text"].as_str());
+        for part in content.as_str().into_iter().chain(parts) {
+            self.write(part, |text, piece| text.push(piece, on))?;
         }
         self.take_usage(chunk.get("usage").unwrap_or(&choice["usage"]));
         self.finish = match reason {
@@ -145,9 +181,25 @@ impl Reply {
         Ok(())
     }
 
+    /// Stops a model that ignores its cap.
+    fn write(&mut self, mut more: &str, push: impl Fn(&mut Splitter, &str)) -> Result<(), Failure> {
+        while !more.is_empty() {
+            let (piece, rest) = more.split_at(more.floor_char_boundary(PIECE));
+            self.tokens += fewest_tokens(piece);
+            if !(self.may_write)(self.tokens as usize) {
+                return Err(Failure::Overran(self.tokens as usize));
+            }
+            push(&mut self.text, piece);
+            more = rest;
+        }
+        Ok(())
+    }
+
     fn take_usage(&mut self, usage: &Value) {
         let count = |name: &str| usage[name].as_u64().unwrap_or(0);
-        let (input_tokens, output_tokens) = (count("prompt_tokens"), count("completion_tokens"));
+        let (input_tokens, shown) = (count("prompt_tokens"), count("completion_tokens"));
+        // Gemini counts its thinking in the total alone.
+        let output_tokens = shown.max(count("total_tokens").saturating_sub(input_tokens));
         if input_tokens > 0 || output_tokens > 0 {
             self.reported = Some(Usage {
                 input_tokens,
@@ -156,12 +208,17 @@ impl Reply {
                 estimated: false,
                 cost: usage["cost"].as_f64(),
             });
-            self.reasoned_unseen = usage["completion_tokens_details"]["reasoning_tokens"].as_u64() > Some(0);
+            self.reasoned_unseen = output_tokens > shown
+                || usage["completion_tokens_details"]["reasoning_tokens"].as_u64() > Some(0);
         }
     }
 }
 
-async fn show_loading<T>(may_be_loading: bool, on: OnProgress<'_>, work: impl Future<Output = T>) -> T {
+pub(super) async fn show_loading<T>(
+    may_be_loading: bool,
+    on: OnProgress<'_>,
+    work: impl Future<Output = T>,
+) -> T {
     let mut work = std::pin::pin!(work);
     if may_be_loading {
         match timeout(SHOWN_AS_LOADING, &mut work).await {

@@ -1,5 +1,7 @@
 //! The client against an endpoint with each quirk and fault in turn.
 
+mod providers;
+
 use hermes_fakes::model::{Ending, FakeModel, Moderator, NAME, Quirks, Reply};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -90,10 +92,12 @@ async fn lasting_faults_are_named_after_a_bounded_number_of_calls() {
         (Reply::text(" "), "model.empty", 2),
         (Reply::error(401, "bad key sk-model-test-key"), "model.key_refused", 1),
         (Reply::error(429, "insufficient_quota"), "model.no_credit", 1),
-        (Reply::rate_limited(0.01), "model.rate_limited", 6),
         (Reply::rate_limited(3600.0), "model.rate_limited", 1),
         (Reply::error(200, "Unexpected endpoint or method"), "model.not_an_endpoint", 1),
-        (Reply::error(503, "overloaded"), "model.refused", 3),
+        (Reply::error(502, "bad gateway"), "model.refused", 3),
+        (Reply::error(400, "Prompt 超长"), "model.overflow", 1),
+        (Reply::error(400, "The supported API model names are a, b"), "model.not_found", 1),
+        (Reply::text("Two tides. ".repeat(9000)), "model.overran", 1),
     ] {
         let setup = Setup::new(Quirks::default(), &[reply]);
         let error = setup.text("Tides?").await.unwrap_err();

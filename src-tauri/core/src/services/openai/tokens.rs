@@ -16,6 +16,16 @@ pub(crate) fn estimate_tokens(text: &str) -> usize {
     text.chars().map(weight).sum::<usize>().div_ceil(100)
 }
 
+/// A count that errs low, for deciding that a model has written more than it may.
+pub(crate) fn fewest_tokens(text: &str) -> f64 {
+    let least = |c: char| match c {
+        _ if c.is_ascii_digit() || c.is_ascii_punctuation() => 0.35,
+        _ if c.len_utf8() <= 2 => 0.2,
+        _ => 0.55,
+    };
+    text.chars().map(least).sum()
+}
+
 /// The longest start of `text` that is within `tokens`.
 pub(crate) fn clip_to_tokens(text: &str, tokens: usize) -> &str {
     first_beyond(text.char_indices(), tokens).map_or(text, |(at, _)| &text[..at])
