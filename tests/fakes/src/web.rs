@@ -41,6 +41,10 @@ pub enum SearchFault {
     EnginesDown,
     /// A challenge page under HTTP 200.
     Captcha,
+    /// Zhipu's 429 for a spent balance.
+    NoBalance,
+    /// Finds only what holds every word, as Wikipedia and arXiv do.
+    WantsEveryWord,
 }
 
 #[derive(Clone)]

@@ -47,6 +47,13 @@ async fn answer<T, R: IntoResponse>(
     };
     tokio::time::sleep(delay).await;
     let query = query.to_lowercase();
+    if let Some(SearchFault::WantsEveryWord) = fault {
+        let words = query.split_whitespace().filter(|word| *word != "and");
+        let words: Vec<&str> = words.map(|word| word.trim_start_matches("all:")).collect();
+        listings.retain(|it| {
+            words.iter().all(|word| format!("{} {}", it.title, it.text).to_lowercase().contains(word))
+        });
+    }
     let words = query.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| word.len() > 2);
     let terms: Vec<&str> = words.chain(query.matches(|c: char| !c.is_ascii())).collect();
     listings.sort_by_cached_key(|listing| {
@@ -59,7 +66,11 @@ async fn answer<T, R: IntoResponse>(
         Some(SearchFault::EnginesDown) => {
             Json(json!({ "results": [], "unresponsive_engines": [["google", "CAPTCHA"]] })).into_response()
         }
-        None => {
+        Some(SearchFault::NoBalance) => {
+            let error = json!({ "code": "1113", "message": "余额不足或无可用资源包,请充值。" });
+            (StatusCode::TOO_MANY_REQUESTS, Json(json!({ "error": error }))).into_response()
+        }
+        None | Some(SearchFault::WantsEveryWord) => {
             let items = listings
                 .iter()
                 .take(10)
@@ -99,6 +110,10 @@ async fn bocha(site: State<Shared>, headers: HeaderMap, body: Json<Value>) -> Re
 async fn zhipu(site: State<Shared>, headers: HeaderMap, body: Json<Value>) -> Response {
     if !has_key(&headers) {
         return refuse(401);
+    }
+    let is_too_long = body["search_query"].as_str().is_some_and(|query| query.chars().count() > 70);
+    if is_too_long || !body["search_intent"].is_boolean() {
+        return refuse(400);
     }
     let item = |it: &Listing, snippet| json!({ "link": it.url, "title": it.title, "content": snippet });
     let envelope = |mut results: Vec<Value>| {

@@ -19,6 +19,7 @@ pub(super) enum SearchFault {
     RateLimited { provider: &'static str },
     Refused { provider: &'static str, status: u16, cause: String },
     NotResults { provider: &'static str },
+    NoWords { provider: &'static str },
     JsonDisabled,
     EnginesDown { engines: String },
     MaybeBlocked { provider: &'static str, cause: Error },
@@ -28,9 +29,10 @@ impl SearchFault {
     pub(super) fn of(from: &Provider, refusal: &Refusal) -> Self {
         let (provider, cause) = (from.name(), refusal.message.clone());
         match (from.kind, refusal.status) {
+            _ if refusal.is_out_of_credit() => Self::Quota { provider, cause },
             (Kind::Searxng, 403) => Self::JsonDisabled,
             (Kind::Tavily, 429) if from.key.is_none() => Self::Quota { provider, cause },
-            (Kind::Tavily, 432 | 433) | (Kind::Bocha, 403) | (_, 402) => Self::Quota { provider, cause },
+            (Kind::Tavily, 432 | 433) | (Kind::Bocha, 403) => Self::Quota { provider, cause },
             (_, 401 | 403) if from.key.is_some() => Self::KeyRefused { provider, cause },
             (_, 429) => Self::RateLimited { provider },
             (_, status) => Self::Refused { provider, status, cause },

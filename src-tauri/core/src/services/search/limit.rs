@@ -2,28 +2,31 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, PoisonError},
+    num::NonZeroU32,
+    sync::{Arc, Mutex},
     time::Duration,
 };
 
+use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use tokio::{
     sync::{OwnedSemaphorePermit, Semaphore},
     time::Instant,
 };
 
 use super::Provider;
-use crate::{Error, Result, services::http::NetworkRoute, settings::SearchProvider as Kind};
+use crate::{Error, Result, services::http::NetworkRoute, settings::SearchProvider as Kind, sync::lock};
 
+/// By provider and rate, since a key or a contact address changes the rate.
 #[derive(Default)]
-pub(super) struct Limiter(Mutex<HashMap<Kind, Lane>>);
+pub(super) struct Limiter(Mutex<HashMap<(Kind, Rate), Arc<Limit>>>);
 
-struct Lane {
+struct Limit {
     open: Arc<Semaphore>,
-    /// When the next request would go if all kept the steady interval. A burst may run ahead of it.
-    steady: Instant,
-    paused_until: Instant,
+    pace: DefaultDirectRateLimiter,
+    paused_until: Mutex<Instant>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Rate {
     interval: Duration,
     /// How many may go at once, both without the interval and at all.
@@ -42,36 +45,38 @@ fn rate(provider: &Provider) -> Rate {
     Rate { interval: Duration::from_millis(millis), burst }
 }
 
+impl Limit {
+    fn new(Rate { interval, burst }: Rate) -> Self {
+        let quota = Quota::with_period(interval).zip(NonZeroU32::new(burst));
+        let (quota, most) = quota.expect("no rate in the table is zero");
+        Self {
+            open: Arc::new(Semaphore::new(burst as usize)),
+            pace: RateLimiter::direct(quota.allow_burst(most)),
+            paused_until: Mutex::new(Instant::now()),
+        }
+    }
+}
+
 impl Limiter {
     /// Waits until `provider` may be asked. The permit is to be held until it has answered.
     pub(super) async fn turn(&self, provider: &Provider) -> Result<OwnedSemaphorePermit> {
-        let Rate { interval, burst } = rate(provider);
-        let permit =
-            self.lane(provider, |lane| lane.open.clone()).acquire_owned().await.map_err(Error::internal)?;
-        let wait = self.lane(provider, |lane| {
-            let now = Instant::now();
-            let ahead = lane.steady.saturating_duration_since(now).saturating_sub(interval * (burst - 1));
-            let wait = ahead.max(lane.paused_until.saturating_duration_since(now));
-            lane.steady = lane.steady.max(now + wait) + interval;
-            wait
-        });
-        if !wait.is_zero() {
-            tokio::time::sleep(wait).await;
-        }
+        let limit = self.of(provider);
+        let permit = limit.open.clone().acquire_owned().await.map_err(Error::internal)?;
+        let paused_until = *lock(&limit.paused_until);
+        tokio::time::sleep_until(paused_until).await;
+        limit.pace.until_ready().await;
         Ok(permit)
     }
 
     /// Holds back every request to `provider`.
     pub(super) fn pause(&self, provider: &Provider, wait: Duration) {
-        self.lane(provider, |lane| lane.paused_until = lane.paused_until.max(Instant::now() + wait));
+        let limit = self.of(provider);
+        let mut until = lock(&limit.paused_until);
+        *until = (*until).max(Instant::now() + wait);
     }
 
-    fn lane<T>(&self, provider: &Provider, with: impl FnOnce(&mut Lane) -> T) -> T {
-        let mut lanes = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        with(lanes.entry(provider.kind).or_insert_with(|| Lane {
-            open: Arc::new(Semaphore::new(rate(provider).burst as usize)),
-            steady: Instant::now(),
-            paused_until: Instant::now(),
-        }))
+    fn of(&self, provider: &Provider) -> Arc<Limit> {
+        let rate = rate(provider);
+        lock(&self.0).entry((provider.kind, rate)).or_insert_with(|| Arc::new(Limit::new(rate))).clone()
     }
 }

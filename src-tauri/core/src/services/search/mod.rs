@@ -2,6 +2,7 @@
 
 mod cache;
 mod fault;
+mod keywords;
 mod limit;
 mod provider;
 mod requests;
@@ -68,10 +69,12 @@ impl Search {
         Ok(!provider::chosen(&self.context.settings().await?.search).is_empty())
     }
 
-    /// The hits of every provider, best first, and why any provider failed. There are no hits only if all
-    /// of them answered and none had any.
+    /// The hits of every provider, best first, and why any provider failed or was not asked. There are no hits
+    /// only if all that were asked answered and none had any.
     pub(crate) async fn find(&self, query: &Query) -> Result<(Vec<Hit>, Vec<Error>)> {
-        let providers = Provider::all(&self.context).await?;
+        let mut providers = Provider::all(&self.context).await?;
+        let unfit = |provider: &mut Provider| requests::wordings(provider, &query.text).is_empty();
+        let passed_over: Vec<Provider> = providers.extract_if(.., unfit).collect();
         let (mut lists, mut failures) = (Vec::new(), Vec::new());
         for answer in join_all(providers.iter().map(|provider| self.cached(provider, query))).await {
             match answer {
@@ -89,6 +92,7 @@ impl Search {
         if hits.is_empty() && !failures.is_empty() {
             return Err(failures.remove(0));
         }
+        failures.extend(passed_over.iter().map(|it| SearchFault::NoWords { provider: it.name() }.into()));
         Ok((hits, failures))
     }
 
@@ -119,10 +123,21 @@ impl Search {
     }
 
     async fn ask(&self, provider: &Provider, query: &Query) -> Result<Vec<Hit>> {
+        for text in requests::wordings(provider, &query.text) {
+            let hits = self.send(provider, query, &text).await?;
+            if !hits.is_empty() {
+                return Ok(hits);
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    async fn send(&self, provider: &Provider, query: &Query, text: &str) -> Result<Vec<Hit>> {
         let (endpoint, clock) = (&provider.endpoint, &self.context.clock);
         let mut retries = 0;
         loop {
-            let request = requests::build(provider, query, clock.zoned().date())?.timeout(http::TIMEOUT);
+            let request =
+                requests::build(provider, query, text, clock.zoned().date())?.timeout(http::TIMEOUT);
             let _turn = self.limiter.turn(provider).await?;
             let pause = http::back_off(FIRST_PAUSE, retries);
             let (fault, pause) = match request.send().await.map_err(|cause| endpoint.fault(cause)) {
@@ -134,7 +149,7 @@ impl Search {
                 }
                 Ok(response) => {
                     let refusal = Refusal::read(endpoint, response, clock.now()).await;
-                    let may_pass = matches!(refusal.status, 429 | 500..);
+                    let may_pass = matches!(refusal.status, 429 | 500..) && !refusal.is_out_of_credit();
                     (
                         SearchFault::of(provider, &refusal).into(),
                         may_pass.then(|| refusal.retry_after.unwrap_or(pause)),

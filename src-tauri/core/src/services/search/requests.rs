@@ -4,15 +4,36 @@ use jiff::civil::Date;
 use reqwest::{RequestBuilder, header};
 use serde_json::json;
 
-use super::{Provider, Query, SearchFault};
+use super::{Provider, Query, SearchFault, keywords::Keywords};
 use crate::{services::http, settings::SearchProvider as Kind};
 
 const COUNT: usize = 10;
 const LONGEST_QUERY: usize = 380;
+const LONGEST_AT_ZHIPU: usize = 70;
 
-pub(super) fn build(provider: &Provider, query: &Query, today: Date) -> Result<RequestBuilder, SearchFault> {
+/// What to send for `text`, in the order to try until something is found. Empty if the provider can take none of it.
+pub(super) fn wordings(provider: &Provider, text: &str) -> Vec<String> {
+    let within = |most| match text.chars().count() <= most {
+        true => vec![text.to_owned()],
+        false => vec![Keywords::of(text).within(most)],
+    };
+    match provider.kind {
+        // These two want every word to occur, which a whole question rarely does.
+        Kind::Wikipedia => Keywords::of(text).narrowing(),
+        Kind::Arxiv => Keywords::of(text).in_latin_script().narrowing(),
+        Kind::Zhipu => within(LONGEST_AT_ZHIPU),
+        Kind::Searxng | Kind::Tavily | Kind::Bocha => within(LONGEST_QUERY),
+    }
+}
+
+/// `text` is one of the query's [`wordings`].
+pub(super) fn build(
+    provider: &Provider,
+    query: &Query,
+    text: &str,
+    today: Date,
+) -> Result<RequestBuilder, SearchFault> {
     let endpoint = &provider.endpoint;
-    let text: String = query.text.chars().take(LONGEST_QUERY).collect();
     let range = |names| range(query.since, today, names);
     let post_with_key = |path: &str| match &provider.key {
         Some(key) => Ok(endpoint.client.post(endpoint.join(path)).bearer_auth(key.expose())),
@@ -30,7 +51,7 @@ pub(super) fn build(provider: &Provider, query: &Query, today: Date) -> Result<R
             endpoint
                 .client
                 .get(url)
-                .query(&[("q", with_sites(&text, query).as_str()), ("format", "json")])
+                .query(&[("q", with_sites(text, query).as_str()), ("format", "json")])
                 .query(&options)
         }
         Kind::Tavily => {
@@ -57,13 +78,11 @@ pub(super) fn build(provider: &Provider, query: &Query, today: Date) -> Result<R
             post_with_key("web-search")?.json(&body)
         }
         Kind::Zhipu => post_with_key("web_search")?.json(&json!({
-            "search_query": text, "search_engine": "search_std", "count": COUNT, "content_size": "high",
+            "search_query": text, "search_engine": "search_std", "search_intent": false,
+            "count": COUNT, "content_size": "high",
             "search_recency_filter": range(["oneDay", "oneWeek", "oneMonth", "oneYear"]).unwrap_or("noLimit"),
         })),
         Kind::Wikipedia => {
-            // Wikipedia wants every word to occur, which a whole question rarely does.
-            let words = keywords(&text);
-            let search = words.join(if words.len() > 3 { " OR " } else { " " });
             let contact =
                 if provider.contact.is_empty() { "desktop research app" } else { &provider.contact };
             let fixed = [
@@ -76,12 +95,15 @@ pub(super) fn build(provider: &Provider, query: &Query, today: Date) -> Result<R
             let request = endpoint.client.get(provider.wiki(query.language.as_deref()).join("w/api.php"));
             request
                 .query(&fixed)
-                .query(&[("srsearch", search)])
+                .query(&[("srsearch", text)])
                 .header(header::USER_AGENT, format!("{} ({contact})", http::USER_AGENT))
         }
         Kind::Arxiv => {
-            let terms: Vec<String> = keywords(&text).iter().map(|word| format!("all:{word}")).collect();
-            let search = terms.join(if terms.len() > 3 { " OR " } else { " AND " });
+            let term = |word: &str| match word.chars().all(char::is_alphanumeric) {
+                true => format!("all:{word}"),
+                false => format!("all:\"{word}\""),
+            };
+            let search = text.split(' ').map(term).collect::<Vec<_>>().join(" AND ");
             let parameters =
                 [("search_query", search.as_str()), ("max_results", "5"), ("sortBy", "relevance")];
             endpoint.client.get(endpoint.join("api/query")).query(&parameters)
@@ -102,15 +124,4 @@ fn with_sites(text: &str, query: &Query) -> String {
         query.include_domains.iter().map(|domain| format!("site:{domain}")).collect::<Vec<_>>().join(" OR ");
     let excluded = query.exclude_domains.iter().map(|domain| format!("-site:{domain}"));
     words.chain([included]).chain(excluded).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
-}
-
-/// Lower case and bare, so that no word is read as an operator.
-fn keywords(text: &str) -> Vec<String> {
-    const FILLERS: &str =
-        "a an and are as at by do does for from how in is it of on or the to what when which who why with";
-    let words = text.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase);
-    words
-        .filter(|word| !word.is_empty() && !FILLERS.split(' ').any(|filler| filler == word))
-        .take(10)
-        .collect()
 }

@@ -9,7 +9,7 @@ use url::Url;
 use super::{Hit, MOST_HITS, Provider, Query, SearchFault};
 use crate::{
     services::{
-        documents::html,
+        documents::{html, without_links},
         refusal::Refusal,
         xml::{self, Node},
     },
@@ -22,6 +22,7 @@ const LONGEST_SNIPPET: usize = 4000;
 pub(super) fn read(provider: &Provider, query: &Query, body: &[u8]) -> Result<Vec<Hit>, SearchFault> {
     let body = String::from_utf8_lossy(body);
     let not_results = || SearchFault::NotResults { provider: provider.name() };
+    // arXiv answers in Atom. For the others, what is not JSON holds no list and is refused below.
     let json: Value = serde_json::from_str(&body).unwrap_or_default();
     let hits = match provider.kind {
         Kind::Searxng => listed(&json["results"], ["url", "title", "content", "publishedDate"]),
@@ -64,7 +65,9 @@ fn listed(list: &Value, names: [&str; 4]) -> Option<Vec<Hit>> {
             url: field(names[0]).unwrap_or_default(),
             title: field(names[1]).unwrap_or_default(),
             snippet: field(names[2]).or_else(|| field("snippet")).unwrap_or_default(),
-            text: field("raw_content"),
+            text: field("raw_content")
+                .map(|page| without_links(&page))
+                .filter(|page| !page.trim().is_empty()),
             published: field(names[3]),
         }
     };
@@ -96,10 +99,11 @@ fn papers(atom: &str) -> Option<Vec<Hit>> {
 
 fn tidy(hit: Hit) -> Hit {
     let plain = |text: &str, most: usize| html::plain(&text.chars().take(most).collect::<String>());
+    // A date of another form counts as none, and the page's own is used.
     let day = |text: String| Some(text.trim().get(..10)?.parse::<Date>().ok()?.to_string());
     Hit {
         title: plain(&hit.title, LONGEST_TITLE),
-        snippet: plain(&hit.snippet, LONGEST_SNIPPET),
+        snippet: plain(&without_links(&hit.snippet), LONGEST_SNIPPET),
         published: hit.published.and_then(day),
         ..hit
     }
