@@ -25,6 +25,7 @@ pub struct FakeHermes {
 pub struct Request {
     pub instructions: String,
     pub input: String,
+    pub model: Option<String>,
     /// How many runs came before it.
     pub index: usize,
 }
@@ -40,7 +41,7 @@ pub struct Script {
 
 #[derive(Debug, Clone)]
 enum Step {
-    Tool { name: &'static str, preview: String, result: Value },
+    Tool { name: &'static str, preview: String, arguments: Value, result: String },
     Command(String),
     Pause(Duration),
 }
@@ -71,6 +72,7 @@ struct Record {
     approvals: Vec<String>,
     stops: usize,
     refusals_left: usize,
+    routes: Vec<String>,
 }
 
 impl FakeHermes {
@@ -92,6 +94,11 @@ impl FakeHermes {
     /// How many runs were stopped while they ran.
     pub fn stops(&self) -> usize {
         self.state.record.lock().unwrap().stops
+    }
+
+    /// Lists `alias` as one of its `model_routes`.
+    pub fn route(&self, alias: &str) {
+        self.state.record.lock().unwrap().routes.push(alias.into());
     }
 
     /// Answers the next `count` requests for a run with 429.
@@ -118,19 +125,48 @@ impl Script {
             .iter()
             .map(|(url, title, text)| json!({ "url": url, "title": title, "description": text }))
             .collect();
-        self.tool("web_search", query, json!({ "success": true, "data": { "web": hits } }))
+        let result = json!({ "success": true, "data": { "web": hits } });
+        self.tool("web_search", query, json!({ "query": query }), format!("{result:#}"))
     }
 
     pub fn blocked_search(self, cause: &str) -> Self {
-        self.tool("web_search", "anything", json!({ "error": cause }))
+        self.tool(
+            "web_search",
+            "anything",
+            json!({ "query": "anything" }),
+            json!({ "error": cause }).to_string(),
+        )
     }
 
+    /// Of a long page it keeps the head and tail, and adds a footer.
     pub fn extract(self, url: &str, title: &str, text: &str) -> Self {
-        self.tool(
-            "web_extract",
-            url,
-            json!({ "results": [{ "url": url, "title": title, "content": text, "error": null }] }),
-        )
+        let (chars, rule): (Vec<char>, _) = (text.chars().collect(), "─".repeat(8));
+        let text = match chars.len() {
+            ..=15_000 => text.to_owned(),
+            length => format!(
+                "{}\n\n[... middle omitted — see footer ...]\n\n{}\n\n{rule} [TRUNCATED] {rule}\n\
+                 Showing 11,250 chars (head) + 3,750 chars (tail) of {length} total clean characters.\n{rule}",
+                String::from_iter(&chars[..11_250]),
+                String::from_iter(&chars[length - 3750..]),
+            ),
+        };
+        let result = json!({ "results": [{ "url": url, "title": title, "content": text, "error": null }] });
+        self.tool("web_extract", url, json!({ "urls": [url] }), format!("{result:#}"))
+    }
+
+    /// Reads pages that together are too large, so that only the start of the JSON is kept. The two forms of
+    /// that take turns.
+    pub fn extract_cut(self, urls: &[&str]) -> Self {
+        let start = format!("{{\"results\": [{{\"url\": \"{}\", \"content\": \"The page begins", urls[0]);
+        let result = match self.steps.len() % 2 {
+            0 => format!(
+                "<persisted-output>\nThis tool result was too large.\nPreview:\n{start}\n...\n</persisted-output>"
+            ),
+            _ => format!(
+                "{start}\n\n[Truncated: tool response was 45,210 chars. Full output could not be saved to sandbox.]"
+            ),
+        };
+        self.tool("web_extract", urls[0], json!({ "urls": urls }), result)
     }
 
     /// Waits for an approval.
@@ -151,8 +187,8 @@ impl Script {
         Self { breaks_after: Some(events), ..self }
     }
 
-    fn tool(self, name: &'static str, preview: &str, result: Value) -> Self {
-        self.then(Step::Tool { name, preview: preview.into(), result })
+    fn tool(self, name: &'static str, preview: &str, arguments: Value, result: String) -> Self {
+        self.then(Step::Tool { name, preview: preview.into(), arguments, result })
     }
 
     fn then(mut self, step: Step) -> Self {

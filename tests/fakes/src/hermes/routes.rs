@@ -26,6 +26,7 @@ pub(super) fn router(state: Arc<State>) -> Router {
     Router::new()
         .route("/v1/capabilities", fixed(json!({ "features": { "run_submission": true } })))
         .route("/v1/toolsets", fixed(json!({ "data": toolsets })))
+        .route("/v1/models", get(models))
         .route("/v1/runs", post(start))
         .route("/v1/runs/{id}", get(status))
         .route("/v1/runs/{id}/events", get(events))
@@ -51,6 +52,12 @@ fn find(state: &State, id: &str) -> Answer<Arc<Run>> {
     index.and_then(|index| state.record.lock().unwrap().runs.get(index).cloned()).ok_or(StatusCode::NOT_FOUND)
 }
 
+async fn models(state: Shared) -> Json<Value> {
+    let routes = state.record.lock().unwrap().routes.clone();
+    let names = std::iter::once("hermes-agent".to_owned()).chain(routes);
+    Json(json!({ "data": names.map(|id| json!({ "id": id, "owned_by": "hermes" })).collect::<Vec<_>>() }))
+}
+
 async fn start(state: Shared, body: Json<Value>) -> Answer<Response> {
     let input =
         body["input"].as_str().filter(|input| !input.is_empty()).ok_or(StatusCode::BAD_REQUEST)?.into();
@@ -60,8 +67,13 @@ async fn start(state: Shared, body: Json<Value>) -> Answer<Response> {
         return Ok((StatusCode::TOO_MANY_REQUESTS, [("retry-after", "0.1")]).into_response());
     }
     let index = record.runs.len();
-    let request =
-        Request { instructions: body["instructions"].as_str().unwrap_or_default().into(), input, index };
+    let model = body["model"].as_str().map(String::from);
+    let request = Request {
+        instructions: body["instructions"].as_str().unwrap_or_default().into(),
+        input,
+        model,
+        index,
+    };
     let script = (state.script)(&request);
     record.runs.push(Run::start(request, script));
     Ok((StatusCode::ACCEPTED, Json(json!({ "run_id": format!("run_{index}"), "status": "started" })))

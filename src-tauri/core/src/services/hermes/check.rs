@@ -20,6 +20,7 @@ impl Hermes {
                 return Err(gateway.not_a_gateway().into());
             }
             let mut notes = Vec::new();
+            // A gateway that lacks these two routes still runs, so a refusal only leaves out a note.
             if let Some(version) = gateway.get("health").await?.unwrap_or_default()["version"].as_str() {
                 notes.push(language.text("check.hermes_version", &[("version", version)]));
             }

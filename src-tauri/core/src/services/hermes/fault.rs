@@ -19,6 +19,8 @@ pub(crate) enum HermesFault {
     NoHistory,
     ToolFailed { cause: String },
     NothingRead,
+    ResultCut { tool: String },
+    UnlistedModel { name: String, listed: Vec<String> },
     NotStopped { cause: Error },
 }
 

@@ -19,7 +19,7 @@ use super::{
     http::{self, Endpoint},
     refusal::Refusal,
 };
-use crate::{Clock, Result, context::Context, redact::Secret};
+use crate::{Clock, Error, Result, context::Context, redact::Secret};
 
 const LARGEST_ANSWER: usize = 64 << 20;
 /// How long a full or draining gateway is waited for.
@@ -70,11 +70,37 @@ impl Hermes {
 }
 
 impl Gateway {
-    /// Asks once, since a request that may have arrived would make a second run. `waited` is the time in the queue.
+    /// `name` if the gateway routes it to a model. It ignores any other name, so that gives a warning instead.
+    #[allow(dead_code)]
+    pub(crate) async fn route(&self, name: &str) -> Result<Result<String, Error>> {
+        let list = self.get("v1/models").await?.map_err(|refusal| self.fault(&refusal))?;
+        let ids = list["data"].as_array().into_iter().flatten().filter_map(|model| model["id"].as_str());
+        let (name, listed) = (name.to_owned(), ids.map(String::from).collect::<Vec<_>>());
+        Ok(if listed.contains(&name) {
+            Ok(name)
+        } else {
+            Err(HermesFault::UnlistedModel { name, listed }.into())
+        })
+    }
+
+    #[allow(dead_code)]
     pub(crate) async fn start(&self, instructions: &str, input: &str, waited: Duration) -> Result<Admission> {
-        let request = self
-            .request(Method::POST, "v1/runs")
-            .json(&json!({ "input": input, "instructions": instructions }));
+        self.start_with(None, instructions, input, waited).await
+    }
+
+    /// Asks once, since a request that may have arrived would make a second run. `waited` is the time in the queue.
+    pub(crate) async fn start_with(
+        &self,
+        model: Option<&str>,
+        instructions: &str,
+        input: &str,
+        waited: Duration,
+    ) -> Result<Admission> {
+        let mut body = json!({ "input": input, "instructions": instructions });
+        if let Some(model) = model {
+            body["model"] = model.into();
+        }
+        let request = self.request(Method::POST, "v1/runs").json(&body);
         let request = request.header("idempotency-key", format!("{:032x}", fastrand::u128(..)));
         match self.ask(request).await? {
             Ok(answer) => {

@@ -25,7 +25,7 @@ async fn run(script: Script) -> Seen {
     let fake = FakeHermes::start(move |_| script.clone());
     let (_folder, hermes) = hermes(&fake, KEY);
     let gateway = hermes.gateway().await.unwrap().unwrap();
-    let Ok(Admission::Started(id)) = gateway.start("", "Tides?", Duration::ZERO).await else {
+    let Ok(Admission::Started(id)) = gateway.start_with(None, "", "Tides?", Duration::ZERO).await else {
         panic!("no run")
     };
     let events = Mutex::new(Vec::new());
@@ -85,4 +85,45 @@ async fn the_check_tries_the_key_and_warns_of_a_terminal() {
     assert_eq!(refused.check().await.unwrap()[0].error.as_ref().unwrap().code, "hermes.key_refused");
     let (_folder, accepted) = hermes(&fake, KEY);
     assert!(accepted.check().await.unwrap()[0].notes.iter().any(|note| note.contains("terminal")));
+}
+
+#[tokio::test]
+async fn a_cut_result_is_a_warning_and_leaves_its_addresses_to_fetch() {
+    let (a, b, c) = ("https://a.example/", "https://b.example/", "https://c.example/");
+    let script = Script::answer("Two")
+        .extract_cut(&[a, b])
+        .extract_cut(&[c, a, "file:///notes"])
+        .extract(b, "B", "All of B");
+    let history = run(script).await.outcome.history.unwrap();
+    assert_eq!(history.cut_urls, [a, c]);
+    let codes: Vec<_> = history.warnings.iter().map(|warning| warning.code.as_str()).collect();
+    assert_eq!(codes, ["hermes.result_cut"; 2]);
+}
+
+#[tokio::test]
+async fn a_long_page_is_kept_without_the_footer_and_links() {
+    let page =
+        format!("See [the range](https://a.example/1987).\n{}The end.", "Two tides a day.\n".repeat(2000));
+    let history = run(Script::answer("Two").extract("https://a.example/", "A", &page)).await.outcome.history;
+    let text = &history.unwrap().readings[0].document.text;
+    assert!(text.starts_with("See the range.") && text.ends_with("The end.") && text.len() < 16_000);
+    assert!(!text.contains("omitted"));
+}
+
+#[tokio::test]
+async fn only_a_listed_model_is_routed() {
+    let fake = FakeHermes::start(|_| Script::answer(""));
+    fake.route("large");
+    let (_folder, hermes) = hermes(&fake, KEY);
+    let gateway = hermes.gateway().await.unwrap().unwrap();
+    assert!(gateway.route("small").await.unwrap().unwrap_err().to_string().contains("hermes-agent, large"));
+    let alias = gateway.route("large").await.unwrap().unwrap();
+    gateway.start_with(Some(&alias), "", "Tides?", Duration::ZERO).await.unwrap();
+    assert_eq!(fake.runs()[0].model.as_deref(), Some("large"));
+}
+
+#[tokio::test]
+async fn an_answer_past_the_limit_is_not_used() {
+    let script = Script::answer("Two tides. ".repeat(20_000)).breaking_after(0);
+    assert_eq!(run(script).await.outcome.answer.unwrap_err().code, "model.overran");
 }

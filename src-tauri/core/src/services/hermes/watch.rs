@@ -15,7 +15,12 @@ use super::{
 };
 use crate::{
     Error, Result,
-    services::{Usage, http, openai::ModelFault, refusal::Refusal, sse},
+    services::{
+        Usage, http,
+        openai::{ModelFault, fewest_tokens},
+        refusal::Refusal,
+        sse,
+    },
 };
 
 /// The gateway sends a comment after 30 s of silence.
@@ -23,6 +28,8 @@ const SILENCE: Duration = Duration::from_secs(75);
 const POLL: Duration = Duration::from_millis(if cfg!(test) { 20 } else { 500 });
 /// With a doubling pause this outlasts a restart of the gateway.
 const FAILED_POLLS: u32 = 5;
+/// A gateway takes no cap, so its answer is held to this many tokens here.
+const LONGEST_ANSWER: usize = 32_768;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Event {
@@ -123,6 +130,7 @@ impl Gateway {
             return Ok(None);
         };
         let mut events = sse::data(&self.endpoint, response, SILENCE);
+        let mut written = 0.0;
         let mut asking: Option<BoxFuture<Result<String>>> = None;
         loop {
             let data = tokio::select! {
@@ -136,9 +144,16 @@ impl Gateway {
                 }
             };
             let Some(Ok(data)) = data else { return Ok(None) };
+            // An event that cannot be read is passed over like an unknown one: the answer comes with the last.
             let event: Value = serde_json::from_str(&data).unwrap_or_default();
             match text(&event, "event") {
-                "message.delta" => on(Event::Delta(text(&event, "delta").to_owned())),
+                "message.delta" => {
+                    written += fewest_tokens(text(&event, "delta"));
+                    if written as usize > LONGEST_ANSWER {
+                        return Err(ModelFault::Overran { tokens: LONGEST_ANSWER }.into());
+                    }
+                    on(Event::Delta(text(&event, "delta").to_owned()));
+                }
                 "tool.started" => {
                     *tools_shown += 1;
                     on(Event::Tool {
@@ -234,6 +249,9 @@ fn answer(output: &str, usage: &Usage, history: Option<&History>) -> Result<Stri
     let output = output.trim();
     if output.is_empty() || output.trim_start_matches(['⚠', '\u{fe0f}', ' ']).starts_with("No reply:") {
         return Err(ModelFault::Empty.into());
+    }
+    if fewest_tokens(output) as usize > LONGEST_ANSWER {
+        return Err(ModelFault::Overran { tokens: LONGEST_ANSWER }.into());
     }
     match history.and_then(|history| history.finish_reason.as_deref()) {
         Some("stop") => Ok(output.to_owned()),
