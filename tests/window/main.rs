@@ -11,6 +11,7 @@ mod memos;
 mod menus;
 mod month;
 mod overview;
+mod presets;
 mod reminders;
 mod research;
 mod review;

@@ -1,7 +1,7 @@
 /** The rows that choose an OpenAI-compatible endpoint: provider, address, key and model. */
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { RefreshCw } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { call } from "../backend/ipc";
 import { IconButton, Spinner } from "../components/Button";
 import { ExternalLink } from "../components/ExternalLink";
@@ -22,7 +22,7 @@ export function EndpointFields({ section }: { section: Section }): ReactNode {
   const preset = custom ? undefined : presets.find((offered) => offered === presetAt(address));
   const apply = useMutation({
     async mutationFn(chosen: Preset | undefined) {
-      await call("settings_set", { key: `${section}.name`, value: chosen?.names[section] ?? null });
+      await call("settings_set", { key: `${section}.name`, value: null });
       await setSetting(`${section}.base_url`, chosen?.url ?? null);
     },
   });
@@ -50,7 +50,7 @@ export function EndpointFields({ section }: { section: Section }): ReactNode {
       {address && (
         <>
           <SecretField name={`${section}.api_key`} label={t("endpoint.key")} hint={<KeyHint page={preset?.keys} />} />
-          <ModelField key={address} section={section} needsKey={Boolean(preset?.keys)} />
+          <ModelField key={address} section={section} needsKey={Boolean(preset?.keys)} suggested={(preset ?? apply.variables)?.names[section]} isNew={apply.variables !== undefined} />
         </>
       )}
     </>
@@ -61,8 +61,17 @@ export function KeyHint({ page }: { page: string | undefined }): ReactNode {
   return page ? <ExternalLink href={page}>{t("endpoint.key.get")}</ExternalLink> : t("endpoint.key.optional");
 }
 
+interface ModelFieldProps {
+  section: Section;
+  needsKey: boolean;
+  /** The preset's name, which is chosen during set-up if the endpoint lists it. */
+  suggested: string | undefined;
+  /** A preset has just been chosen. */
+  isNew: boolean;
+}
+
 /** A choice from the endpoint's own list, or a typed name while there is no list. */
-function ModelField({ section, needsKey }: { section: Section; needsKey: boolean }): ReactNode {
+function ModelField({ section, needsKey, suggested, isNew }: ModelFieldProps): ReactNode {
   const { settings, secrets } = useSettings();
   const { base_url: address, name } = settings[section];
   const { overridden, error, save } = useField(`${section}.name`);
@@ -75,6 +84,12 @@ function ModelField({ section, needsKey }: { section: Section; needsKey: boolean
     enabled,
   });
   const names = list.data ?? [];
+  const isSettingUp = useRef(isNew || !enabled);
+  useEffect(() => {
+    if (!isSettingUp.current || !list.data || list.isFetching) return;
+    isSettingUp.current = false;
+    if (name === "" && !overridden && suggested && list.data.includes(suggested)) void save(suggested);
+  });
   const reload = list.isFetching ? (
     <Spinner />
   ) : (

@@ -1,4 +1,4 @@
-/** Well-known endpoints. A model name is only a first suggestion; the endpoint's own list follows. */
+/** Well-known endpoints. Model names retire, so one from here is used only if the endpoint lists it. */
 import type { TextKey } from "../locales";
 
 export type Section = "model" | "embedding";
@@ -17,13 +17,13 @@ export const PRESETS: Preset[] = [
   {
     label: "preset.deepseek",
     url: "https://api.deepseek.com/v1",
-    names: { model: "deepseek-chat" },
+    names: { model: "deepseek-flash" },
     keys: "https://platform.deepseek.com",
   },
   {
     label: "preset.openai",
     url: "https://api.openai.com/v1",
-    names: { model: "gpt-4.1-mini", embedding: "text-embedding-3-small" },
+    names: { model: "gpt-6-luna", embedding: "text-embedding-3-small" },
     keys: "https://platform.openai.com",
   },
   {
@@ -47,7 +47,7 @@ export const PRESETS: Preset[] = [
   {
     label: "preset.kimi",
     url: "https://api.moonshot.cn/v1",
-    names: { model: "kimi-latest" },
+    names: { model: "kimi-k3.1-pro" },
     keys: "https://platform.moonshot.cn",
   },
   {
