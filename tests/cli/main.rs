@@ -1,5 +1,6 @@
 //! The real `hdesk` binary against fakes on loopback.
 
+mod background;
 mod hard_times;
 mod hdesk;
 mod live;
