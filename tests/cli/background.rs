@@ -2,7 +2,11 @@
 
 use std::{fs, time::Duration};
 
-use hermes_fakes::{eventually, feishu::FakeFeishu, model::{FakeModel, Reply}};
+use hermes_fakes::{
+    eventually,
+    feishu::FakeFeishu,
+    model::{FakeModel, Reply},
+};
 use jiff::{Timestamp, tz::TimeZone};
 use rusqlite::Connection;
 use serde_json::json;
@@ -38,7 +42,8 @@ fn a_lasting_failure_is_printed_once_and_the_reminder_goes_out_afterwards() {
     let hdesk = Hdesk::new().env("FEISHU_WEBHOOK_URL", &feishu.webhook_url());
     hdesk.json(&["memo", "add", "Water the fern", "--remind-at", "2020-01-01 09:00"]);
     let db = Connection::open(hdesk.data_dir().join("hermes.db")).unwrap();
-    let refuse = "CREATE TRIGGER refuse BEFORE INSERT ON deliveries BEGIN SELECT RAISE(ABORT, 'planted'); END";
+    let refuse =
+        "CREATE TRIGGER refuse BEFORE INSERT ON deliveries BEGIN SELECT RAISE(ABORT, 'planted'); END";
     db.execute_batch(refuse).unwrap();
     let _running = Reminding::start(&hdesk);
     eventually("the failure", || printed(&hdesk).contains("planted").then_some(()));
@@ -55,8 +60,15 @@ fn a_reminder_that_another_process_adds_ends_the_sleep() {
     let hdesk = Hdesk::new().env("FEISHU_WEBHOOK_URL", &feishu.webhook_url());
     let _running = Reminding::start(&hdesk);
     let due = (Timestamp::now().as_millisecond() / 1000 + 4) * 1000;
-    let local = Timestamp::from_millisecond(due).unwrap().to_zoned_datetime(TimeZone::get("Asia/Shanghai").unwrap());
-    hdesk.json(&["memo", "add", "Water the fern", "--remind-at", &local.strftime("%Y-%m-%d %H:%M:%S").to_string()]);
+    let local =
+        Timestamp::from_millisecond(due).unwrap().to_zoned_datetime(TimeZone::get("Asia/Shanghai").unwrap());
+    hdesk.json(&[
+        "memo",
+        "add",
+        "Water the fern",
+        "--remind-at",
+        &local.strftime("%Y-%m-%d %H:%M:%S").to_string(),
+    ]);
     eventually("the reminder", || feishu.texts().pop());
     let late = Timestamp::now().as_millisecond() - due;
     assert!((0..15_000).contains(&late), "{late} ms late, where a whole sleep takes 30 s");

@@ -20,13 +20,13 @@ use super::{
     source::Change,
 };
 use crate::{
-    Result,
+    Encoding, Result,
     jobs::{self, Job, Kind},
     services::openai::Model,
     store::{Topic, Tx},
 };
 
-/// Its item is the review's id, and its request the [`Target`].
+/// Its item is the review's id.
 pub(super) const REVIEW: Kind = Kind { topic: Some(Topic::Review), at_once: 4, ..Kind::named("review") };
 
 /// One review of a subject runs at a time.
@@ -74,6 +74,14 @@ pub(super) enum Caller {
     AppBatch,
 }
 
+/// What the app needs to run a review again after it was closed.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Request {
+    #[serde(flatten)]
+    target: Target,
+    encoding: Option<Encoding>,
+}
+
 enum Subject {
     Pull(PullRef),
     Loaded(Box<Change>),
@@ -83,8 +91,7 @@ struct Run {
     heading: Heading,
     subject: Subject,
     model: Option<Model>,
-    /// What the app needs to run it again after it was closed.
-    request: Option<Target>,
+    request: Option<Request>,
 }
 
 impl Reviews {
@@ -117,19 +124,19 @@ impl Reviews {
     }
 
     /// Makes a review again that the app was closed on, unless it has since ended, or been stopped or deleted.
-    pub(super) async fn resume_review(self, job: Job, target: Target) -> Result<()> {
+    pub(super) async fn resume_review(self, job: Job, request: Request) -> Result<()> {
         let (sql, id) = ("SELECT 1 FROM reviews WHERE id = ?1 AND state = 'running'", job.item);
         if job.stop.is_cancelled() || !self.read(move |db, _| Ok(db.prepare(sql)?.exists([id])?)).await? {
             return Ok(());
         }
-        let options = RunOptions::default();
-        let run = self.new_run(Caller::Window, target.clone(), &options).await?;
+        let (reviews, options) = (self.with_encoding(request.encoding), RunOptions::default());
+        let run = reviews.new_run(Caller::Window, request.target.clone(), &options).await?;
         if job_key(&run.heading.subject) != job.key {
             // The target has another name by now, which makes it another job.
-            return self.start(target).await.map(drop);
+            return reviews.start(request.target).await.map(drop);
         }
-        let id = self.begin(&job, &run).await?;
-        self.complete(Caller::Window, &job, id, run, &options).await
+        let id = reviews.begin(&job, &run).await?;
+        reviews.complete(Caller::Window, &job, id, run, &options).await
     }
 
     pub(super) async fn run_for(
@@ -182,7 +189,7 @@ impl Reviews {
         let model = self.model_for(options).await?;
         // A pasted diff may hold secrets, so it is never stored as it came.
         let resumable = caller == Caller::Window && !matches!(target, Target::Diff { .. });
-        let request = resumable.then(|| target.clone());
+        let request = resumable.then(|| Request { target: target.clone(), encoding: self.encoding });
         let (heading, subject) = match target {
             Target::Pull { pull } => {
                 let pull = self.services.github.locate(&pull).await?;
