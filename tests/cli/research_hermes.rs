@@ -5,6 +5,7 @@ use std::{process::Child, time::Duration};
 use hermes_fakes::{
     eventually,
     hermes::{Ending, FakeHermes, KEY, Request, Script},
+    web::FakeWeb,
 };
 use serde_json::{Value, json};
 
@@ -168,4 +169,48 @@ fn an_answer_that_runs_far_past_the_budget_is_stopped() {
     });
     let run = ["research", "run", "Tides at Brest", "--depth", "quick", "--token-budget", "40000", "--json"];
     assert_eq!(hdesk.run(&run).exits(3).json()["error"]["code"], "research.budget_spent");
+}
+
+#[test]
+fn pages_lost_with_a_cut_result_are_fetched_and_the_cut_is_named() {
+    for answer in [json!({ "findings": [] }), json!({ "findings": [{ "quote": "Ships wait for it." }] })] {
+        let web = FakeWeb::start();
+        let url = web.page("/brest", "Brest", FACT);
+        let (gateway, hdesk) = set_up(move |request| match request.wants("findings") {
+            true => Script::answer(&answer).extract(URL, "Port", "Ships wait for it.").extract_cut(&[&url]),
+            false => usual(request),
+        });
+        let run = ["research", "run", "Tides at Brest", "--depth", "quick", "--json"];
+        let report = hdesk.run(&[&run[..], &["--allow-private-hosts"]].concat()).exits(0).json();
+        assert!(report["evidence"].to_string().contains(FACT), "{report}");
+        assert_eq!(report["warnings"][0]["code"], "hermes.result_cut");
+        assert!(gateway.runs()[0].instructions.contains("one address in each call"));
+
+        hdesk.run(&run);
+        assert_eq!(web.fetches(), ["/brest"], "a gateway's word opens no private address");
+    }
+}
+
+#[test]
+fn a_phases_model_is_sent_if_the_gateway_lists_it_and_named_if_not() {
+    let (gateway, hdesk) = set_up(usual);
+    gateway.route("writer");
+    let models = ["--model", "draft=writer", "--model", "research=absent"];
+    let outcome = hdesk.run(&[&["research", "run", "Tides at Brest"][..], &models].concat()).exits(0);
+    let sent: Vec<Option<String>> = gateway.runs().into_iter().map(|run| run.model).collect();
+    assert_eq!(sent, [None, None, None, None, Some("writer".to_owned())]);
+    assert_eq!(outcome.stderr.matches("absent").count(), 1, "{}", outcome.stderr);
+}
+
+#[test]
+fn a_page_after_which_moderation_ends_a_run_is_avoided_and_named() {
+    let refused = "https://tides.example/refused";
+    let (_gateway, hdesk) =
+        set_up(move |request| match request.wants("findings") && !request.input.contains(refused) {
+            true => Script::answer("").extract(refused, "Refused", "Words").ending(Ending::Moderated),
+            false => usual(request),
+        });
+    let outcome = finish(launch(&hdesk, "quick")).exits(0);
+    assert_eq!(outcome.json()["claims"][0]["check"], "matched");
+    assert!(outcome.stderr.contains(refused), "{}", outcome.stderr);
 }

@@ -55,6 +55,8 @@ pub enum Ending {
     /// Completed, from pieces that each ran out of tokens.
     Glued,
     Failed,
+    /// Failed, with the refusal of its provider's moderation.
+    Moderated,
     /// Cancelled with nobody asking.
     Shutdown,
     /// The stream ends and the run is unknown, as after a restart.

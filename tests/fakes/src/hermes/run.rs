@@ -88,6 +88,9 @@ impl Run {
             Ending::NoReply => ("⚠️ No reply: the model returned empty content after retries.", "stop", 100),
             Ending::Glued => (script.answer.as_str(), "length", 0),
             Ending::Failed => return json!({ "status": "failed", "error": "HTTP 401: bad upstream key" }),
+            Ending::Moderated => {
+                return json!({ "status": "failed", "error": "HTTP 400: Content Exists Risk" });
+            }
             Ending::Shutdown => return json!({ "status": "cancelled" }),
             Ending::Forgotten => return Value::Null,
         };

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use super::{
     corpus::{self, Corpus, IndexedPage, RankedPassage},
     question::locate,
+    reading::{self, SearchHit},
 };
 use crate::{
     Error, Result,
@@ -37,6 +38,7 @@ const PASSAGES_IN_PLACE_OF_QUOTES: usize = 5;
 const EXPECTED_TOKENS: usize = 16_000;
 const DOCUMENT_TOKENS: usize = 4000;
 const MOST_REFUSED_PAGES: usize = 3;
+const MOST_CUT_PAGES: usize = 20;
 
 #[derive(Deserialize, JsonSchema)]
 struct Findings {
@@ -78,21 +80,29 @@ pub(super) async fn research(
         answer => answer?,
     };
     let history = outcome.history.ok_or(HermesFault::NoHistory)?;
+    history.warnings.into_iter().for_each(|warning| run.warn(at, warning));
+    let has_read = !history.readings.is_empty() || !history.cut_urls.is_empty();
     match history.tool_errors.into_iter().next() {
-        Some(cause) if history.readings.is_empty() => return Err(HermesFault::ToolFailed { cause }.into()),
+        Some(cause) if !has_read => return Err(HermesFault::ToolFailed { cause }.into()),
         Some(cause) => {
             run.add_event(at, EventKind::Warning { error: HermesFault::ToolFailed { cause }.into() })
         }
-        None if history.readings.is_empty() => {
-            run.add_event(at, EventKind::Warning { error: HermesFault::NothingRead.into() })
-        }
+        None if !has_read => run.add_event(at, EventKind::Warning { error: HermesFault::NothingRead.into() }),
         None => {}
     }
-    let read = store(run, at, history.readings).await?;
+    let fetched = fetch_cut_pages(run, at, history.cut_urls).await?;
+    let mut readings = history.readings;
+    readings.retain(|it| fetched.iter().all(|indexed| indexed.page.source.url != it.document.url));
+    let mut read = store(run, at, readings).await?;
+    read.extend(fetched.iter().cloned());
 
-    let quotes = find_quotes(run, at, answer.clone(), &read, &own).await?;
+    let mut quotes = find_quotes(run, at, answer.clone(), &read, &own).await?;
     if !quotes.is_empty() {
         run.add_event(at, EventKind::Quoted { count: quotes.len() as u32 });
+        // The gateway's model saw too little of these to quote them.
+        let mut unseen = corpus::rank(fetched, &asked, &topic).await?;
+        unseen.retain(|ranked| ranked.coverage > 0.0);
+        quotes.extend(best_passages(run, at, &unseen));
         return Ok(quotes);
     }
     // An answer in prose still hints at the passages that matter.
@@ -162,6 +172,14 @@ fn in_words(filters: &Filters) -> String {
         .filter(|(_, value)| !value.is_empty())
         .map(|(limit, value)| format!("{limit}: {value}\n"))
         .collect()
+}
+
+/// Fetches the pages that were lost with a result which the gateway cut, under the rules for any search result.
+async fn fetch_cut_pages(run: &Run, at: PhaseBranch, mut urls: Vec<String>) -> Result<Vec<Arc<IndexedPage>>> {
+    urls.retain(|url| run.config().filters.allow(url, None));
+    let hits: Vec<SearchHit> = urls.into_iter().take(MOST_CUT_PAGES).map(SearchHit::bare).collect();
+    // The timeline names each page that could not be read.
+    corpus::open(run, reading::follow(run, at, &hits).await?.into_iter().flatten().collect()).await
 }
 
 async fn store(run: &Run, at: PhaseBranch, mut readings: Vec<Reading>) -> Result<Vec<Arc<IndexedPage>>> {

@@ -34,6 +34,13 @@ pub(super) struct SearchHit {
     published: Option<String>,
 }
 
+impl SearchHit {
+    /// An address that a gateway found, of which nothing else is known.
+    pub fn bare(url: String) -> Self {
+        Self { url, title: String::new(), snippet: String::new(), text: None, published: None }
+    }
+}
+
 /// The results that pass the run's filters, best first.
 pub(super) async fn search(run: &Run, at: PhaseBranch, text: &str) -> Result<Vec<SearchHit>> {
     let filters = &run.config().filters;

@@ -124,10 +124,13 @@ impl Run {
         bill.pay(self.run_on_gateway(at, prompt, &|progress| watcher.see(progress))).await
     }
 
+    /// That of the model for a call, where it is not the usual one. Revise's branches do research too.
+    pub(super) fn model_name(&self, at: PhaseBranch) -> Option<&str> {
+        self.config().model(at.phase.map(|phase| if at.branch > 0 { Phase::Research } else { phase })?)
+    }
+
     pub(super) async fn model(&self, at: PhaseBranch) -> Result<Model> {
-        let phase = at.phase.map(|phase| if at.branch > 0 { Phase::Research } else { phase });
-        let name = phase.and_then(|phase| self.config().model(phase));
-        Ok(self.services.models.chat(name).await?.ok_or(ResearchFault::NoModel)?)
+        Ok(self.services.models.chat(self.model_name(at)).await?.ok_or(ResearchFault::NoModel)?)
     }
 }
 

@@ -83,7 +83,7 @@ impl Run {
             let is_new = saved.is_none();
             let id = match saved.take() {
                 Some(id) => id,
-                None => self.start_on_gateway(&gateway, &key, prompt, on).await?,
+                None => self.start_on_gateway(&gateway, at, &key, prompt, on).await?,
             };
             let outcome = self.watch(&gateway, &id, is_new, at, on).await?;
             self.let_go(&gateway, &key, id);
@@ -99,23 +99,37 @@ impl Run {
         }
     }
 
+    /// The phase's model, if the gateway lists it. It would ignore any other name, so that gives one warning.
+    async fn route(&self, gateway: &Gateway, at: PhaseBranch) -> Result<Option<String>> {
+        let Some(name) = self.model_name(at) else { return Ok(None) };
+        let mut routes = self.routes.lock().await;
+        if !routes.contains_key(name) {
+            let alias = gateway.route(name).await?.map_err(|warning| self.warn(at, warning)).ok();
+            routes.insert(name.to_owned(), alias);
+        }
+        Ok(routes[name].clone())
+    }
+
     async fn start_on_gateway(
         &self,
         gateway: &Gateway,
+        at: PhaseBranch,
         key: &str,
         prompt: &Prompt,
         on: OnProgress<'_>,
     ) -> Result<RunId> {
-        let mut waited = Duration::ZERO;
+        let (model, mut waited) = (self.route(gateway, at).await?, Duration::ZERO);
         loop {
+            let model = model.clone();
             let (gateway, key, prompt) = (gateway.clone(), key.to_owned(), prompt.clone());
             let (store, version) = (self.context.store.clone(), self.version.id);
             let starting = self.starting.clone().read_owned().await;
             // A task of its own, because a stop that cut this short would leave a run whose id nobody knows.
             let ask = tokio::spawn(async move {
                 let _starting = starting;
-                let admission =
-                    gateway.start(&format!("{PREAMBLE}\n{}", prompt.system), &prompt.user, waited).await?;
+                let admission = gateway
+                    .start(model.as_deref(), &format!("{PREAMBLE}\n{}", prompt.system), &prompt.user, waited)
+                    .await?;
                 if let Admission::Started(RunId(id)) = &admission {
                     let (sql, row) =
                         ("REPLACE INTO research_steps VALUES (?1, ?2, ?3)", (version.0, key, id.clone()));

@@ -58,6 +58,8 @@ pub(super) struct Run {
     steps: Mutex<HashMap<String, Arc<OnceCell<String>>>>,
     permits: OnceCell<Semaphore>,
     activities: Mutex<HashMap<PhaseBranch, Activity>>,
+    /// What a gateway is sent for each model name.
+    routes: tokio::sync::Mutex<HashMap<String, Option<String>>>,
     /// Read-locked while a gateway run has been asked for and its id is not yet saved.
     starting: Arc<tokio::sync::RwLock<()>>,
 }
@@ -88,6 +90,7 @@ impl Run {
             refusals,
             permits: OnceCell::new(),
             activities: Mutex::default(),
+            routes: Default::default(),
             starting: Arc::default(),
             services: research.services.clone(),
             context,

@@ -71,7 +71,6 @@ impl Hermes {
 
 impl Gateway {
     /// `name` if the gateway routes it to a model. It ignores any other name, so that gives a warning instead.
-    #[allow(dead_code)]
     pub(crate) async fn route(&self, name: &str) -> Result<Result<String, Error>> {
         let list = self.get("v1/models").await?.map_err(|refusal| self.fault(&refusal))?;
         let ids = list["data"].as_array().into_iter().flatten().filter_map(|model| model["id"].as_str());
@@ -83,13 +82,8 @@ impl Gateway {
         })
     }
 
-    #[allow(dead_code)]
-    pub(crate) async fn start(&self, instructions: &str, input: &str, waited: Duration) -> Result<Admission> {
-        self.start_with(None, instructions, input, waited).await
-    }
-
     /// Asks once, since a request that may have arrived would make a second run. `waited` is the time in the queue.
-    pub(crate) async fn start_with(
+    pub(crate) async fn start(
         &self,
         model: Option<&str>,
         instructions: &str,
