@@ -1,30 +1,46 @@
 //! Which days are worked: Monday to Friday, or China's table of holidays and make-up days (调休).
 
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::{LazyLock, Mutex},
+};
 
 use jiff::civil::Date;
 use tyme4rs::tyme::holiday::LEGAL_HOLIDAY_DATA;
 
 use super::days;
-use crate::settings::MemoSettings;
+use crate::{settings::MemoSettings, sync::lock};
 
-/// Read directly, because the crate's own look-up compiles a regular expression for each day.
-static BUILT_IN: LazyLock<BTreeMap<Date, bool>> = LazyLock::new(|| {
+const QINGMING: i8 = 7;
+
+/// Whether each listed day is worked.
+type Table = BTreeMap<Date, bool>;
+
+static BUILT_IN: LazyLock<Table> = LazyLock::new(|| {
+    // Read directly, because the crate's own look-up compiles a regular expression for each day.
     let entry = |record: &[u8]| {
         let date = std::str::from_utf8(record.get(..8)?).ok()?.parse().ok()?;
         Some((date, record.get(8) == Some(&b'0')))
     };
-    LEGAL_HOLIDAY_DATA.as_bytes().chunks(13).filter_map(entry).collect()
+    let entries: Vec<&str> =
+        include_str!("holidays.txt").lines().filter(|line| !line.starts_with('#')).collect();
+    let later = MemoSettings { holidays: entries.join("\n"), ..MemoSettings::default() };
+    let later = later.holiday_table().expect("each entry in holidays.txt is well formed");
+    LEGAL_HOLIDAY_DATA.as_bytes().chunks(13).filter_map(entry).chain(later).collect()
 });
+
+/// By year, since a lunar date takes astronomy.
+static STATUTORY: LazyLock<Mutex<HashMap<i16, Vec<Date>>>> = LazyLock::new(Mutex::default);
 
 #[derive(Debug, Clone, Default)]
 pub struct Calendar {
     china: bool,
-    own: BTreeMap<Date, bool>,
+    own: Table,
 }
 
 impl Calendar {
     pub fn new(settings: &MemoSettings) -> Self {
+        // The setting was checked when it was stored.
         let own = settings.holiday_table().unwrap_or_default().into_iter().collect();
         Self { china: settings.china_workdays, own }
     }
@@ -33,12 +49,9 @@ impl Calendar {
         self.listed(date).unwrap_or(days::weekday(date) <= 5)
     }
 
-    /// False when 调休 applies and no table covers that year, so that Monday to Friday stands in.
+    /// False when 调休 applies and no table covers that year, so that only the statutory holidays are known.
     pub fn knows(&self, year: i16) -> bool {
-        // December does not count: a New Year holiday may start in the year before.
-        let covers =
-            |table: &BTreeMap<Date, bool>| table.keys().any(|day| day.year() == year && day.month() < 12);
-        !self.china || covers(&self.own) || covers(&BUILT_IN)
+        !self.china || covers(&self.own, year) || covers(&BUILT_IN, year)
     }
 
     /// The `nth` working day of the month, from its end if negative.
@@ -50,6 +63,60 @@ impl Calendar {
     }
 
     fn listed(&self, date: Date) -> Option<bool> {
-        self.own.get(&date).or_else(|| self.china.then(|| BUILT_IN.get(&date)).flatten()).copied()
+        let statutory = || (!covers(&BUILT_IN, date.year()) && is_statutory(date)).then_some(false);
+        let national = || BUILT_IN.get(&date).copied().or_else(statutory);
+        self.own.get(&date).copied().or_else(|| self.china.then(national).flatten())
+    }
+}
+
+/// December does not count: a New Year holiday may start in the year before.
+fn covers(table: &Table, year: i16) -> bool {
+    let months = Date::new(year, 1, 1).and_then(|january| Ok(january..Date::new(year, 12, 1)?));
+    months.is_ok_and(|months| table.range(months).next().is_some())
+}
+
+/// The days off that the law fixes. Those added around them, and the days worked for those, are announced yearly.
+fn is_statutory(date: Date) -> bool {
+    let year = date.year();
+    let movable = || {
+        let new_year = days::lunar(year, 1, 1);
+        let spring = (-1..=2).map(|day| days::add_days(new_year?, day));
+        let others = [days::solar_term(year, QINGMING), days::lunar(year, 5, 5), days::lunar(year, 8, 15)];
+        spring.chain(others).flatten().collect()
+    };
+    matches!((date.month(), date.day()), (1, 1) | (5, 1..=2) | (10, 1..=3))
+        || lock(&STATUTORY).entry(year).or_insert_with(movable).contains(&date)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The days of `year` that differ from Monday to Friday.
+    fn exceptions(year: i16, settings: &MemoSettings) -> String {
+        let calendar = Calendar::new(settings);
+        let all = days::onwards(Date::new(year, 1, 1).unwrap()).take_while(|day| day.year() == year);
+        let differing = all.filter(|day| calendar.is_workday(*day) != (days::weekday(*day) <= 5));
+        differing.map(|day| day.strftime("%m%d").to_string()).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn a_listed_year_has_its_make_up_days() {
+        assert_eq!(
+            exceptions(2027, &MemoSettings::default()),
+            "0101 0131 0205 0208 0209 0210 0211 0212 0214 0405 0503 0504 0505 0508 0609 0915 0926 \
+            1001 1004 1005 1006 1007 1009"
+        );
+    }
+
+    #[test]
+    fn a_year_with_no_table_has_the_statutory_days_off_and_no_make_up_day() {
+        // 除夕 is 2 February, 清明 5 April, 端午 5 June and 中秋 12 September.
+        let statutory = "0101 0204 0205 0405 0501 0502 0605 0912 1001 1002 1003";
+        assert_eq!(exceptions(2030, &MemoSettings::default()), statutory);
+        assert!(!Calendar::new(&MemoSettings::default()).knows(2030));
+        let own = MemoSettings { holidays: "2030-01-01 work".into(), ..MemoSettings::default() };
+        assert_eq!(exceptions(2030, &own), statutory["0101 ".len()..]);
+        assert_eq!(exceptions(2030, &MemoSettings { china_workdays: false, ..MemoSettings::default() }), "");
     }
 }
