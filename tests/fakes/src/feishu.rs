@@ -48,6 +48,7 @@ struct Bots {
     tokens_issued: usize,
     token: Option<String>,
     uuids: HashSet<String>,
+    reads_user_ids: bool,
 }
 
 type Shared = Arc<Mutex<Bots>>;
@@ -90,6 +91,11 @@ impl FakeFeishu {
     /// Applies `fault` to the next `times` valid messages.
     pub fn fail(&self, fault: Fault, times: usize) {
         self.bots().faults.extend(std::iter::repeat_n(fault, times));
+    }
+
+    /// Grants the app the scope that a recipient's user id needs.
+    pub fn allow_user_ids(&self) {
+        self.bots().reads_user_ids = true;
     }
 
     pub fn revoke_token(&self) {
@@ -176,6 +182,11 @@ async fn message(
         bots.attempts += 1;
         if bearer.is_none() || bearer != bots.token.as_deref() {
             return reply(400, 99991663, "Invalid access token for authorization");
+        }
+        if query.get("receive_id_type").is_some_and(|kind| kind == "user_id") && !bots.reads_user_ids {
+            let said =
+                "Access denied. One of the following scopes is required: [contact:user.employee_id:readonly]";
+            return reply(400, 99991672, said);
         }
     }
     let content: Value = body["content"].as_str().and_then(|json| json.parse().ok()).unwrap_or_default();

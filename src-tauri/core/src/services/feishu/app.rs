@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use jiff::SignedDuration;
 use serde_json::json;
-use sha2::{Digest, Sha256};
 use tokio::sync::Mutex;
 
 use super::{FeishuFault, Outcome, Refusal, reply};
@@ -38,7 +37,7 @@ impl App {
         identity: &str,
         now: Moment,
     ) -> Result<(), Refusal> {
-        let uuid: String = Sha256::digest(identity)[..16].iter().map(|byte| format!("{byte:02x}")).collect();
+        let uuid = crate::text::short_hash(identity, 16);
         let content = json!({ "text": text }).to_string();
         let body =
             json!({ "receive_id": self.recipient, "msg_type": "text", "content": content, "uuid": uuid });
@@ -52,7 +51,7 @@ impl App {
             reply::exchange(endpoint, request, now).await.map(drop)
         };
         match attempt().await {
-            Err(refusal) if refusal.error == FeishuFault::StaleToken.into() => {
+            Err(refusal) if matches!(refusal.error.fault(), Some(FeishuFault::StaleToken)) => {
                 cache.lock().await.take();
                 attempt().await
             }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use reqwest::{RequestBuilder, StatusCode};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
@@ -62,6 +62,7 @@ pub(super) async fn exchange(
     let reset = headers.get("x-ogw-ratelimit-reset").and_then(|value| value.to_str().ok()?.parse().ok());
     let wait = reset.map(Duration::from_secs).or_else(|| http::retry_after(headers, now));
     let body = endpoint.body(response, LARGEST_REPLY).await?;
+    // A body that is not JSON has no code, and is judged by its status as a failure.
     let body: Value = serde_json::from_slice(&body).unwrap_or_default();
     match judge(endpoint.host(), status, &body) {
         None => Ok(body),
@@ -98,7 +99,7 @@ pub(super) fn judge(host: String, status: StatusCode, body: &Value) -> Option<(F
         19022 => FeishuFault::AddressNotAllowed,
         19024 => FeishuFault::NoKeyword,
         99991663 | 99991664 | 99991671 => FeishuFault::StaleToken,
-        99991672 => FeishuFault::NoScope,
+        99991672 => FeishuFault::NoScope { scopes: scopes_in(body["msg"].as_str().unwrap_or_default()) },
         99991403 => FeishuFault::QuotaSpent,
         230002 | 230006 | 230013 => FeishuFault::OutOfReach { number },
         230028 => FeishuFault::Blocked,
@@ -107,7 +108,13 @@ pub(super) fn judge(host: String, status: StatusCode, body: &Value) -> Option<(F
     Some((fault, Outcome::Lasting))
 }
 
-#[derive(Debug, Serialize, TS)]
+/// Feishu lists in brackets the scopes of which the app needs one.
+fn scopes_in(message: &str) -> String {
+    let listed = message.split_once('[').and_then(|(_, rest)| rest.split_once(']'));
+    listed.map_or("im:message:send_as_bot", |(scopes, _)| scopes).chars().take(300).collect()
+}
+
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[serde(tag = "code", rename_all = "snake_case")]
 pub(crate) enum FeishuFault {
     NotHttps,
@@ -118,7 +125,7 @@ pub(crate) enum FeishuFault {
     Throttled,
     AppRefused { cause: Error },
     StaleToken,
-    NoScope,
+    NoScope { scopes: String },
     QuotaSpent,
     OutOfReach { number: i64 },
     Blocked,
