@@ -7,6 +7,7 @@ use std::{collections::HashMap, ops::Range, sync::LazyLock};
 pub(crate) const HIDDEN: char = '\u{fffc}';
 
 /// Pairs of a Traditional character and its Simplified form, for the words that the rules and classifier know.
+/// zhconv has a full table, but its licence (GPL) does not fit ours.
 const SIMPLIFIED: &str = "後后點点時时週周禮礼個个號号這这鐘钟兩两聽听尋寻晝昼節节國国慶庆農农曆历歷历陰阴陽阳臘腊閏闰\
     過过內内來来現现間间當当頭头裡里裏里聖圣誕诞勞劳動动兒儿婦妇親亲師师萬万復复雙双樹树軍军黨党夥伙誌志燈灯\
     驚惊蟄蛰穀谷滿满種种處处數数單单隔隔從从開开會会議议記记別别約约訂订準准備备將将該该遲迟為为說说發发覺觉\
