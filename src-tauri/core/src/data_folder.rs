@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::{
     Result,
+    memo::keep_delivered,
     store::{Backup, backup, restore},
 };
 
@@ -28,7 +29,7 @@ impl DataFolder {
     /// Replaces the database with `file`, and gives the place where the replaced one is kept.
     /// No process may have the folder open.
     pub fn restore(&self, file: &Path) -> Result<Option<PathBuf>> {
-        restore::restore(&self.0, file)
+        restore::restore(&self.0, file, keep_delivered)
     }
 
     /// Checks `file` and sets it aside for [`DataFolder::finish_staged_restore`].
@@ -38,6 +39,6 @@ impl DataFolder {
 
     /// Restores a staged file, and says whether there was one.
     pub fn finish_staged_restore(&self) -> Result<bool> {
-        restore::finish_staged(&self.0)
+        restore::finish_staged(&self.0, keep_delivered)
     }
 }

@@ -14,8 +14,9 @@ import { VirtualList } from "../components/VirtualList";
 import { t } from "../locales";
 import { useActions } from "../state/actions";
 import { navigate, useRoute } from "../state/route";
-import { importMemos, transferActions } from "./actions";
+import { doubtfulFile, importMemos, transferActions } from "./actions";
 import { EmptyTrash } from "./EmptyTrash";
+import { ImportDialog } from "./ImportDialog";
 import { MemoDetail } from "./MemoDetail";
 import { MemoInput } from "./MemoInput";
 import { MemoRow } from "./MemoRow";
@@ -31,6 +32,7 @@ const select = (memo: Memo | undefined): void => navigate("memos", memo?.id);
 export default function MemosScreen(): ReactNode {
   const { item } = useRoute();
   const name = openView.useValue();
+  const file = doubtfulFile.useValue();
   const [search, setSearch] = useState({ typed: "", asked: false });
   const searchField = useRef<HTMLInputElement>(null);
   const newField = useRef<HTMLTextAreaElement>(null);
@@ -149,6 +151,7 @@ export default function MemosScreen(): ReactNode {
           <Selected key={selected} id={selected} listed={list.memos?.find(({ id }) => id === selected)} />
         )}
       </DetailPane>
+      {file !== null && <ImportDialog key={file} file={file} />}
     </>
   );
 }

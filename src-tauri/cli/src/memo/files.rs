@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
-use hermes_core::{Desk, Result, memo::ExportFormat};
+use hermes_core::{
+    Desk, Encoding, Result,
+    memo::{ExportFormat, ImportOptions},
+};
 use serde_json::{Value, json};
 
 use crate::output::{Exit, Output, plain};
@@ -11,6 +14,12 @@ use crate::output::{Exit, Output, plain};
 pub struct Import {
     /// JSON, CSV or a Markdown list
     file: PathBuf,
+    /// The file's encoding, such as gbk or utf-16le [default: a guess]
+    #[arg(long, value_name = "LABEL")]
+    encoding: Option<Encoding>,
+    /// Give the counts and notes, and save nothing
+    #[arg(long)]
+    dry_run: bool,
 }
 
 #[derive(clap::Args)]
@@ -29,11 +38,12 @@ fn format(name: &str) -> Result<ExportFormat, &'static str> {
 
 impl Import {
     pub async fn run(self, desk: &Desk, out: &Output) -> Result<Exit> {
-        let outcome = desk.memos().import(&self.file).await?;
+        let mut options = ImportOptions::default();
+        (options.encoding, options.dry_run) = (self.encoding, self.dry_run);
+        let outcome = desk.memos().import_with(&self.file, options).await?;
+        let key = if self.dry_run { "memo_file.would_import" } else { "memo_file.imported" };
         let (imported, skipped) = (outcome.imported.to_string(), outcome.skipped.to_string());
-        out.result(&outcome, || {
-            out.text("memo_file.imported", &[("imported", &imported), ("skipped", &skipped)])
-        });
+        out.result(&outcome, || out.text(key, &[("imported", &imported), ("skipped", &skipped)]));
         outcome.notes.iter().for_each(|note| out.note(note));
         Ok(Exit::Done)
     }

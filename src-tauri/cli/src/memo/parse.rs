@@ -1,8 +1,8 @@
 //! `hdesk memo parse`: the reading of one text, or of each line of stdin.
 
-use hermes_core::{Desk, Error, Result};
+use hermes_core::{Decoded, Desk, Encoding, Error, Result};
 use serde::Deserialize;
-use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
 
 use super::{
     arguments::{self, Time},
@@ -12,6 +12,8 @@ use crate::output::Exit;
 
 /// In bytes: room for the longest memo with every character escaped.
 const LONGEST_LINE: u64 = 1 << 20;
+/// For stdin in a given encoding, which is read whole.
+const LARGEST_INPUT_MB: u64 = 100;
 
 #[derive(clap::Args)]
 pub struct Parse {
@@ -20,6 +22,9 @@ pub struct Parse {
     /// Read as if it were this local time
     #[arg(long, value_name = "YYYY-MM-DDTHH:MM:SS", value_parser = arguments::time)]
     now: Option<Time>,
+    /// The encoding of stdin, such as gbk or utf-16le [default: utf-8, as JSON is]
+    #[arg(long, value_name = "LABEL")]
+    encoding: Option<Encoding>,
 }
 
 #[derive(Deserialize)]
@@ -39,11 +44,23 @@ impl Parse {
         if let Some(text) = &self.text {
             return show(text, self.now);
         }
-        let (mut stdin, mut bytes) = (BufReader::new(tokio::io::stdin()), Vec::new());
+        let unreadable = |cause| Error::reading("stdin".as_ref(), &cause);
+        let (mut stdin, mut bytes): (Box<dyn AsyncRead + Unpin>, _) =
+            (Box::new(tokio::io::stdin()), Vec::new());
+        if self.encoding.is_some() {
+            let most = LARGEST_INPUT_MB << 20;
+            if stdin.take(most + 1).read_to_end(&mut bytes).await.map_err(unreadable)? as u64 > most {
+                let limit = LARGEST_INPUT_MB.to_string();
+                print.out.note(&print.out.text("memo.cli.large_input", &[("limit_mb", &limit)]));
+                return Ok(Exit::BadInput);
+            }
+            stdin = Box::new(std::io::Cursor::new(Decoded::from_bytes("stdin", &bytes, self.encoding)?.text));
+        }
+        let mut stdin = BufReader::new(stdin);
         for number in 1_u64.. {
             bytes.clear();
             let read = (&mut stdin).take(LONGEST_LINE).read_until(b'\n', &mut bytes).await;
-            if read.map_err(|cause| Error::reading("stdin".as_ref(), &cause))? == 0 {
+            if read.map_err(unreadable)? == 0 {
                 break;
             }
             let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();

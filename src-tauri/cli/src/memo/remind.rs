@@ -43,11 +43,15 @@ async fn keep_reminding(desk: &Desk, out: &Output) -> Result<Exit> {
             }
         };
         if changes.iter().any(|change| change.topic == Topic::Delivery) {
+            let counting = std::time::Instant::now();
             let tally = desk.outbox().tally(start).await?;
+            let cost = counting.elapsed();
             if tally != reported {
                 report(&tally, out);
                 reported = tally;
             }
+            // Counting a long backlog again after each send would cost more than sending it.
+            tokio::time::sleep(cost * 100).await;
         }
     }
 }

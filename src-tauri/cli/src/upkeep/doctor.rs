@@ -44,7 +44,13 @@ pub async fn run(desk: &Desk, out: &Output) -> Result<Exit> {
         }
     }
     progress.finish_and_clear();
-    out.result(&json!({ "ok": exit == Exit::Done, "checks": Value::Array(results) }), || table(&rows));
+    let mut result = json!({ "ok": exit == Exit::Done, "checks": Value::Array(results) });
+    if let Some(warning) = desk.memos().holiday_warning().await? {
+        let message = warning.message(out.language);
+        out.note(&message);
+        result["warnings"] = json!([message]);
+    }
+    out.result(&result, || table(&rows));
     Ok(exit)
 }
 

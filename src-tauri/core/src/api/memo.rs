@@ -10,8 +10,8 @@ use super::{
     Nothing, Table,
 };
 use crate::{
-    Desk,
-    memo::{Cursor, ExportFormat, MemoChange, MemoId, MemoView, NewMemo, UndoId},
+    Desk, Encoding,
+    memo::{Cursor, ExportFormat, ImportOptions, MemoChange, MemoId, MemoView, NewMemo, UndoId},
 };
 
 #[derive(Deserialize, TS)]
@@ -54,6 +54,7 @@ struct Undo {
 #[derive(Deserialize, TS)]
 struct Import {
     file: PathBuf,
+    encoding: Option<Encoding>,
 }
 
 #[derive(Deserialize, TS)]
@@ -94,8 +95,14 @@ pub(super) fn add_to(table: &mut Table<Desk>) {
         async |desk, _: Nothing| desk.memos().empty_trash().await,
     );
     table.add("memo_import", Local, "Imports a file of memos", async |desk, it: Import| {
-        desk.memos().import(&it.file).await
+        desk.memos().import_with(&it.file, ImportOptions { encoding: it.encoding, dry_run: false }).await
     });
+    table.add(
+        "memo_import_sample",
+        Local,
+        "Some lines of a file, to judge its encoding",
+        async |desk, it: Import| desk.memos().import_sample(&it.file, it.encoding).await,
+    );
     table.add(
         "memo_export",
         Local,

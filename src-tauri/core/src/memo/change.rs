@@ -1,12 +1,11 @@
 //! What the user does to a memo: edit, finish, snooze, trash, and undo any of it.
 
 use jiff::{SignedDuration, ZonedDateTime, civil::Time};
-use rusqlite::OptionalExtension;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{
-    Memo, MemoContext, MemoId, Memos, Timing,
+    Memo, MemoContext, MemoId, Memos, Timing, UndoId,
     category::{Category, Learned},
     fault::MemoFault,
     firing,
@@ -14,13 +13,13 @@ use super::{
     record::{Record, check_content},
     reminder::Reminder,
     time::{Schedule, instant},
+    undo,
 };
 use crate::{
     Moment, Result, outbox,
     store::{Topic, Tx},
 };
 
-const UNDOS_KEPT: i64 = 100;
 const LONGEST_SNOOZE_MINUTES: u32 = 366 * 24 * 60;
 
 #[derive(Debug, Clone, Deserialize, TS)]
@@ -54,10 +53,6 @@ pub enum MemoChange {
     Restore,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[ts(export, export_to = "memos/")]
-pub struct UndoId(i64);
-
 #[derive(Debug, Clone, Serialize, TS)]
 #[ts(export, export_to = "memos/")]
 pub struct ChangedMemo {
@@ -72,30 +67,15 @@ impl Memos {
         self.context
             .store
             .write(move |tx| {
-                let before = Record::load(tx, id)?;
+                let stored = Record::load(tx, id)?;
+                let mut before = stored.clone();
+                // The user acts by the clock that they see.
+                firing::trust_clock(tx, &mut before, context.moment())?;
                 let mut record = before.clone();
                 apply(change, &mut record, &context, &*memos.learned(tx)?)?;
-                let undo = (record != before).then(|| keep_for_undo(tx, &before)).transpose()?;
-                save(tx, &before, &record, &context)?;
+                let undo = (record != before).then(|| undo::keep(tx, &before, &record)).transpose()?;
+                save(tx, &stored, &record, &context)?;
                 Ok(ChangedMemo { memo: record.show(tx, &context)?, undo })
-            })
-            .await
-    }
-
-    /// Puts a memo back as it was before that change, or before the latest one.
-    pub async fn undo(&self, change: Option<UndoId>) -> Result<Memo> {
-        let context = self.memo_context().await?;
-        self.context
-            .store
-            .write(move |tx| {
-                let sql = "DELETE FROM memo_undo WHERE id = coalesce(?1, (SELECT max(id) FROM memo_undo))
-                    RETURNING record";
-                let json = tx.query_row(sql, [change.map(|id| id.0)], |row| row.get(0)).optional()?;
-                let mut earlier: Record = serde_json::from_value(json.ok_or(MemoFault::NothingToUndo)?)?;
-                let present = Record::load(tx, earlier.id)?;
-                earlier.awaits_model &= present.awaits_model;
-                save(tx, &present, &earlier, &context)?;
-                earlier.show(tx, &context)
             })
             .await
     }
@@ -131,22 +111,7 @@ pub(super) fn save(tx: &Tx, before: &Record, after: &Record, context: &MemoConte
         return Ok(());
     }
     after.update(tx, before)?;
-    let due = |record: &Record| record.live_reminder().and_then(Reminder::due);
-    if before.content != after.content || due(before) != due(after) {
-        outbox::cancel(tx, &after.subject())?;
-        // A channel that has not had this occurrence yet still gets it, in its new wording.
-        if let Some(due) = due(after) {
-            firing::announce(tx, after, due, context)?;
-        }
-    }
-    Ok(())
-}
-
-fn keep_for_undo(tx: &Tx, record: &Record) -> Result<UndoId> {
-    let sql = "INSERT INTO memo_undo (memo, record) VALUES (?1, ?2) RETURNING id";
-    let id: i64 = tx.query_row(sql, (record.id, serde_json::to_string(record)?), |row| row.get(0))?;
-    tx.execute("DELETE FROM memo_undo WHERE id <= ?1", [id - UNDOS_KEPT])?;
-    Ok(UndoId(id))
+    firing::withdraw_outdated(tx, before, after, context)
 }
 
 fn apply(change: MemoChange, record: &mut Record, context: &MemoContext, learned: &Learned) -> Result<()> {

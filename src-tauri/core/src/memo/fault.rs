@@ -16,6 +16,8 @@ pub(super) enum MemoFault {
     NeverFires,
     BadSnooze { most: u32 },
     NothingToUndo,
+    ChangedSince,
+    NoHolidays { year: i16 },
 }
 
 impl Fault for MemoFault {

@@ -3,7 +3,11 @@
 use jiff::{SignedDuration, tz::TimeZone};
 use rusqlite::Connection;
 
-use super::{Memo, MemoContext, Memos, record::Record};
+use super::{
+    Memo, MemoContext, Memos,
+    record::Record,
+    reminder::{CLOCK_SLACK, Reminder},
+};
 use crate::{
     Language, Moment, Result, Route, Screen,
     context::Context,
@@ -28,14 +32,14 @@ pub(super) struct LastTick {
 }
 
 impl Memos {
-    /// Runs every second, before the outbox delivers. While nothing is due or changed, it is one small read.
+    /// Runs before the outbox delivers. While nothing is due or changed, it is one small read.
     pub(crate) async fn tick(&self) -> Result<()> {
         let Context { store, clock, .. } = &self.context;
         let mut last = self.last_tick.lock().await;
         let now = clock.now();
         let look = move |db: &Connection| {
             let refining = db.prepare_cached("SELECT 1 FROM memos WHERE awaits_model")?.exists([])?;
-            Ok((latest_change(db)?, refining || is_any_due(db, now)?))
+            Ok((latest_change(db)?, refining || is_any_due(db, now)? || is_any_ahead(db, now)?))
         };
         let (change, has_work) = store.read(look).await?;
         if !has_work && last.stamp == Some((clock.zone(), change)) {
@@ -45,6 +49,10 @@ impl Memos {
         self.realign(&context, &mut last.alignment).await?;
         last.stamp = Some((context.now.time_zone().clone(), change));
         let now = context.moment();
+        while store.read(move |db| is_any_ahead(db, now)).await? {
+            let context = context.clone();
+            store.write(move |tx| rewind_batch(tx, &context)).await?;
+        }
         while store.read(move |db| is_any_due(db, now)).await? {
             let context = context.clone();
             store.write(move |tx| fire_batch(tx, &context)).await?;
@@ -118,6 +126,48 @@ fn is_any_due(db: &Connection, now: Moment) -> Result<bool> {
     Ok(db.prepare_cached("SELECT 1 FROM memos WHERE wake_at <= ?1")?.exists([now])?)
 }
 
+/// Whether the clock has been set back past a firing.
+fn is_any_ahead(db: &Connection, now: Moment) -> Result<bool> {
+    Ok(db.prepare_cached("SELECT 1 FROM memos WHERE fired_at > ?1")?.exists([now.plus(CLOCK_SLACK)])?)
+}
+
+fn rewind_batch(tx: &Tx, context: &MemoContext) -> Result<()> {
+    let later = context.moment().plus(CLOCK_SLACK);
+    for before in Record::select(tx, "WHERE fired_at > ?1 LIMIT ?2", (later, BATCH))? {
+        let mut record = before.clone();
+        record.reminder.iter_mut().for_each(|reminder| reminder.rewind(&context.now, context.calendar()));
+        record.update(tx, &before)?;
+        withdraw_outdated(tx, &before, &record, context)?;
+    }
+    Ok(())
+}
+
+/// Withdraws what the outbox still holds of a memo's old text or time.
+pub(super) fn withdraw_outdated(
+    tx: &Tx,
+    before: &Record,
+    after: &Record,
+    context: &MemoContext,
+) -> Result<()> {
+    let due = |record: &Record| record.live_reminder().and_then(Reminder::due);
+    if before.content != after.content || due(before) != due(after) {
+        outbox::cancel(tx, &after.subject())?;
+        // A channel that has not had this occurrence yet still gets it, in its new wording.
+        if let Some(due) = due(after) {
+            announce(tx, after, due, context)?;
+        }
+    }
+    Ok(())
+}
+
+/// Lets what was sent while the clock was ahead be sent again at its true time.
+pub(super) fn trust_clock(tx: &Tx, record: &mut Record, now: Moment) -> Result<()> {
+    if record.reminder.as_mut().is_some_and(Reminder::trust_clock) {
+        outbox::forget_since(tx, &record.subject(), now)?;
+    }
+    Ok(())
+}
+
 /// One transaction moves a reminder on and enqueues it, so that no crash or second process can double or lose it.
 fn fire_batch(tx: &Tx, context: &MemoContext) -> Result<()> {
     let minutes = context.settings.memo.repeat_until_done_minutes;
@@ -125,8 +175,12 @@ fn fire_batch(tx: &Tx, context: &MemoContext) -> Result<()> {
     let rest = "WHERE wake_at <= ?1 ORDER BY wake_at LIMIT ?2";
     for before in Record::select(tx, rest, (context.moment(), BATCH))? {
         let mut record = before.clone();
-        let fired =
-            record.reminder.as_mut().and_then(|it| it.fire(&context.now, context.calendar(), nag_every));
+        let resumed = record.reminder.as_mut().is_some_and(|reminder| reminder.resume(context.moment()));
+        trust_clock(tx, &mut record, context.moment())?;
+        let fired = record.reminder.as_mut().and_then(|reminder| {
+            // The rewind withdrew what had not gone out, and the outbox ignores what had.
+            reminder.fire(&context.now, context.calendar(), nag_every).or(reminder.due().filter(|_| resumed))
+        });
         record.update(tx, &before)?;
         if let Some(occurrence) = fired {
             // An earlier occurrence that never went out is superseded by this one.

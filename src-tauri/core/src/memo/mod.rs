@@ -13,10 +13,12 @@ pub mod reading;
 mod record;
 mod refine;
 mod reminder;
+mod restore;
 #[cfg(test)]
 mod tests;
 pub mod time;
 mod transfer;
+mod undo;
 mod view;
 
 use std::sync::{Arc, Mutex};
@@ -24,18 +26,20 @@ use std::sync::{Arc, Mutex};
 pub use answer::Answer;
 pub use capture::{NewMemo, Reader, Timing};
 use category::Learned;
-pub use change::{ChangedMemo, MemoChange, UndoId};
+pub use change::{ChangedMemo, MemoChange};
 pub use filter::{Cursor, Status};
 use jiff::ZonedDateTime;
 pub use lists::{Listing, MemoCounts, MemoPage, MemoView};
 use reading::Preferences;
 pub use record::{MemoId, Refinement};
+pub(crate) use restore::keep_delivered;
 use rusqlite::Connection;
 use time::Calendar;
-pub use transfer::{ExportFormat, Imported};
+pub use transfer::{ExportFormat, ImportOptions, Imported};
+pub use undo::UndoId;
 pub use view::{Memo, MemoReminder};
 
-use crate::{Moment, Result, context::Context, services::Services, settings::Settings};
+use crate::{Error, Moment, Result, context::Context, services::Services, settings::Settings};
 
 #[derive(Clone)]
 pub struct Memos {
@@ -57,6 +61,15 @@ struct MemoContext {
 impl Memos {
     pub(crate) fn new(context: Context, services: Services) -> Self {
         Self { context, services, lessons: Arc::default(), last_tick: Arc::default() }
+    }
+
+    /// Names a year whose holidays no table has: this one, or from 1 December the next.
+    pub async fn holiday_warning(&self) -> Result<Option<Error>> {
+        let context = self.memo_context().await?;
+        let year = context.now.year();
+        let missing = (year..=year + i16::from(context.now.month() == 12))
+            .find(|year| !context.calendar().knows(*year));
+        Ok(missing.map(|year| fault::MemoFault::NoHolidays { year }.into()))
     }
 
     async fn memo_context(&self) -> Result<MemoContext> {

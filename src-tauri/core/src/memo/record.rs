@@ -85,9 +85,8 @@ impl Record {
         self.reminder.as_ref().filter(|_| self.is_pending())
     }
 
-    /// Names this memo in the outbox.
     pub(super) fn subject(&self) -> String {
-        format!("memo:{}", self.id)
+        self.id.subject()
     }
 
     pub(super) fn from_row(row: &Row) -> Result<Self> {
@@ -121,8 +120,8 @@ impl Record {
     pub(super) fn insert(&mut self, tx: &Tx) -> Result<()> {
         let sql =
             "INSERT INTO memos (id, content, category, created_at, done_at, trashed_at, link, corrected_at,
-                timed_by_user, awaits_model, refinement, reminder, repeats, wake_at, due_at, listed_at)
-            VALUES (nullif(?1, 0), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16)";
+                timed_by_user, awaits_model, refinement, reminder, repeats, wake_at, due_at, listed_at, fired_at)
+            VALUES (nullif(?1, 0), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17)";
         self.bind(tx, sql)?;
         self.id = MemoId(tx.last_insert_rowid());
         self.index(tx)
@@ -131,8 +130,8 @@ impl Record {
     /// Stores the changes since `before`, and reports them.
     pub(super) fn update(&self, tx: &Tx, before: &Self) -> Result<()> {
         let sql = "UPDATE memos SET (content, category, created_at, done_at, trashed_at, link, corrected_at,
-                timed_by_user, awaits_model, refinement, reminder, repeats, wake_at, due_at, listed_at)
-            = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16) WHERE id = ?1";
+                timed_by_user, awaits_model, refinement, reminder, repeats, wake_at, due_at, listed_at, fired_at)
+            = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17) WHERE id = ?1";
         self.bind(tx, sql)?;
         if self.content != before.content {
             tx.execute("DELETE FROM memo_search WHERE rowid = ?1", [self.id])?;
@@ -143,7 +142,7 @@ impl Record {
 
     fn bind(&self, tx: &Tx, sql: &str) -> Result<()> {
         let live = self.live_reminder();
-        tx.prepare_cached(sql)?.execute((
+        tx.prepare_cached(sql)?.execute(rusqlite::params![
             self.id,
             &self.content,
             self.category,
@@ -160,7 +159,8 @@ impl Record {
             live.and_then(Reminder::wake_at),
             live.and_then(Reminder::due),
             self.reminder.as_ref().map(Reminder::listed_at),
-        ))?;
+            live.and_then(Reminder::fired_at),
+        ])?;
         Ok(())
     }
 
@@ -195,6 +195,11 @@ fn from_json<T: DeserializeOwned>(row: &Row, column: usize) -> Result<Option<T>>
 }
 
 impl MemoId {
+    /// Names this memo in the outbox.
+    pub(super) fn subject(self) -> String {
+        format!("memo:{self}")
+    }
+
     /// Names the persona's line in the outbox, apart from the reminder, whose delivery the memo shows.
     pub(super) fn reply_subject(self) -> String {
         format!("memo-reply:{self}")

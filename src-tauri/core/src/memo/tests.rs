@@ -1,6 +1,7 @@
 //! Memos from capture to delivery, with a clock that the tests move.
 
 mod changes;
+mod clock;
 mod delivery;
 mod lists;
 
@@ -70,6 +71,7 @@ impl App {
 
     async fn tick(&self) {
         self.memos.tick().await.unwrap();
+        self.outbox.notice_clock().await.unwrap();
         self.outbox.send_native(self.desktop.clone()).await.unwrap();
         self.outbox.send_feishu(true).await.unwrap();
     }

@@ -1,6 +1,8 @@
 //! What features put in the outbox, take out of it and read from it, inside their own transactions.
 
-use rusqlite::Connection;
+use std::collections::HashSet;
+
+use rusqlite::{Connection, params_from_iter, types::Value};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -108,6 +110,43 @@ pub(crate) fn cancel(tx: &Tx, subject: &str) -> Result<()> {
 pub(crate) fn forget(tx: &Tx, subject: &str) -> Result<()> {
     tx.prepare_cached("DELETE FROM deliveries WHERE subject = ?1")?.execute([subject])?;
     Ok(())
+}
+
+/// Forgets what was sent about `subject` at `time` or later, so that it can be sent again.
+pub(crate) fn forget_since(tx: &Tx, subject: &str, time: Moment) -> Result<()> {
+    tx.prepare_cached("DELETE FROM deliveries WHERE subject = ?1 AND last_try >= ?2")?
+        .execute((subject, time))?;
+    Ok(())
+}
+
+/// Marks as sent in `restored` what `replaced` has sent: the messages that both hold, and all about `subjects`.
+pub(crate) fn carry_over(
+    replaced: &Connection,
+    restored: &Connection,
+    subjects: &HashSet<String>,
+) -> Result<()> {
+    const COLUMNS: &str = "subject, key, channel, due, title, body, route, actionable, only_in_background, state, last_try, late";
+    let tx = restored.unchecked_transaction()?;
+    {
+        let mut is_held = tx
+            .prepare("SELECT 1 FROM deliveries WHERE key = ?1 AND channel = ?2 AND due = ?3 AND body = ?4")?;
+        let mut put = tx.prepare(&format!(
+            "INSERT INTO deliveries ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+            SET state = 'sent', next_try = NULL, error = NULL, last_try = excluded.last_try, late = excluded.late"
+        ))?;
+        let mut sent = replaced
+            .prepare(&format!("SELECT {COLUMNS} FROM deliveries WHERE state = 'sent' ORDER BY id"))?;
+        let mut rows = sent.query([])?;
+        while let Some(row) = rows.next()? {
+            let values: Vec<Value> = (0..12).map(|column| row.get(column)).collect::<Result<_, _>>()?;
+            if subjects.contains(&row.get::<_, String>(0)?)
+                || is_held.exists((&values[1], &values[2], &values[3], &values[5]))?
+            {
+                put.execute(params_from_iter(values))?;
+            }
+        }
+    }
+    Ok(tx.commit()?)
 }
 
 /// Tries again at once what has failed or is backing off.

@@ -1,12 +1,14 @@
 //! Durable delivery to native notifications and Feishu. It knows no feature.
 //!
 //! Each channel has one sender at a time, across processes. A row stays due until its outcome is recorded,
-//! so a sender that dies in mid-send leaves it to the next one.
+//! so a sender that dies in mid-send leaves it to the next one. A sender that cannot record an outcome, as on a full
+//! disk, sends nothing more until it can.
 
 mod message;
 mod notice;
 mod outgoing;
 mod queue;
+mod receipt;
 #[cfg(test)]
 pub(crate) mod tests;
 
@@ -14,20 +16,21 @@ use std::{sync::Arc, time::Duration};
 
 use jiff::SignedDuration;
 pub use message::{Channel, Delivery, DeliveryState};
-pub(crate) use message::{Message, cancel, deliveries, enqueue, forget, resend};
+pub(crate) use message::{Message, cancel, carry_over, deliveries, enqueue, forget, forget_since, resend};
 pub use notice::{Notice, Notifier};
 use outgoing::Outgoing;
-use queue::Attempt;
 pub use queue::Tally;
+use queue::{Attempt, Queued};
 use tokio::sync::Mutex;
 
 use crate::{
-    Moment, Result,
+    Error, Moment, Result,
     context::Context,
     services::{
         Services,
         feishu::{Bot, Outcome, Refusal},
     },
+    sync::lock,
 };
 
 /// A bot takes five messages a second.
@@ -42,6 +45,16 @@ pub struct Outbox {
     context: Context,
     services: Services,
     setup: Arc<Mutex<SeenSetup>>,
+    /// For each channel.
+    troubles: Arc<[std::sync::Mutex<Trouble>; 2]>,
+}
+
+#[derive(Default)]
+struct Trouble {
+    /// An attempt that was made and could not be recorded.
+    unrecorded: Option<(Vec<Queued>, Attempt)>,
+    /// Why the latest sender that a tick started had to stop.
+    failure: Option<Error>,
 }
 
 /// What this process last learned of Feishu's set-up, which spares the keyring a question every second.
@@ -59,12 +72,13 @@ enum Sender {
 
 impl Outbox {
     pub(crate) fn new(context: Context, services: Services) -> Self {
-        Self { context, services, setup: Arc::default() }
+        Self { context, services, setup: Arc::default(), troubles: Arc::default() }
     }
 
-    /// Runs every second: starts sending what is due, and returns. Without a notifier, native deliveries are
-    /// left to the app.
+    /// Starts sending what is due, and returns. Without a notifier, native deliveries are left to the app.
+    /// The error may be that of a sender which an earlier tick started.
     pub(crate) async fn tick(&self, notifier: Option<Arc<dyn Notifier>>) -> Result<()> {
+        self.notice_clock().await?;
         let now = self.context.clock.now();
         let (native, feishu, failures) = (self.context.store)
             .read(move |db| {
@@ -72,18 +86,37 @@ impl Outbox {
                 Ok((is_due(Channel::Native)?, is_due(Channel::Feishu)?, queue::has_failures(db, now)?))
             })
             .await?;
-        let report = |outcome: Result<()>| {
-            if let Err(error) = outcome {
-                tracing::warn!(%error, "delivery stopped, to go on at the next tick");
+        let mut failure = None;
+        for (channel, has_work) in [(Channel::Native, native), (Channel::Feishu, feishu || failures)] {
+            if !has_work {
+                self.trouble(channel).failure = None;
+                continue;
             }
-        };
-        if native && let Some(notifier) = notifier {
-            let outbox = self.clone();
-            tokio::spawn(async move { report(outbox.send_native(notifier).await) });
+            failure = failure.or(self.trouble(channel).failure.clone());
+            let (outbox, notifier) = (self.clone(), notifier.clone());
+            tokio::spawn(async move {
+                let outcome = match (channel, notifier) {
+                    (Channel::Native, Some(notifier)) => outbox.send_native(notifier).await,
+                    (Channel::Native, None) => Ok(()),
+                    (Channel::Feishu, _) => outbox.send_feishu(feishu).await,
+                };
+                outbox.trouble(channel).failure = outcome.err();
+            });
         }
-        if feishu || failures {
-            let outbox = self.clone();
-            tokio::spawn(async move { report(outbox.send_feishu(feishu).await) });
+        failure.map_or(Ok(()), Err)
+    }
+
+    fn trouble(&self, channel: Channel) -> std::sync::MutexGuard<'_, Trouble> {
+        lock(&self.troubles[channel as usize])
+    }
+
+    /// Keeps messages from waiting for a time that a wrong clock gave them.
+    pub(crate) async fn notice_clock(&self) -> Result<()> {
+        let (store, now) = (&self.context.store, self.context.clock.now());
+        for channel in [Channel::Native, Channel::Feishu] {
+            if store.read(move |db| queue::is_any_ahead(db, channel, now)).await? {
+                store.write(move |tx| queue::bring_forward(tx, channel, now)).await?;
+            }
         }
         Ok(())
     }
@@ -106,6 +139,7 @@ impl Outbox {
     pub(crate) async fn pass(&self) -> Result<Tally> {
         let (clock, store) = (&self.context.clock, &self.context.store);
         let start = clock.now();
+        self.notice_clock().await?;
         let set_up = self.is_feishu_set_up().await?;
         loop {
             self.send_feishu(true).await?;
@@ -168,20 +202,39 @@ impl Outbox {
         }
         let Some(lease) = store.claim(format!("outbox:{}", channel.name())).await? else { return Ok(()) };
         let language = self.context.settings().await?.general.language();
+        let unrecorded = self.trouble(channel).unrecorded.take();
+        if let Some((rows, attempt)) = unrecorded {
+            self.record(channel, rows, attempt).await?;
+        }
+        receipt::redeem(store, clock.now()).await?;
         loop {
             // Read afresh for each send, so that what was cancelled meanwhile does not go out.
             let now = clock.now();
             let due = store.read(move |db| queue::due(db, channel, now)).await?;
-            let count = due.len();
             let Some(outgoing) = Outgoing::pack(due, channel, &clock.zoned(), language) else { break };
             let attempt = sender.send(&outgoing).await?;
-            let (more, now) = (outgoing.rows.len() < count, clock.now());
-            store.write(move |tx| queue::record(tx, &outgoing.rows, &attempt, now)).await?;
-            if more && channel == Channel::Feishu {
+            self.record(channel, outgoing.rows, attempt).await?;
+            let next = store.read(move |db| queue::next_try(db, channel)).await?;
+            if channel == Channel::Feishu && next.is_some_and(|next| next <= clock.now()) {
                 tokio::time::sleep(FEISHU_PACE).await;
             }
         }
         lease.release().await
+    }
+
+    async fn record(&self, channel: Channel, rows: Vec<Queued>, attempt: Attempt) -> Result<()> {
+        let (store, now) = (&self.context.store, self.context.clock.now());
+        let kept = (rows.clone(), attempt.clone());
+        let recorded = store.write(move |tx| queue::record(tx, &kept.0, &kept.1, now)).await;
+        if recorded.is_err() {
+            if matches!(attempt, Attempt::Sent { .. })
+                && let Err(error) = receipt::leave(store, &rows)
+            {
+                tracing::warn!(%error, "only this process knows that a message was sent");
+            }
+            self.trouble(channel).unrecorded = Some((rows, attempt));
+        }
+        recorded
     }
 }
 

@@ -5,10 +5,10 @@ use jiff::{SignedDuration, ZonedDateTime};
 use super::{Channel, Notice, queue::Queued};
 use crate::{Language, Moment, Route, Screen, services::feishu, text::is_ideograph};
 
-const LATE_AFTER: SignedDuration = SignedDuration::from_mins(5);
+pub(super) const LATE_AFTER: SignedDuration = SignedDuration::from_mins(5);
 const SMALLEST_DIGEST: usize = 4;
 const LINES_IN_A_NOTICE: usize = 5;
-const LONGEST_LINE: usize = 200;
+pub(super) const LONGEST_LINE: usize = 200;
 const LONGEST_NOTICE: usize = 500;
 /// Kept free in a Feishu message for the digest's heading or the late mark.
 const MARGIN: usize = 200;

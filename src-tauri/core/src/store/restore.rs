@@ -19,6 +19,9 @@ use crate::{Error, Result};
 /// Long enough for an app that is restarting to let go of the folder.
 const RESTART_WAIT: Duration = Duration::from_secs(5);
 
+/// Takes from the replaced database into the restored one what must outlive a restore.
+pub(crate) type CarryOver = fn(replaced: &Connection, restored: &Connection) -> Result<()>;
+
 fn staged_in(folder: &Path) -> PathBuf {
     backup::backups_in(folder).join("restore-at-next-start")
 }
@@ -38,14 +41,14 @@ fn bring_in(file: &Path, target: &Path) -> Result<()> {
 }
 
 /// Restores `file` now, and gives the place of the database that it replaced. Blocks.
-pub(crate) fn restore(folder: &Path, file: &Path) -> Result<Option<PathBuf>> {
+pub(crate) fn restore(folder: &Path, file: &Path, carry_over: CarryOver) -> Result<Option<PathBuf>> {
     let _opening = locks::wait_for(folder, "opening")?;
     let _alone = FolderLock::alone(folder, Duration::ZERO)?;
     let backups = backup::backups_in(folder);
     let checked = fs::create_dir_all(&backups).and_then(|()| Unfinished::inside(&backups));
     let checked = checked.map_err(|cause| Error::writing(&backups, &cause))?;
     bring_in(file, &checked.path())?;
-    swap(folder, &checked.path())
+    swap(folder, &checked.path(), carry_over)
 }
 
 /// Sets `file` aside for [`finish_staged`], since a running app cannot replace its own database. Blocks.
@@ -54,22 +57,31 @@ pub(crate) fn stage(folder: &Path, file: &Path) -> Result<()> {
 }
 
 /// Restores a staged file, if there is one. It is tried once, so that it cannot strike weeks later. Blocks.
-pub(crate) fn finish_staged(folder: &Path) -> Result<bool> {
+pub(crate) fn finish_staged(folder: &Path, carry_over: CarryOver) -> Result<bool> {
     let staged = staged_in(folder);
     if !staged.exists() {
         return Ok(false);
     }
     let _opening = locks::wait_for(folder, "opening")?;
-    let outcome = FolderLock::alone(folder, RESTART_WAIT).and_then(|_alone| swap(folder, &staged));
+    let outcome =
+        FolderLock::alone(folder, RESTART_WAIT).and_then(|_alone| swap(folder, &staged, carry_over));
     let _gone_if_restored = fs::remove_file(&staged);
     outcome.map(|_| true)
 }
 
-fn swap(folder: &Path, checked: &Path) -> Result<Option<PathBuf>> {
+fn swap(folder: &Path, checked: &Path, carry_over: CarryOver) -> Result<Option<PathBuf>> {
     let database = folder.join(open::FILE_NAME);
     let kept = database.exists().then(|| BackupKind::Replaced.unused_path(folder));
     if let Some(kept) = &kept {
         keep(&database, kept)?;
+        let carried = backup::open_copy(&database)
+            .and_then(|replaced| carry_over(&replaced, &Connection::open(checked)?));
+        match carried {
+            Err(error) if matches!(error.fault(), Some(StoreFault::DiskFull)) => return Err(error),
+            // A database that cannot be read is the usual reason for a restore, and must not prevent one.
+            Err(error) => tracing::warn!(%error, "nothing was carried over from the replaced database"),
+            Ok(()) => {}
+        }
     }
     // The old log must never be replayed into the restored file.
     for file in ["-wal", "-shm", "-journal"]

@@ -9,6 +9,7 @@ import type { Check } from "./services/Check";
 import type { Comparison } from "./research/Comparison";
 import type { ConfigOffer } from "./review/ConfigOffer";
 import type { Decision } from "./review/Decision";
+import type { Decoded } from "./Decoded";
 import type { DeskError } from "./DeskError";
 import type { Encoding } from "./Encoding";
 import type { ExportFormat } from "./research/ExportFormat";
@@ -88,7 +89,9 @@ export interface CoreCommands {
   /** One memo */
   memo_get: { input: { id: MemoId, }; output: Memo };
   /** Imports a file of memos */
-  memo_import: { input: { file: string, }; output: MemosImported };
+  memo_import: { input: { file: string, encoding: Encoding | null, }; output: MemosImported };
+  /** Some lines of a file, to judge its encoding */
+  memo_import_sample: { input: { file: string, encoding: Encoding | null, }; output: Decoded };
   /** One page of a list of memos */
   memo_page: { input: { view: MemoView, after: MemoCursor | null, }; output: MemoPage };
   /** Sends a failed reminder again */

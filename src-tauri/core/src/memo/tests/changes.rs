@@ -124,3 +124,29 @@ async fn bad_requests_change_nothing() {
     }
     assert_eq!(app.view(MemoView::Upcoming).await, ["明天9点开会"]);
 }
+
+#[tokio::test]
+async fn undo_leaves_what_was_changed_since() {
+    let app = App::new();
+    let id = app.add("明天9点开会").await;
+    let undoable = async |change| app.memos.change(id, change).await.unwrap().undo;
+    let edit = |content: Option<&str>, category| MemoChange::Edit {
+        content: content.map(Into::into),
+        category,
+        timing: None,
+    };
+    let filed = undoable(edit(None, Some(Category::Idea))).await;
+    let rewritten = undoable(edit(Some("明天9点开周会"), None)).await;
+    app.sent_at("2026-05-21 09:00").await;
+    let memo = app.memos.undo(filed).await.unwrap();
+    assert_eq!((memo.content.as_str(), memo.category), ("明天9点开周会", Category::Work));
+    assert!(memo.reminder.unwrap().due, "it has fired since");
+
+    app.rewrite(id, "明天9点开月会").await;
+    assert_eq!(app.memos.undo(rewritten).await.unwrap_err().code, "memo.changed_since");
+    assert_eq!(app.memos.undo(None).await.unwrap().content, "明天9点开周会");
+    // As a change that an earlier release recorded.
+    let forget = |tx: &crate::store::Tx| Ok(tx.execute("UPDATE memo_undo SET changed = NULL", [])?);
+    app.memos.context.store.write(forget).await.unwrap();
+    assert_eq!(app.memos.undo(rewritten).await.unwrap().content, "明天9点开会");
+}

@@ -95,11 +95,14 @@ impl Memos {
     }
 
     async fn write_files(&self, files: Vec<(ExportFormat, PathBuf)>) -> Result<usize> {
+        let store = self.context.store.clone();
         self.query(move |db, context| {
             let records = Record::select(db, EXPORTED, [])?;
             for (format, path) in files {
-                std::fs::write(&path, format.write(&records, context)?)
-                    .map_err(|cause| Error::writing(&path, &cause))?;
+                let text = format.write(&records, context)?;
+                store.write_file(&path, |file| {
+                    file.write_all(text.as_bytes()).map_err(|cause| Error::writing(&path, &cause))
+                })?;
             }
             Ok(records.len())
         })

@@ -1,6 +1,6 @@
-//! Adds a file's memos: all of them or, if any line is bad, none.
+//! Reads a file into memos. If any line is bad, none is saved.
 
-use std::{collections::HashMap, fs::File, io::Read, path::Path};
+use std::{fs::File, io::Read, path::Path};
 
 use jiff::SignedDuration;
 use serde::Serialize;
@@ -8,12 +8,12 @@ use ts_rs::TS;
 
 use super::{
     FileFault, json, markdown,
-    row::{Entry, Field, Row},
+    row::{Entry, Row, Rows},
     table,
     timestamp::Timestamps,
 };
 use crate::{
-    Error, Moment, Result, encoding,
+    Decoded, Encoding, Error, Moment, Result,
     memo::{
         MemoContext, Memos,
         category::Learned,
@@ -22,10 +22,21 @@ use crate::{
         reminder::Reminder,
         time::{Schedule, instant},
     },
-    store::{Topic, Tx},
 };
 
 const LARGEST_FILE_MB: u64 = 100;
+const SAMPLE_CHARACTERS: usize = 600;
+/// How spreadsheets, word processors and PDF start.
+const OTHER_FORMATS: [&[u8]; 3] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-"];
+
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct ImportOptions {
+    /// In place of a guess.
+    pub encoding: Option<Encoding>,
+    /// Gives the same counts and notes, and saves nothing.
+    pub dry_run: bool,
+}
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
 #[ts(export, export_to = "memos/", rename = "MemosImported")]
@@ -41,16 +52,36 @@ pub struct Imported {
 
 impl Memos {
     pub async fn import(&self, path: &Path) -> Result<Imported> {
+        self.import_with(path, ImportOptions::default()).await
+    }
+
+    pub async fn import_with(&self, path: &Path, options: ImportOptions) -> Result<Imported> {
         let (context, memos, path) = (self.memo_context().await?, self.clone(), path.to_owned());
         let learned = self.context.store.read(move |db| memos.learned(db)).await?;
-        let (records, notes) =
-            tokio::task::spawn_blocking(move || prepare(rows(&path)?, &context, &learned)).await??;
-        self.context.store.write(move |tx| Ok(Imported { notes, ..store(tx, records)? })).await
+        let prepare = move || -> Result<_> {
+            let Decoded { text, guess } = decode(&path, options.encoding)?;
+            let (records, mut notes) = prepare(rows(&path, text, &context)?, &context, &learned)?;
+            notes.splice(..0, guess.map(|guess| guess.message(context.preferences.language)));
+            Ok((records, notes))
+        };
+        let (records, notes) = tokio::task::spawn_blocking(prepare).await??;
+        Ok(Imported { notes, ..self.save_new(records, options.dry_run).await? })
+    }
+
+    /// Some of a file's text, by which a person can judge its encoding: the first lines that are not plain ASCII.
+    pub(crate) async fn import_sample(&self, path: &Path, encoding: Option<Encoding>) -> Result<Decoded> {
+        let path = path.to_owned();
+        let sample = move || -> Result<Decoded> {
+            let Decoded { text, guess } = decode(&path, encoding)?;
+            let all_are_ascii = text.is_ascii();
+            let telling = text.split_inclusive('\n').filter(|line| all_are_ascii || !line.is_ascii());
+            Ok(Decoded { text: telling.flat_map(str::chars).take(SAMPLE_CHARACTERS).collect(), guess })
+        };
+        tokio::task::spawn_blocking(sample).await?
     }
 }
 
-/// The file's memos, and how many lines of other text it has.
-fn rows(path: &Path) -> Result<(Vec<Row>, usize)> {
+fn decode(path: &Path, encoding: Option<Encoding>) -> Result<Decoded> {
     let unreadable = |cause| Error::reading(path, &cause);
     let (file, most, mut bytes) = (File::open(path).map_err(unreadable)?, LARGEST_FILE_MB << 20, Vec::new());
     // A pipe has no size to ask for, so the reading is capped too.
@@ -59,30 +90,46 @@ fn rows(path: &Path) -> Result<(Vec<Row>, usize)> {
     {
         return Err(FileFault::TooLarge { limit_mb: LARGEST_FILE_MB }.into());
     }
-    let text = encoding::decode(&bytes, None).replace("\r\n", "\n").replace('\r', "\n");
-    let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
-    if text.contains('\0') {
+    if OTHER_FORMATS.iter().any(|start| bytes.starts_with(start)) {
         return Err(FileFault::NotText.into());
     }
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let reader = match extension.as_str() {
-        _ if json::start(text).is_some() => json::rows,
-        _ if table::header(text).is_some_and(|header| header.named_columns() > 1) => table::rows,
-        "json" | "jsonl" => json::rows,
-        "csv" | "tsv" => table::rows,
-        _ => return Ok(markdown::rows(text)?),
-    };
-    Ok((reader(text)?, 0))
+    Decoded::from_bytes(&path.display().to_string(), &bytes, encoding)
 }
 
+fn rows(path: &Path, text: String, context: &MemoContext) -> Result<Rows, FileFault> {
+    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+    let (extension, header) =
+        (path.extension().unwrap_or_default().to_string_lossy().to_lowercase(), table::header(text));
+    match extension.as_str() {
+        _ if json::start(text).is_some() => json::rows(text),
+        _ if header.as_ref().is_some_and(|header| header.own_columns() > 1) => table::rows(text),
+        "json" | "jsonl" => json::rows(text),
+        "csv" | "tsv" => table::rows(text),
+        _ => {
+            let preferences = &context.preferences;
+            let times =
+                Timestamps::new([].into_iter(), preferences.day_first, preferences.resolver(&context.now));
+            match markdown::rows(text, |time| times.parse(time, context.now.time_zone()).is_some()) {
+                Err(FileFault::NoList) if header.is_some() => table::rows(text),
+                list => list,
+            }
+        }
+    }
+}
+
+/// The memos, and notes on what was assumed or left out.
 fn prepare(
-    (rows, passed_over): (Vec<Row>, usize),
+    Rows { rows, passed_over, unread }: Rows,
     context: &MemoContext,
     learned: &Learned,
 ) -> Result<(Vec<Record>, Vec<String>)> {
     let preferences = &context.preferences;
-    let times = rows.iter().filter_map(|row| row.value(Field::RemindAt));
-    let timestamps = Timestamps::new(times, preferences.day_first, preferences.resolver(&context.now));
+    let timestamps = Timestamps::new(
+        rows.iter().filter_map(Row::date),
+        preferences.day_first,
+        preferences.resolver(&context.now),
+    );
     let entries: Vec<Entry> = rows
         .into_iter()
         .map(|row| row.entry(&timestamps, context.now.time_zone()))
@@ -103,25 +150,23 @@ fn prepare(
     });
 
     let mut notes = Vec::new();
-    if timestamps.order_is_assumed {
-        notes.push(
-            preferences.language.text(
-                if preferences.day_first { "memo_file.day_first" } else { "memo_file.month_first" },
-                &[],
-            ),
-        );
-    }
-    if passed_over > 0 {
-        notes
-            .push(preferences.language.text("memo_file.passed_over", &[("count", &passed_over.to_string())]));
+    let mut note = |key: &str, count: usize, params: &[(&str, &str)]| {
+        if count > 0 {
+            notes.push(preferences.language.text(key, &[params, &[("count", &count.to_string())]].concat()));
+        }
+    };
+    let order = if preferences.day_first { "memo_file.day_first" } else { "memo_file.month_first" };
+    note(order, timestamps.order_is_assumed.into(), &[]);
+    note("memo_file.passed_over", passed_over, &[]);
+    note("memo_file.unread_columns", unread.len(), &[("names", &Vec::from_iter(unread).join(", "))]);
+    let mut unread = entries.iter().filter_map(|entry| entry.unread.as_ref());
+    if let Some((line, value)) = unread.next() {
+        note("memo_file.unread_values", 1 + unread.count(), &[("line", &line.to_string()), ("value", value)]);
     }
     let lacks_time = |(entry, record): &(&Entry, &Record)| {
         entry.needs_reminder == Some(true) && !entry.done && record.reminder.is_none()
     };
-    let untimed = entries.iter().zip(&records).filter(lacks_time).count();
-    if untimed > 0 {
-        notes.push(preferences.language.text("memo_file.untimed", &[("count", &untimed.to_string())]));
-    }
+    note("memo_file.untimed", entries.iter().zip(&records).filter(lacks_time).count(), &[]);
     Ok((records, notes))
 }
 
@@ -166,52 +211,4 @@ fn record(entry: &Entry, context: &MemoContext, learned: &Learned) -> Record {
         reminder.silence_past(&context.now, context.calendar());
     }
     record
-}
-
-/// The memos here that have one text. Each stands in for one memo of the file.
-#[derive(Default)]
-struct Twins {
-    left: usize,
-    by_minute: HashMap<Option<i64>, usize>,
-    /// Those whose time may have moved since an earlier import: repeats, and reminders that the user changed.
-    moved: usize,
-}
-
-impl Twins {
-    fn take(&mut self, record: &Record) -> bool {
-        let take_one = |count: &mut usize| count.checked_sub(1).map(|rest| *count = rest).is_some();
-        let minute = minute(record);
-        let matched = self.by_minute.get_mut(&minute).is_some_and(take_one)
-            || take_one(&mut self.moved)
-            || minute.is_none();
-        matched && take_one(&mut self.left)
-    }
-}
-
-fn minute(record: &Record) -> Option<i64> {
-    record.reminder.as_ref().map(|reminder| reminder.remind_at().0 / 60_000)
-}
-
-fn store(tx: &Tx, records: Vec<Record>) -> Result<Imported> {
-    let mut present: HashMap<String, Twins> = HashMap::new();
-    for record in Record::select(tx, "", [])? {
-        let twins = present.entry(record.content.trim().to_owned()).or_default();
-        twins.left += 1;
-        if record.timed_by_user || record.reminder.as_ref().is_some_and(Reminder::repeats) {
-            twins.moved += 1;
-        } else {
-            *twins.by_minute.entry(minute(&record)).or_default() += 1;
-        }
-    }
-    let mut outcome = Imported::default();
-    for mut record in records {
-        if present.get_mut(record.content.trim()).is_some_and(|twins| twins.take(&record)) {
-            outcome.skipped += 1;
-        } else {
-            record.insert(tx)?;
-            outcome.imported += 1;
-        }
-    }
-    tx.changed(Topic::Memo, None)?;
-    Ok(outcome)
 }

@@ -2,13 +2,13 @@
 //! levels itself, so that each memo keeps its line.
 
 use serde::de::{DeserializeOwned, IgnoredAny};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::{
-    FileFault, LineCounter,
-    row::{Field, Row},
-};
+use super::{FileFault, LineCounter, columns::Field, row::Rows};
 
+const MOST_PROPERTIES: usize = 1000;
+
+#[derive(Clone)]
 struct Walker<'a> {
     text: &'a str,
     offset: usize,
@@ -26,14 +26,14 @@ pub(super) fn start(text: &str) -> Option<usize> {
     Some(line.as_ptr() as usize - text.as_ptr() as usize)
 }
 
-pub(super) fn rows(text: &str) -> Result<Vec<Row>, FileFault> {
+pub(super) fn rows(text: &str) -> Result<Rows, FileFault> {
     let mut walker = Walker { text, offset: start(text).unwrap_or(0), lines: LineCounter::new(text) };
-    let mut rows = Vec::new();
+    let mut rows = Rows::default();
     loop {
         match walker.peek() {
             Some('[') => walker.array(&mut rows)?,
             Some('{') if walker.is_wrapper() => walker.wrapper(&mut rows)?,
-            Some('{') => rows.push(walker.row()?),
+            Some('{') => walker.row(&mut rows)?,
             _ => return Err(walker.fault()),
         }
         walker.eat(',');
@@ -73,30 +73,67 @@ impl Walker<'_> {
         value.map_err(|cause| FileFault::BadJson { line: line + cause.line().saturating_sub(1) })
     }
 
-    fn row(&mut self) -> Result<Row, FileFault> {
-        self.peek();
-        let mut row = Row::at(self.lines.line_at(self.offset));
-        for (name, value) in self.value::<Map<String, Value>>()? {
-            // `content` wins over a `text` beside it.
-            let Some(field) =
-                Field::named(&name).filter(|field| name == "content" || row.field(*field).is_empty())
-            else {
-                continue;
-            };
-            *row.field(field) = match value {
-                Value::String(text) => text,
-                Value::Null => String::new(),
-                Value::Array(_) | Value::Object(_) if field == Field::Content => String::new(),
-                other => other.to_string(),
-            };
+    /// Calls `property` with each name of an object, to read the value that follows.
+    fn object(
+        &mut self,
+        mut property: impl FnMut(&mut Self, String) -> Result<(), FileFault>,
+    ) -> Result<(), FileFault> {
+        if !self.eat('{') {
+            return Err(self.fault());
         }
-        Ok(row)
+        while !self.eat('}') {
+            let name = self.value()?;
+            if !self.eat(':') {
+                return Err(self.fault());
+            }
+            property(self, name)?;
+            if !self.eat(',') && self.peek() != Some('}') {
+                return Err(self.fault());
+            }
+        }
+        Ok(())
     }
 
-    fn array(&mut self, rows: &mut Vec<Row>) -> Result<(), FileFault> {
+    fn row(&mut self, rows: &mut Rows) -> Result<(), FileFault> {
+        self.peek();
+        let line = self.lines.line_at(self.offset);
+        let mut properties: Vec<(String, Option<Field>, String)> = Vec::new();
+        self.object(|walker, name| {
+            let field = Field::named(&name);
+            let (is_nested, start) = (matches!(walker.peek(), Some('[' | '{')), walker.offset);
+            let value = if is_nested {
+                // Never built, since it may be of any size. Its start is enough to name it.
+                walker.value::<IgnoredAny>()?;
+                let inside = walker.text[start + 1..walker.offset - 1].trim();
+                if inside.is_empty() {
+                    String::new()
+                } else {
+                    walker.text[start..walker.offset].chars().take(60).collect()
+                }
+            } else {
+                match walker.value()? {
+                    Value::String(text) => text,
+                    Value::Null => String::new(),
+                    other => other.to_string(),
+                }
+            };
+            if properties.len() == MOST_PROPERTIES {
+                return Err(FileFault::LongRow { line });
+            }
+            properties.push((name, field.filter(|field| !(is_nested && field.is_text())), value));
+            Ok(())
+        })?;
+        // `content` wins over a `text` beside it.
+        properties.sort_by_key(|(name, ..)| name != "content");
+        let cells: Vec<_> =
+            properties.iter().map(|(name, field, value)| (name.as_str(), *field, value.as_str())).collect();
+        rows.push_cells(line, &cells)
+    }
+
+    fn array(&mut self, rows: &mut Rows) -> Result<(), FileFault> {
         self.eat('[');
         while !self.eat(']') {
-            rows.push(self.row()?);
+            self.row(rows)?;
             if !self.eat(',') && self.peek() != Some(']') {
                 return Err(self.fault());
             }
@@ -104,30 +141,28 @@ impl Walker<'_> {
         Ok(())
     }
 
-    /// An object with no content of its own, and an array in it.
-    fn is_wrapper(&self) -> bool {
-        let mut stream =
-            serde_json::Deserializer::from_str(&self.text[self.offset..]).into_iter::<Map<String, Value>>();
-        stream.next().and_then(Result::ok).is_some_and(|object| {
-            object.keys().all(|name| Field::named(name) != Some(Field::Content))
-                && object.values().any(Value::is_array)
-        })
+    fn is_at_objects(&mut self) -> bool {
+        self.peek() == Some('[') && self.text[self.offset + 1..].trim_start().starts_with('{')
     }
 
-    fn wrapper(&mut self, rows: &mut Vec<Row>) -> Result<(), FileFault> {
-        self.eat('{');
-        while !self.eat('}') {
-            self.value::<String>()?;
-            self.eat(':');
-            let holds_objects =
-                self.peek() == Some('[') && self.text[self.offset + 1..].trim_start().starts_with('{');
-            if holds_objects {
-                self.array(rows)?
-            } else {
-                self.value::<IgnoredAny>().map(drop)?
-            }
-            self.eat(',');
-        }
-        Ok(())
+    /// An object with no content of its own, and an array in it. With a title, that must be an array of objects.
+    fn is_wrapper(&self) -> bool {
+        let (mut has_content, mut has_title, mut has_array, mut has_objects) = (false, false, false, false);
+        let walked = self.clone().object(|walker, name| {
+            let field = Field::named(&name);
+            has_content |= field == Some(Field::Content);
+            has_title |= field == Some(Field::Title);
+            has_array |= walker.peek() == Some('[');
+            has_objects |= walker.is_at_objects();
+            walker.value::<IgnoredAny>().map(drop)
+        });
+        // What cannot be walked is refused, with its line, when it is read.
+        !has_content && if has_title && walked.is_ok() { has_objects } else { has_array }
+    }
+
+    fn wrapper(&mut self, rows: &mut Rows) -> Result<(), FileFault> {
+        self.object(|walker, _| {
+            if walker.is_at_objects() { walker.array(rows) } else { walker.value::<IgnoredAny>().map(drop) }
+        })
     }
 }

@@ -1,6 +1,9 @@
 //! A memo's reminder as it runs: armed, fired and due, snoozed, handled. No database and no clock.
 
+mod rewind;
+
 use jiff::{SignedDuration, ZonedDateTime, civil::DateTime, tz::TimeZone};
+pub(super) use rewind::CLOCK_SLACK;
 use serde::{Deserialize, Serialize};
 
 use super::time::{Calendar, Repeat, Schedule, instant};
@@ -12,6 +15,19 @@ const MOST_MISSED: usize = 2000;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Reminder {
     pub schedule: Schedule,
+    #[serde(flatten)]
+    progress: Progress,
+    /// How it stood before its latest occurrence fired, in case the clock was ahead.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    before_firing: Option<Box<Progress>>,
+    /// How it stood when the clock was set back, until it is known which of the two times was right.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    before_rewind: Option<Box<Progress>>,
+}
+
+/// How far a schedule has run.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+struct Progress {
     /// The schedule's next firing time while `armed`, and afterwards its last.
     at: Moment,
     armed: bool,
@@ -23,6 +39,22 @@ pub(super) struct Reminder {
     snoozed_until: Option<Moment>,
     /// When a due reminder comes again because it is not done.
     nag_at: Option<Moment>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    fired: Option<Fired>,
+}
+
+/// The latest occurrence that fired, and the clock's time when it was last announced.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+struct Fired {
+    occurrence: Moment,
+    when: Moment,
+}
+
+impl Progress {
+    fn armed_for(at: Moment, now: &ZonedDateTime) -> Self {
+        let settled = now.datetime();
+        Self { at, armed: true, settled, due: None, snoozed_until: None, nag_at: None, fired: None }
+    }
 }
 
 impl Reminder {
@@ -38,8 +70,12 @@ impl Reminder {
         if !follows_the_wall_clock(&schedule) {
             schedule.instant = schedule.instant.or_else(|| instant(schedule.event, zone));
         }
-        let settled = now.datetime();
-        Some(Self { schedule, at, armed: true, settled, due: None, snoozed_until: None, nag_at: None })
+        Some(Self {
+            schedule,
+            progress: Progress::armed_for(at, now),
+            before_firing: None,
+            before_rewind: None,
+        })
     }
 
     pub(super) fn repeats(&self) -> bool {
@@ -48,34 +84,34 @@ impl Reminder {
 
     /// Whether another occurrence is to come after the one that is due or next.
     pub(super) fn goes_on(&self) -> bool {
-        self.repeats() && self.armed
+        self.repeats() && self.progress.armed
     }
 
     pub(super) fn due(&self) -> Option<Moment> {
-        self.due
+        self.progress.due
     }
 
     pub(super) fn is_snoozed(&self) -> bool {
-        self.snoozed_until.is_some()
+        self.progress.snoozed_until.is_some()
     }
 
     /// The next firing time, or the last one when there is no other.
     pub(super) fn remind_at(&self) -> Moment {
-        self.upcoming().unwrap_or(self.at)
+        self.upcoming().unwrap_or(self.progress.at)
     }
 
     /// An occurrence that is due comes before the next one.
     pub(super) fn listed_at(&self) -> Moment {
-        self.due.unwrap_or_else(|| self.remind_at())
+        self.progress.due.unwrap_or_else(|| self.remind_at())
     }
 
     /// When [`Reminder::fire`] next has something to do.
     pub(super) fn wake_at(&self) -> Option<Moment> {
-        self.upcoming().into_iter().chain(self.nag_at).min()
+        [self.upcoming(), self.progress.nag_at, self.clock_check_at()].into_iter().flatten().min()
     }
 
     fn upcoming(&self) -> Option<Moment> {
-        self.armed.then_some(self.at).into_iter().chain(self.snoozed_until).min()
+        self.progress.armed.then_some(self.progress.at).into_iter().chain(self.progress.snoozed_until).min()
     }
 
     /// The first time in `from..until` at which this fires or has fired unhandled.
@@ -85,9 +121,10 @@ impl Reminder {
         zone: &TimeZone,
         calendar: &Calendar,
     ) -> Option<Moment> {
-        let just_before = Moment(from.max(self.at).0.saturating_sub(1));
-        let planned = self.armed.then(|| self.schedule.next_after(just_before, zone, calendar)).flatten();
-        let times = [Some(self.listed_at()), self.snoozed_until, planned];
+        let just_before = Moment(from.max(self.progress.at).0.saturating_sub(1));
+        let planned =
+            self.progress.armed.then(|| self.schedule.next_after(just_before, zone, calendar)).flatten();
+        let times = [Some(self.listed_at()), self.progress.snoozed_until, planned];
         times.into_iter().flatten().filter(|time| (from..until).contains(time)).min()
     }
 
@@ -98,45 +135,48 @@ impl Reminder {
         calendar: &Calendar,
         nag_every: Option<SignedDuration>,
     ) -> Option<Moment> {
-        let moment = Moment::from(now);
-        let planned = (self.armed && self.at <= moment).then(|| {
+        let (moment, before) = (Moment::from(now), self.progress);
+        let planned = (self.progress.armed && self.progress.at <= moment).then(|| {
             let next = |after: &Moment| self.schedule.next_after(*after, now.time_zone(), calendar);
-            let missed = std::iter::successors(Some(self.at), next).take_while(|time| *time <= moment);
-            missed.take(MOST_MISSED).last().unwrap_or(self.at)
+            let missed =
+                std::iter::successors(Some(self.progress.at), next).take_while(|time| *time <= moment);
+            missed.take(MOST_MISSED).last().unwrap_or(self.progress.at)
         });
-        let occurrence = planned.max(self.snoozed_until.take_if(|time| *time <= moment));
-        let nag = self.nag_at.take_if(|time| *time <= moment).filter(|_| nag_every.is_some());
+        let occurrence = planned.max(self.progress.snoozed_until.take_if(|time| *time <= moment));
+        let nag = self.progress.nag_at.take_if(|time| *time <= moment).filter(|_| nag_every.is_some());
         if planned.is_some() {
             self.run_on_after(now, calendar);
         }
         if let Some(occurrence) = occurrence {
-            (self.due, self.snoozed_until) = (Some(occurrence), None);
-            if !self.armed {
-                self.at = occurrence;
+            (self.progress.due, self.progress.snoozed_until) = (Some(occurrence), None);
+            self.before_firing = Some(Box::new(before));
+            if !self.progress.armed {
+                self.progress.at = occurrence;
             }
         }
         let announced = occurrence.or(nag)?;
-        self.nag_at = nag_every.map(|pause| moment.plus(pause));
+        self.progress.nag_at = nag_every.map(|pause| moment.plus(pause));
+        self.progress.fired = self.progress.due.map(|occurrence| Fired { occurrence, when: moment });
         Some(announced)
     }
 
     /// Deals with the occurrence that is due or snoozed, and says whether there was one.
     pub(super) fn handle(&mut self) -> bool {
-        self.nag_at = None;
-        self.due.take().is_some() | self.snoozed_until.take().is_some()
+        self.progress.nag_at = None;
+        self.progress.due.take().is_some() | self.progress.snoozed_until.take().is_some()
     }
 
     /// Passes over the next occurrence.
     pub(super) fn skip(&mut self, now: &ZonedDateTime, calendar: &Calendar) {
-        self.run_on_after(&self.at.max(now.into()).in_zone(now.time_zone()), calendar);
+        self.run_on_after(&self.progress.at.max(now.into()).in_zone(now.time_zone()), calendar);
     }
 
     /// Lets every time up to `now` go by in silence, as for a memo that is imported or restored.
     pub(super) fn silence_past(&mut self, now: &ZonedDateTime, calendar: &Calendar) {
         let moment = Moment::from(now);
-        (self.due, self.nag_at) = (None, None);
-        self.snoozed_until.take_if(|time| *time <= moment);
-        if self.armed && self.at <= moment {
+        (self.progress.due, self.progress.nag_at) = (None, None);
+        self.progress.snoozed_until.take_if(|time| *time <= moment);
+        if self.progress.armed && self.progress.at <= moment {
             self.run_on_after(now, calendar);
         }
     }
@@ -144,31 +184,32 @@ impl Reminder {
     /// Puts off the present occurrence. A repeat's later ones stay as they are.
     pub(super) fn snooze(&mut self, until: Moment) {
         self.handle();
-        self.armed &= self.repeats();
-        self.snoozed_until = Some(until);
+        self.progress.armed &= self.repeats();
+        self.progress.snoozed_until = Some(until);
     }
 
     /// Makes a repeat fire first at `start`, and by its schedule from then on.
     pub(super) fn start_at(&mut self, start: &ZonedDateTime, calendar: &Calendar) {
-        if self.at <= start.into() {
+        if self.progress.at <= start.into() {
             self.run_on_after(start, calendar);
         }
-        self.snoozed_until = Some(start.into());
+        self.progress.snoozed_until = Some(start.into());
     }
 
     /// Works out a repeat's next time again, in another zone or by another table of working days.
     pub(super) fn realign(&mut self, zone: &TimeZone, calendar: &Calendar) {
-        if self.armed && follows_the_wall_clock(&self.schedule) {
-            let next =
-                instant(self.settled, zone).and_then(|at| self.schedule.next_after(at, zone, calendar));
-            self.at = next.unwrap_or(self.at);
+        if self.progress.armed && follows_the_wall_clock(&self.schedule) {
+            let next = instant(self.progress.settled, zone)
+                .and_then(|at| self.schedule.next_after(at, zone, calendar));
+            self.progress.at = next.unwrap_or(self.progress.at);
         }
     }
 
     fn run_on_after(&mut self, time: &ZonedDateTime, calendar: &Calendar) {
         let next =
             self.schedule.next_after(time.into(), time.time_zone(), calendar).filter(|_| self.repeats());
-        (self.armed, self.at, self.settled) = (next.is_some(), next.unwrap_or(self.at), time.datetime());
+        (self.progress.armed, self.progress.at, self.progress.settled) =
+            (next.is_some(), next.unwrap_or(self.progress.at), time.datetime());
     }
 }
 
