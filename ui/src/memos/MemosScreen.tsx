@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Ellipsis, Plus, Search, SearchX, StickyNote, Upload } from "lucide-react";
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { call } from "../backend/ipc";
 import type { Memo } from "../backend/types/memos/Memo";
 import { Button, IconButton } from "../components/Button";
@@ -13,6 +13,7 @@ import { attempt } from "../state/toast";
 import { VirtualList } from "../components/VirtualList";
 import { t } from "../locales";
 import { useActions } from "../state/actions";
+import { useKept } from "../state/kept";
 import { navigate, useRoute } from "../state/route";
 import { doubtfulFile, importMemos, transferActions } from "./actions";
 import { EmptyTrash } from "./EmptyTrash";
@@ -33,7 +34,7 @@ export default function MemosScreen(): ReactNode {
   const { item } = useRoute();
   const name = openView.useValue();
   const file = doubtfulFile.useValue();
-  const [search, setSearch] = useState({ typed: "", asked: false });
+  const [search, setSearch] = useKept("memos.search", { typed: "", asked: false });
   const searchField = useRef<HTMLInputElement>(null);
   const newField = useRef<HTMLTextAreaElement>(null);
   const words = search.typed.trim();
