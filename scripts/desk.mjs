@@ -6,6 +6,7 @@ import { ensurePrerequisites } from "./prerequisites.mjs";
 import { built, fail, output, run } from "./run.mjs";
 
 const TYPES = "ui/src/backend/types";
+const GENERATED = [TYPES, "src-tauri/permissions", "src-tauri/core/public-surface.txt"];
 const [name, ...rest] = process.argv.slice(2);
 
 const cargo = (command, ...args) => run("cargo", [command, "--workspace", "--locked", ...args]);
@@ -60,13 +61,13 @@ const COMMANDS = {
     },
   },
   types: {
-    about: "write the TypeScript types from the Rust ones; with --check, fail if that changes them",
+    about: "write the client, the windows' permissions and the public surface; --check fails on a change",
     run() {
       prepare();
       rmSync(TYPES, { recursive: true, force: true });
-      cargo("test", "--lib", "--quiet", "export_bindings");
-      const stale = rest.includes("--check") && output("git", ["status", "--porcelain", TYPES]);
-      if (stale) fail(`The committed types are stale:\n${stale}`);
+      cargo("test", "--quiet", "export_bindings");
+      const stale = rest.includes("--check") && output("git", ["status", "--porcelain", ...GENERATED]);
+      if (stale) fail(`These generated files are stale:\n${stale}`);
     },
   },
   ui: { about: "build the interface alone", run: prepare },
