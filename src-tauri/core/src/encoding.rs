@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{GB18030, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::UTF_8;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -69,44 +69,6 @@ impl Decoded {
         let was_guessed = given.is_none() && used == wanted && used != UTF_8;
         let guess = was_guessed.then(|| BaseFault::EncodingGuessed { path, encoding }.into());
         Ok(Self { text: text.into_owned(), guess })
-    }
-}
-
-/// Decodes by byte-order mark, then the `declared` charset, then the content.
-pub(crate) fn decode(bytes: &[u8], declared: Option<&str>) -> String {
-    let declared = declared.and_then(|label| encoding_rs::Encoding::for_label(label.as_bytes()));
-    // `decode` lets a byte-order mark override the encoding that it is given.
-    declared.unwrap_or_else(|| guess(bytes)).decode(bytes).0.into_owned()
-}
-
-fn guess(bytes: &[u8]) -> &'static encoding_rs::Encoding {
-    // Without a mark, UTF-16 shows as zero bytes that favour one side of each pair.
-    let zeros =
-        |offset: usize| bytes.iter().take(4096).skip(offset).step_by(2).filter(|byte| **byte == 0).count();
-    let (even, odd, least) = (zeros(0), zeros(1), bytes.len().min(4096) / 40);
-    if odd > least && odd > even * 4 {
-        return UTF_16LE;
-    }
-    if even > least && even > odd * 4 {
-        return UTF_16BE;
-    }
-    match std::str::from_utf8(bytes) {
-        Ok(_) => return UTF_8,
-        // Text that a size cap cut inside a character.
-        Err(cut) if cut.error_len().is_none() && !bytes[..cut.valid_up_to()].is_ascii() => return UTF_8,
-        Err(_) => {}
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[..bytes.len().min(1 << 18)], true);
-    let guessed = detector.guess(None, Utf8Detection::Deny);
-    // A few Chinese words are too little for the detector, which then names some alphabet or Korean.
-    let unlikely =
-        guessed.is_single_byte() || guessed == encoding_rs::EUC_KR || guessed == encoding_rs::EUC_JP;
-    let high_runs_are_pairs = || bytes.split(u8::is_ascii).all(|run| run.len() % 2 == 0);
-    if unlikely && bytes.len() < 4096 && high_runs_are_pairs() && !GB18030.decode(bytes).2 {
-        GB18030
-    } else {
-        guessed
     }
 }
 
