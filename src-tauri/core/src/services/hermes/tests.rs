@@ -25,7 +25,7 @@ async fn run(script: Script) -> Seen {
     let fake = FakeHermes::start(move |_| script.clone());
     let (_folder, hermes) = hermes(&fake, KEY);
     let gateway = hermes.gateway().await.unwrap().unwrap();
-    let Ok(Admission::Started(id)) = gateway.start_with(None, "", "Tides?", Duration::ZERO).await else {
+    let Ok(Admission::Started(id)) = gateway.start(None, "", "Tides?", Duration::ZERO).await else {
         panic!("no run")
     };
     let events = Mutex::new(Vec::new());
@@ -118,7 +118,7 @@ async fn only_a_listed_model_is_routed() {
     let gateway = hermes.gateway().await.unwrap().unwrap();
     assert!(gateway.route("small").await.unwrap().unwrap_err().to_string().contains("hermes-agent, large"));
     let alias = gateway.route("large").await.unwrap().unwrap();
-    gateway.start_with(Some(&alias), "", "Tides?", Duration::ZERO).await.unwrap();
+    gateway.start(Some(&alias), "", "Tides?", Duration::ZERO).await.unwrap();
     assert_eq!(fake.runs()[0].model.as_deref(), Some("large"));
 }
 
