@@ -4,7 +4,8 @@ use std::fs;
 
 use hermes_fakes::{
     model::{FakeModel, Quirks, Reply},
-    web::{FakeWeb, Page, pdf, pdf_that_panics},
+    pdf::{pdf, pdf_without_characters},
+    web::{FakeWeb, Page},
 };
 
 use crate::hdesk::Hdesk;
@@ -12,13 +13,13 @@ use crate::hdesk::Hdesk;
 const PAGES: [&str; 2] = ["This guide is about harbours.", "The tidal range at Brest reaches 7.3 metres."];
 
 #[test]
-fn a_pdf_is_quoted_by_page_and_one_that_breaks_the_parser_is_listed() {
+fn a_pdf_is_quoted_by_page_and_one_that_cannot_be_read_is_listed() {
     let hdesk = Hdesk::new();
     let folder = hdesk.home().join("papers");
     fs::create_dir(&folder).unwrap();
     for (name, bytes) in [
         ("a.pdf", pdf(&PAGES)),
-        ("b.pdf", pdf_that_panics()),
+        ("b.pdf", pdf_without_characters()),
         ("c.pdf", pdf(&[""])),
         ("d.pdf", b"%PDF-1.4 and no more".to_vec()),
     ] {

@@ -3,7 +3,7 @@
 use std::{fs, path::Path, time::Duration};
 
 use hermes_core::Clock;
-use hermes_fakes::{feishu::FakeFeishu, web::pdf};
+use hermes_fakes::{feishu::FakeFeishu, pdf::pdf};
 use jiff::{ToSpan, ZonedDateTime};
 use serde_json::{Value, json};
 

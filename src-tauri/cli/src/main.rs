@@ -3,6 +3,7 @@
 mod memo;
 mod output;
 mod overview;
+mod read;
 mod research;
 mod review;
 mod upkeep;
@@ -40,6 +41,8 @@ enum Command {
     /// Write and revise reports with checked citations
     #[command(subcommand)]
     Research(research::Command),
+    /// Show a file or a page as research would store it
+    Read(read::Read),
     /// Review pull requests, a checkout or a diff
     #[command(subcommand)]
     Review(review::Command),
@@ -73,6 +76,7 @@ async fn run(cli: Cli, out: &mut Output) -> Result<Exit> {
         Command::Memo(command) => memo::run(command, &open(options, out).await?, out).await,
         Command::Remind(command) => memo::remind(command, &open(options, out).await?, out).await,
         Command::Research(command) => research::run(command, &open(options, out).await?, out).await,
+        Command::Read(command) => read::run(command, &open(options, out).await?, out).await,
         Command::Review(command) => review::run(command, &open(options, out).await?, out).await,
         Command::Upkeep(command) => upkeep::run(command, options, out).await,
     }

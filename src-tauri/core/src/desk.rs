@@ -3,14 +3,14 @@
 use std::{collections::HashMap, path::PathBuf};
 
 use crate::{
-    Clock, DataFolder, Result,
+    Clock, DataFolder, Encoding, Result,
     context::Context,
     error::BaseFault,
     memo::Memos,
     outbox::Outbox,
     research::Research,
     review::Reviews,
-    services::{Check, Service, Services},
+    services::{Check, Document, Service, Services, documents},
     settings::Config,
     store::{ChangeFeed, Store},
 };
@@ -124,6 +124,19 @@ impl Desk {
     /// The models that the chat or the embedding endpoint offers.
     pub async fn models(&self, service: Service) -> Result<Vec<String>> {
         self.services.models.list(service).await
+    }
+
+    /// A file or a web address, as research would store it. Nothing is stored.
+    pub async fn read_document(
+        &self,
+        address: PathBuf,
+        encoding: Option<Encoding>,
+        allow_private_hosts: bool,
+    ) -> Result<Document> {
+        match address.to_str().filter(|address| address.contains("://")) {
+            Some(url) => self.services.pages.fetch_with(url, allow_private_hosts, encoding).await,
+            None => documents::read_one(address, encoding).await,
+        }
     }
 
     /// Unsent text kept under `key`; empty if there is none.

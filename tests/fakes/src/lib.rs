@@ -6,6 +6,7 @@ pub mod feishu;
 pub mod github;
 pub mod hermes;
 pub mod model;
+pub mod pdf;
 mod server;
 pub mod web;
 

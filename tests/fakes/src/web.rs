@@ -1,6 +1,5 @@
 //! A small web: pages, and all six search providers over them. Any provider's base URL is [`FakeWeb::url`].
 
-mod pdf;
 mod providers;
 
 use std::{
@@ -14,7 +13,6 @@ use axum::{
     http::{StatusCode, Uri},
     response::{IntoResponse, Response},
 };
-pub use pdf::{pdf, pdf_that_panics};
 
 use crate::Server;
 

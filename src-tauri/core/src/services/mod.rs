@@ -14,7 +14,7 @@ mod sse;
 mod xml;
 
 pub use check::{Check, Service};
-pub use documents::serve_child_process;
+pub use documents::{Document, serve_child_process};
 pub use openai::Usage;
 
 use crate::context::Context;

@@ -1,11 +1,11 @@
-//! Why a document gave no text.
+//! Why a document gave no text, or not all of it.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::error::{ErrorKind, Fault};
+use crate::error::{Error, ErrorKind, Fault};
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[serde(tag = "code", rename_all = "snake_case")]
 pub(crate) enum DocumentFault {
     Unsupported,
@@ -18,6 +18,23 @@ pub(crate) enum DocumentFault {
     PdfLocked,
     PdfUnreadable,
     Slow { seconds: u64 },
+    UnpacksTooLarge { limit_mb: usize },
+    TooMuchMemory { limit_mb: usize },
+    Locked,
+    PrivateKey,
+    Folder,
+    PagesScanned { pages: String },
+    PagesUnread { pages: String },
+    PagesIncomplete { pages: String },
+    PartsUnread { count: usize, parts: String },
+}
+
+impl DocumentFault {
+    /// Names the first few of `parts`, if there are any.
+    pub(super) fn parts_unread(parts: &[String]) -> Option<Error> {
+        let named = parts[..parts.len().min(10)].join(", ").chars().take(500).collect();
+        (!parts.is_empty()).then(|| Self::PartsUnread { count: parts.len(), parts: named }.into())
+    }
 }
 
 impl Fault for DocumentFault {
@@ -28,7 +45,12 @@ impl Fault for DocumentFault {
     }
 }
 
-#[test]
-fn document_faults_are_worded() {
-    crate::error::assert_worded::<DocumentFault>();
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn document_faults_are_worded() {
+        crate::error::assert_worded::<DocumentFault>();
+    }
 }

@@ -3,6 +3,7 @@
 use std::{
     collections::HashSet,
     fs,
+    io::Read,
     path::{Path, PathBuf},
 };
 
@@ -11,7 +12,7 @@ use url::Url;
 use walkdir::{DirEntry, WalkDir};
 
 use super::{Document, DocumentFault, Format, extract};
-use crate::{Error, Result, encoding::Encoding};
+use crate::{Error, ErrorKind, Result, encoding::Encoding};
 
 const MOST_FILES: usize = 2000;
 const MOST_MB: u64 = 500;
@@ -42,6 +43,22 @@ pub(crate) async fn read_all_with(
         }
     }
     Ok((documents, skipped))
+}
+
+/// One file that the user named, so that what is wrong with it is a fault of the input.
+pub(crate) async fn read_one(path: PathBuf, encoding: Option<Encoding>) -> Result<Document> {
+    let reason: Error = if path.is_dir() {
+        DocumentFault::Folder.into()
+    } else {
+        match read_all_with(&[path], encoding).await? {
+            (mut documents, _) if !documents.is_empty() => return Ok(documents.remove(0)),
+            (_, mut skipped) => skipped.pop().ok_or(DocumentFault::NoText)?.reason,
+        }
+    };
+    Err(match reason.fault::<DocumentFault>() {
+        Some(DocumentFault::Slow { .. }) | None => reason,
+        Some(_) => Error { kind: ErrorKind::Input, ..reason },
+    })
 }
 
 fn find(roots: &[PathBuf]) -> Vec<(PathBuf, Result<Format>)> {
@@ -96,14 +113,37 @@ fn is_content(entry: &DirEntry) -> bool {
 
 fn inspect(entry: &DirEntry) -> Result<(Format, u64)> {
     let metadata = fs::metadata(entry.path()).map_err(|cause| Error::reading(entry.path(), &cause))?;
-    // A file that the user named is read whatever it is called, if it turns out to be text.
-    let format = Format::of_name(&entry.file_name().to_string_lossy())
-        .or((entry.depth() == 0).then_some(Format::Text));
-    let format = format.filter(|_| metadata.is_file()).ok_or(DocumentFault::Unsupported)?;
+    if !metadata.is_file() {
+        return Err(DocumentFault::Unsupported.into());
+    }
+    let name = entry.file_name().to_string_lossy();
+    let format = match Format::of_name(&name) {
+        Some(format) => format,
+        // A file that the user named is read whatever it is called, if it turns out to be text.
+        None if entry.depth() == 0 => Format::Text,
+        None if Format::holds_no_words(&name) => return Err(DocumentFault::Unsupported.into()),
+        None => by_content(entry.path())?,
+    };
     if metadata.len() > (format.limit_mb() as u64) << 20 {
         return Err(DocumentFault::TooLarge { limit_mb: format.limit_mb() }.into());
     }
     Ok((format, metadata.len()))
+}
+
+/// For a file in a folder whose name says nothing. Its start tells a program or a picture from text.
+fn by_content(path: &Path) -> Result<Format> {
+    let mut start = Vec::new();
+    let read = fs::File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start));
+    read.map_err(|cause| Error::reading(path, &cause))?;
+    if start.starts_with(b"%PDF-") {
+        Ok(Format::Pdf)
+    } else if start.contains(&0) && encoding_rs::Encoding::for_bom(&start).is_none() {
+        Err(DocumentFault::Unsupported.into())
+    } else if String::from_utf8_lossy(&start).contains("PRIVATE KEY-----") {
+        Err(DocumentFault::PrivateKey.into())
+    } else {
+        Ok(Format::Text)
+    }
 }
 
 async fn read(path: &Path, format: Format, encoding: Option<Encoding>) -> Result<Document> {
@@ -116,73 +156,4 @@ async fn read(path: &Path, format: Format, encoding: Option<Encoding>) -> Result
         document.title = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     }
     Ok(document)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[tokio::test]
-    async fn a_folder_gives_its_documents_and_says_why_the_rest_were_left_out() {
-        let folder = tempfile::tempdir().unwrap();
-        for (name, bytes) in [
-            ("a.md", &b"\xef\xbb\xbf# Tides\r\n\r\n\r\nTwo a day.\r\n"[..]),
-            ("b.TXT", &encoding_rs::GBK.encode("每天有两次潮汐，涨落的时间各不相同。").0),
-            (".hidden.md", b"Never read"),
-            ("c.png", b"\x89PNG"),
-            ("d.txt", &[1, 2, 3, 4, 5, 6, 7]),
-            ("e.md", b"\n"),
-            ("f.docx", b"not a zip"),
-            ("g.txt", b""),
-        ] {
-            fs::write(folder.path().join(name), bytes).unwrap();
-        }
-        fs::File::create(folder.path().join("g.txt")).unwrap().set_len(11 << 20).unwrap();
-        let paths = [folder.path().to_owned(), folder.path().join("a.md"), folder.path().join("gone")];
-        let (documents, skipped) = read_all_with(&paths, None).await.unwrap();
-        let read: Vec<_> =
-            documents.iter().map(|document| (document.title.as_str(), document.text.as_str())).collect();
-        assert_eq!(
-            read,
-            [("Tides", "# Tides\n\nTwo a day."), ("b.TXT", "每天有两次潮汐，涨落的时间各不相同。")]
-        );
-        let reasons: Vec<_> =
-            skipped.iter().map(|skip| skip.reason.code.trim_start_matches("document.")).collect();
-        assert_eq!(
-            reasons,
-            ["unsupported", "not_text", "no_text", "damaged", "too_large", "base.file_missing"]
-        );
-    }
-
-    #[tokio::test]
-    async fn a_guessed_encoding_is_named_and_a_given_one_is_obeyed() {
-        let folder = tempfile::tempdir().unwrap();
-        let paths = [folder.path().join("a.txt")];
-        for (label, text) in [("windows-1252", "ações e informação"), ("euc-kr", "우유 사기\n내일 회의")]
-        {
-            let encoding = encoding_rs::Encoding::for_label(label.as_bytes()).unwrap();
-            fs::write(&paths[0], encoding.encode(text).0).unwrap();
-            let guessed = read_all_with(&paths, None).await.unwrap().0.remove(0);
-            assert_eq!(
-                (guessed.text.as_str(), guessed.warnings[0].code.as_str()),
-                (text, "base.encoding_guessed")
-            );
-            let told = read_all_with(&paths, label.parse().ok()).await.unwrap().0.remove(0);
-            assert_eq!((told.text.as_str(), told.warnings), (text, Vec::new()));
-            let (_, skipped) = read_all_with(&paths, "utf-8".parse().ok()).await.unwrap();
-            assert_eq!(skipped[0].reason.code, "base.wrong_encoding");
-        }
-    }
-
-    #[cfg(target_os = "linux")]
-    #[tokio::test]
-    async fn a_name_that_is_not_utf_8_is_found_again_from_its_text() {
-        use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join(OsStr::from_bytes(b"\xb3\xb1/caf\xe9.txt"));
-        fs::create_dir(path.parent().unwrap()).unwrap();
-        fs::write(&path, "Two a day.").unwrap();
-        let (documents, _) = read_all_with(&[path.display().to_string().into()], None).await.unwrap();
-        assert_eq!(documents[0].text, "Two a day.");
-    }
 }

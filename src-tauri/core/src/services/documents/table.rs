@@ -1,15 +1,102 @@
-//! Turns CSV into one paragraph for each row, with every value beside its column's name, so that a quoted
-//! row makes sense alone.
+//! Rows of cells as a Markdown table under the right header: from CSV, a sheet, a page or a PDF.
 
 use std::collections::BTreeMap;
 
-use super::one_line;
-
-type Row = Vec<String>;
+use super::{
+    blocks::{self, Row},
+    one_line,
+};
 
 const SAMPLED_ROWS: usize = 50;
+/// The bytes that repeating merged cells may add to a table. Past them, a cell fills its own place only.
+const MOST_REPEATED: usize = 1 << 20;
 
-pub(super) fn read(text: &str) -> String {
+pub(super) struct Cell {
+    pub text: String,
+    pub columns: usize,
+    pub rows: usize,
+}
+
+/// What stands above the header, such as a title, comes before the table.
+pub(super) fn markdown(mut rows: Vec<Row>) -> String {
+    rows.retain(|row| filled(row) > 0);
+    let width = rows.iter().take(SAMPLED_ROWS).map(filled).max().unwrap_or(0);
+    let line = |row: &Row| {
+        blocks::paragraph(
+            &row.iter().filter(|value| !value.is_empty()).cloned().collect::<Vec<_>>().join(" | "),
+        )
+    };
+    let Some(start) = rows.iter().position(|row| filled(row) > 1 && filled(row) * 2 > width) else {
+        return rows.iter().map(line).collect::<Vec<_>>().join("\n\n");
+    };
+    let (above, header, body) = match &rows[start..] {
+        // Merged cells that group the columns lie above their names.
+        [groups, names, data, ..]
+            if filled(groups) < filled(names) && is_header(names) && !is_header(data) =>
+        {
+            (start + 1, &names[..], start + 2)
+        }
+        [names, ..] if is_header(names) => (start, &names[..], start + 1),
+        _ => (start, &[][..], start),
+    };
+    rows[..above]
+        .iter()
+        .map(line)
+        .chain([blocks::table(header, &rows[body..])])
+        .collect::<Vec<_>>()
+        .join("\n\n")
+}
+
+/// A table with merged cells, whose first `header_rows` are known to name its columns. A cell that spans rows is
+/// repeated in each, so that every row makes sense alone.
+pub(super) fn with_spans(cells: Vec<Vec<Cell>>, header_rows: usize) -> String {
+    let mut grid: Vec<Vec<Option<String>>> = vec![Vec::new(); cells.len()];
+    // A row of one cell across the table is its title.
+    let titles = cells.iter().take(header_rows).take_while(|row| row.len() == 1).count();
+    let (height, mut room) = (cells.len(), MOST_REPEATED);
+    for (top, row) in cells.into_iter().enumerate() {
+        let mut left = 0;
+        for cell in row {
+            left += grid[top].iter().skip(left).take_while(|slot| slot.is_some()).count();
+            let (mut columns, mut rows) = (cell.columns.clamp(1, 1000), cell.rows.clamp(1, height - top));
+            if columns * rows > 1 {
+                match room.checked_sub(rows.saturating_mul(left + columns * (cell.text.len() + 1))) {
+                    Some(rest) => room = rest,
+                    None => (columns, rows) = (1, 1),
+                }
+            }
+            let right = left + columns;
+            for slots in grid.iter_mut().skip(top).take(rows) {
+                slots.resize(slots.len().max(right), None);
+                slots[left..right].fill(Some(if (titles..header_rows).contains(&top) {
+                    cell.text.clone()
+                } else {
+                    String::new()
+                }));
+                slots[left] = Some(cell.text.clone());
+            }
+            left = right;
+        }
+    }
+    let mut rows: Vec<Row> =
+        grid.into_iter().map(|row| row.into_iter().map(Option::unwrap_or_default).collect()).collect();
+    if titles == header_rows || header_rows >= rows.len() {
+        return markdown(rows);
+    }
+    let mut body = rows.split_off(header_rows);
+    body.retain(|row| filled(row) > 0);
+    let name = |column: usize| {
+        let mut parts: Vec<&str> =
+            rows[titles..].iter().filter_map(|row| row.get(column)).map(String::as_str).collect();
+        parts.dedup();
+        one_line(&parts.join(" "))
+    };
+    let header: Row = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(name).collect();
+    let above = rows[..titles].iter().map(|row| blocks::paragraph(&row.concat()));
+    above.chain([blocks::table(&header, &body)]).collect::<Vec<_>>().join("\n\n")
+}
+
+pub(super) fn from_csv(text: &str) -> String {
     // Excel's hint at the separator.
     let text =
         text.strip_prefix("sep=").and_then(|rest| rest.split_once('\n')).map_or(text, |(_, rest)| rest);
@@ -23,23 +110,7 @@ pub(super) fn read(text: &str) -> String {
     if width < 2 {
         return text.to_owned();
     }
-    let rows: Vec<Row> = rows(text, delimiter).collect();
-    let header = find_header(&rows, width);
-    let paragraph = |(at, row): (usize, &Row)| {
-        let names = header.filter(|header| *header < at).map(|header| &rows[header]);
-        let cell = |(column, value): (usize, &String)| match names.and_then(|names| names.get(column)) {
-            Some(name) if !name.is_empty() => format!("{name}: {value}"),
-            _ => value.clone(),
-        };
-        row.iter()
-            .enumerate()
-            .filter(|(_, value)| !value.is_empty())
-            .map(cell)
-            .collect::<Vec<_>>()
-            .join(" | ")
-    };
-    let body = rows.iter().enumerate().filter(|(at, _)| header != Some(*at) || *at == rows.len() - 1);
-    body.map(paragraph).collect::<Vec<_>>().join("\n\n")
+    markdown(rows(text, delimiter).collect())
 }
 
 fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
@@ -48,6 +119,7 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
         .has_headers(false)
         .flexible(true)
         .from_reader(text.as_bytes());
+    // From text, and with rows of any length, no record can fail.
     reader
         .into_records()
         .flatten()
@@ -68,20 +140,6 @@ fn usual_width(rows: &[Row]) -> (usize, usize) {
     (counts.into_values().max().unwrap_or(0), rows.iter().map(filled).max().unwrap_or(0))
 }
 
-fn find_header(rows: &[Row], width: usize) -> Option<usize> {
-    let at = rows.iter().position(|row| filled(row) > 1 && filled(row) * 2 > width)?;
-    match &rows[at..] {
-        // Merged cells that group the columns lie above their names.
-        [groups, names, data, ..]
-            if filled(groups) < filled(names) && is_header(names) && !is_header(data) =>
-        {
-            Some(at + 1)
-        }
-        [names, ..] => is_header(names).then_some(at),
-        [] => None,
-    }
-}
-
 /// Names hold letters or are years; a row with other numbers is already data.
 fn is_header(row: &Row) -> bool {
     let is_year = |value: &str| value.parse().is_ok_and(|year: u32| (1900..2200).contains(&year));
@@ -90,16 +148,36 @@ fn is_header(row: &Row) -> bool {
         && row.iter().all(|value| has_letters(value) || is_year(value) || !value.contains(char::is_numeric))
 }
 
-#[test]
-fn rows_carry_their_column_names() {
-    for (csv, text) in [
-        ("port,range\nBrest,\"7,3\"\n", "port: Brest | range: 7,3"),
-        ("sep=;\r\nport;range\r\n;\r\nBrest;7,3\r\n", "port: Brest | range: 7,3"),
-        ("Tides\t\t\nport\t2024\t2025\nBrest\t\t7.3\n", "Tides\n\nport: Brest | 2025: 7.3"),
-        ("Brest,7.3\nCork,4.1\n", "Brest | 7.3\n\nCork | 4.1"),
-        ("Place,Tide,\nport,low,high\nBrest,1,8\n", "Place | Tide\n\nport: Brest | low: 1 | high: 8"),
-        ("one column\nonly", "one column\nonly"),
-    ] {
-        assert_eq!(read(csv), text);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spans_cannot_swell_a_table_without_end() {
+        let row = || (0..20).map(|_| Cell { text: "wide".into(), columns: 1000, rows: 60_000 }).collect();
+        assert!(with_spans((0..500).map(|_| row()).collect(), 0).len() < 2 * MOST_REPEATED);
+    }
+
+    #[test]
+    fn csv_becomes_a_table_under_its_header() {
+        for (csv, text) in [
+            ("port,range\nBrest,\"7,3\"\n", "| port | range |\n| --- | --- |\n| Brest | 7,3 |"),
+            (
+                "sep=;\r\n;port;range\r\n;\r\n;Brest;7,3\r\n",
+                "| port | range |\n| --- | --- |\n| Brest | 7,3 |",
+            ),
+            (
+                "Tides\t\t\nport\t2024\t2025\nBrest\t\t7.3\n",
+                "Tides\n\n| port | 2024 | 2025 |\n| --- | --- | --- |\n| Brest |  | 7.3 |",
+            ),
+            ("Brest,7.3\nCork,4.1\n", "|  |  |\n| --- | --- |\n| Brest | 7.3 |\n| Cork | 4.1 |"),
+            (
+                "Place,Tide,\nport,low,high\nBrest,1,8\n",
+                "Place | Tide\n\n| port | low | high |\n| --- | --- | --- |\n| Brest | 1 | 8 |",
+            ),
+            ("one column\nonly", "one column\nonly"),
+        ] {
+            assert_eq!(from_csv(csv), text);
+        }
     }
 }

@@ -6,6 +6,7 @@ mod tests;
 
 use std::{error::Error as _, sync::Arc, time::Duration};
 
+use office_oxide::DocumentFormat;
 use percent_encoding::percent_decode_str;
 use reqwest::{Client, Response, header};
 use serde::Serialize;
@@ -44,6 +45,16 @@ impl Pages {
 
     /// The document's `url` is where the redirects ended.
     pub(crate) async fn fetch(&self, address: &str, allow_private: bool) -> Result<Document> {
+        self.fetch_with(address, allow_private, None).await
+    }
+
+    /// `encoding` replaces the one that the page declares.
+    pub(crate) async fn fetch_with(
+        &self,
+        address: &str,
+        allow_private: bool,
+        encoding: Option<Encoding>,
+    ) -> Result<Document> {
         let url = Url::parse(address.trim()).map_err(|_| PageFault::BadAddress)?;
         let timed_out = HttpFault::Timeout { host: http::host_of(&url) };
         let download = async {
@@ -54,7 +65,7 @@ impl Pages {
         };
         let (mut url, body, format, charset) =
             tokio::time::timeout(http::TIMEOUT, download).await.map_err(|_| timed_out)??;
-        let mut document = documents::extract(url.to_string(), body, format, charset).await?;
+        let mut document = documents::extract(url.to_string(), body, format, encoding.or(charset)).await?;
         if document.title.is_empty() && format != Format::Html {
             let name = url.path().rsplit('/').next().unwrap_or_default();
             document.title = documents::one_line(&percent_decode_str(name).decode_utf8_lossy());
@@ -145,7 +156,15 @@ fn format_of(url: &Url, response: &Response) -> Result<(Format, Option<Encoding>
         "" => by_name.unwrap_or(Format::Html),
         kind if kind.contains("html") => Format::Html,
         kind if kind.ends_with("pdf") => Format::Pdf,
-        kind if kind.contains("wordprocessingml") => Format::Docx,
+        kind if kind.contains("wordprocessingml") => Format::Office(DocumentFormat::Docx),
+        kind if kind.contains("spreadsheetml") => Format::Office(DocumentFormat::Xlsx),
+        kind if kind.contains("presentationml") => Format::Office(DocumentFormat::Pptx),
+        "application/epub+zip" => Format::Epub,
+        "text/markdown" => Format::Markdown,
+        // Code hosts serve every file as plain text.
+        "text/plain" => by_name
+            .filter(|format| matches!(format, Format::Markdown | Format::Table | Format::Code(_)))
+            .unwrap_or(Format::Text),
         "text/csv" | "text/tab-separated-values" => Format::Table,
         kind if kind.starts_with("text/") || kind.ends_with("json") || kind.ends_with("/xml") => Format::Text,
         kind if kind.ends_with("octet-stream") || kind.ends_with("download") => {

@@ -40,7 +40,7 @@ pub(in crate::services::documents) fn declared_encoding(bytes: &[u8]) -> Option<
 }
 
 pub(super) fn published(page: &Page) -> Option<String> {
-    in_meta(page).or_else(|| in_json_ld(page)).or_else(|| in_markup(page))
+    in_meta(page).or_else(|| in_json_ld(page)).or_else(|| in_markup(page)).or_else(|| in_words(page))
 }
 
 fn in_meta(page: &Page) -> Option<String> {
@@ -74,6 +74,18 @@ fn in_markup(page: &Page) -> Option<String> {
     )
 }
 
+/// A date that the page calls its own in so many words, if there is only one.
+fn in_words(page: &Page) -> Option<String> {
+    static LABEL: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?:发布时间|发布日期|发表时间|发稿时间|发表于|发布于|\bPublished(?: on)?|\bPosted(?: on)?)[:：\s]*(.{8,32})")
+            .expect("a valid pattern")
+    });
+    let text = page.select("body").text();
+    let mut dates = LABEL.captures_iter(&text).filter_map(|found| date::parse(&found[1]));
+    let first = dates.next()?;
+    dates.all(|other| other == first).then_some(first)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -86,6 +98,7 @@ mod tests {
             r#"<script type="application/ld+json">{"@graph": [{"datePublished": "2020-05-17",}]}</script>"#,
             r#"<article><header><time datetime="2020-05-17">Sunday</time></header></article>"#,
             r#"<span itemprop="datePublished">17 May 2020</span>"#,
+            "<p>发布时间：2020年5月17日 09:30 来源：港务局",
         ] {
             assert_eq!(published(&Page::from(html)).as_deref(), Some("2020-05-17"), "{html}");
         }

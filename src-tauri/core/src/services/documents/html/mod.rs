@@ -1,44 +1,71 @@
-//! The title and readable text of an HTML page.
+//! An HTML page as Markdown, with its title and date.
 
+mod article;
 mod metadata;
+#[cfg(test)]
+mod tests;
+mod writer;
 
 use std::sync::LazyLock;
 
-use dom_smoothie::{Config, Readability, TextMode};
+use dom_query::{Document as Page, NodeRef};
 pub(super) use metadata::declared_encoding;
 use regex::Regex;
 
-use super::Document;
+use super::{Document, blocks::weight, one_line};
 
 /// Parsing time grows with the square of the depth, so deeper markup is only stripped of its tags.
 const DEEPEST: usize = 400;
-const MOST_ELEMENTS: usize = 50_000;
-const UNSEEN: &str = "script, style, noscript, template, svg, iframe, select, button, [hidden]";
-const FURNITURE: &str = "nav, footer, aside, [role=navigation], sup.reference";
+/// Below this depth an element is reduced to its text, so that walking the page cannot overflow the stack.
+const DEEPEST_WALKED: usize = 120;
+const UNSEEN: &str = "title, script, style, noscript, template, svg, iframe, select, textarea, audio, video, rt, rp, \
+    button:not([aria-expanded]), .katex-html";
+const HIDDEN: &str =
+    "[hidden]:not([hidden=until-found]), [style*='display:none'], [style*='display: none'], dialog";
+const NAVIGATION: &str = "nav, footer, [role=navigation]";
 
 static TAG: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"<(/?)([a-zA-Z][\w-]*)[^<>]*>").expect("a valid pattern"));
 
+/// The page's article, without the site around it.
 pub(super) fn read(html: &str) -> Document {
-    let flattened = (depth(html) > DEEPEST).then(|| flatten(html));
-    let config =
-        Config { text_mode: TextMode::Formatted, max_elements_to_parse: MOST_ELEMENTS, ..Config::default() };
-    let Ok(mut page) = Readability::new(flattened.as_deref().unwrap_or(html), None, Some(config)) else {
-        return Default::default();
-    };
-    let title = page.doc.select_single("title").text().to_string();
-    let published = metadata::published(&page.doc);
-    page.doc.select(UNSEEN).remove();
-    page.doc.select(FURNITURE).remove();
-    let whole = page.doc.select("body").formatted_text().to_string();
-    let (title, text) = match page.parse() {
-        // On lists, tables and short pages the article finder keeps too little.
-        Ok(article) if article.text_content.len() > (whole.len() / 5).max(500) => {
-            (if title.trim().is_empty() { article.title } else { title }, article.text_content.to_string())
+    let page = parse(html);
+    let (title, published) = (page.select_single("title").text().to_string(), metadata::published(&page));
+    let text = visible_body(&page).map(|body| {
+        page.select(NAVIGATION).remove();
+        writer::markdown(&article::find(&page, body))
+    });
+    Document { title, published, text: text.unwrap_or_default(), ..Document::default() }
+}
+
+/// All that a chapter or a piece of HTML shows.
+pub(super) fn whole(html: &str) -> String {
+    visible_body(&parse(html)).map(|body| writer::markdown(&body)).unwrap_or_default()
+}
+
+fn parse(html: &str) -> Page {
+    if depth(html) > DEEPEST { Page::from(flatten(html)) } else { Page::from(html) }
+}
+
+/// A page of frames has none.
+fn visible_body(page: &Page) -> Option<NodeRef<'_>> {
+    let body = page.body()?;
+    page.select(UNSEEN).remove();
+    let mut level = vec![body];
+    for _ in 0..DEEPEST_WALKED {
+        level = level.iter().flat_map(NodeRef::element_children).collect();
+    }
+    level.iter().for_each(|deep| deep.set_text(deep.text()));
+    let all = weight(&body.text());
+    for hidden in page.select(HIDDEN).nodes() {
+        // A page that is hidden as a whole waits for a script to show it.
+        if weight(&hidden.text()) * 2 > all {
+            hidden.remove_attrs(&["hidden", "style"]);
+        } else if !hidden.descendants_it().any(|inner| inner.has_name("math")) {
+            hidden.remove_from_parent();
         }
-        _ => (title, whole),
-    };
-    Document { title, text, published, ..Document::default() }
+    }
+    Some(body)
 }
 
 /// A snippet without its highlighting and entities.
@@ -47,10 +74,10 @@ pub(crate) fn plain(fragment: &str) -> String {
         Regex::new(r"</?(?:b|i|em|strong|span|mark|p|br|a)\b[^<>]*>").expect("a valid pattern")
     });
     let text = MARKUP.replace_all(fragment, "");
-    match text.contains('&').then(|| Readability::new(text.replace('<', "&lt;"), None, None)) {
-        Some(Ok(page)) => super::one_line(&page.doc.select("body").text()),
-        _ => super::one_line(&text),
+    if !text.contains('&') {
+        return one_line(&text);
     }
+    one_line(&Page::from(text.replace('<', "&lt;")).select("body").text())
 }
 
 /// Roughly how deep elements nest, leaving out those that need no end tag.
@@ -79,35 +106,4 @@ fn flatten(html: &str) -> String {
         _ => " ".to_owned(),
     };
     TAG.replace_all(html, keep).into_owned()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn keeps_the_article_and_drops_what_surrounds_it() {
-        for repeats in [1, 40] {
-            let article = "<p>The tide, pulled by the moon, rises twice a day.</p>".repeat(repeats);
-            let html = format!(
-                "<title>Tides &amp; more</title><nav>Menu</nav><script>track()</script><main>{article}</main><footer>Legal</footer>"
-            );
-            let Document { title, text, .. } = read(&html);
-            assert_eq!(title, "Tides & more");
-            assert_eq!(
-                text.trim(),
-                vec!["The tide, pulled by the moon, rises twice a day."; repeats].join("\n\n")
-            );
-        }
-    }
-
-    #[test]
-    fn endless_nesting_still_gives_its_text() {
-        assert_eq!(read(&format!("{}deep", "<div>".repeat(20_000))).text, "deep");
-    }
-
-    #[test]
-    fn a_snippet_loses_only_its_markup() {
-        assert_eq!(plain("<span class=\"x\">R&amp;D</span> on Vec<T>\n&quot;a&quot;"), "R&D on Vec<T> \"a\"");
-    }
 }
