@@ -4,6 +4,7 @@
 
 mod arguments;
 mod data;
+mod documents;
 mod github;
 mod harness;
 mod kept;

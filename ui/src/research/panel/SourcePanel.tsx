@@ -10,6 +10,7 @@ import { t } from "../../locales";
 import { formatDayAndTime } from "../../locales/format";
 import { remarksOn } from "../report/Sources";
 import { placeOf, titleOf } from "../words";
+import { StoredText } from "./StoredText";
 
 /** Characters drawn on each side of the quote at first: laying out a whole book would take seconds. */
 const CONTEXT = 20_000;
@@ -25,9 +26,10 @@ export function SourcePanel({ report: { id, version }, evidence }: { report: Rep
 
 function Stored({ page: { source, page, before, quote, after } }: { page: StoredPage }): ReactNode {
   const [whole, setWhole] = useState(Math.max(before.length, after.length) <= CONTEXT);
-  const highlight = useRef<HTMLElement>(null);
+  const [start, end, context] = [before.length, before.length + quote.length, whole ? Infinity : CONTEXT];
+  const scroller = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    highlight.current?.scrollIntoView({ block: "center" });
+    scroller.current?.querySelector("mark")?.scrollIntoView({ block: "center" });
   }, [whole]);
   const facts = [
     ...(page ? [t("source.page", { page })] : []),
@@ -46,15 +48,12 @@ function Stored({ page: { source, page, before, quote, after } }: { page: Stored
           </Button>
         )}
       </div>
-      <div
-        tabIndex={0}
-        className="min-h-0 flex-1 overflow-y-auto px-4 py-3 leading-[1.7] whitespace-pre-wrap wrap-anywhere -outline-offset-2 select-text"
-      >
-        {whole ? before : before.slice(-CONTEXT)}
-        <mark ref={highlight} className="rounded-sm bg-accent/25 box-decoration-clone py-0.5 text-text">
-          {quote}
-        </mark>
-        {whole ? after : after.slice(0, CONTEXT)}
+      <div ref={scroller} tabIndex={0} className="min-h-0 flex-1 overflow-y-auto px-4 py-3 -outline-offset-2">
+        <StoredText
+          text={before + quote + after}
+          quote={{ start, end }}
+          shown={{ start: start - context, end: end + context }}
+        />
       </div>
     </>
   );
