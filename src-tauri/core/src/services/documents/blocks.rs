@@ -31,9 +31,11 @@ pub(super) fn code(language: &str, code: &str) -> String {
     format!("{fence}{language}\n{}\n{fence}", code.trim_end().trim_start_matches(['\r', '\n']))
 }
 
-/// A `#` that the text itself starts with is escaped, so that it is not taken for a heading.
+/// A mark that a line of the text itself starts with is escaped, so that it opens no heading or code.
 pub(super) fn paragraph(text: &str) -> String {
-    let line = |line: &str| if line.starts_with("# ") { format!("\\{line}") } else { line.to_owned() };
+    let line = |line: &str| {
+        if line.starts_with("# ") || line.starts_with("```") { format!("\\{line}") } else { line.to_owned() }
+    };
     text.trim().lines().map(str::trim).map(line).collect::<Vec<_>>().join("\n")
 }
 

@@ -8,6 +8,7 @@ use super::{
 };
 
 const SAMPLED_ROWS: usize = 50;
+const DEEPEST_HEADER: usize = 5;
 /// The bytes that repeating merged cells may add to a table. Past them, a cell fills its own place only.
 const MOST_REPEATED: usize = 1 << 20;
 
@@ -29,15 +30,16 @@ pub(super) fn markdown(mut rows: Vec<Row>) -> String {
     let Some(start) = rows.iter().position(|row| filled(row) > 1 && filled(row) * 2 > width) else {
         return rows.iter().map(line).collect::<Vec<_>>().join("\n\n");
     };
-    let (above, header, body) = match &rows[start..] {
-        // Merged cells that group the columns lie above their names.
-        [groups, names, data, ..]
-            if filled(groups) < filled(names) && is_header(names) && !is_header(data) =>
-        {
-            (start + 1, &names[..], start + 2)
-        }
-        [names, ..] if is_header(names) => (start, &names[..], start + 1),
-        _ => (start, &[][..], start),
+    // Notes, or merged cells that group the columns, may lie above a fuller row of names.
+    let is_names = |at: &usize| {
+        is_header(&rows[*at])
+            && !is_header(&rows[at + 1])
+            && rows[..*at].iter().all(|row| filled(row) < filled(&rows[*at]))
+    };
+    let names = (start..rows.len() - 1).take(DEEPEST_HEADER).find(is_names);
+    let (above, header, body) = match names.or(is_header(&rows[start]).then_some(start)) {
+        Some(at) => (at, &rows[at][..], at + 1),
+        None => (start, &[][..], start),
     };
     rows[..above]
         .iter()
@@ -174,6 +176,10 @@ mod tests {
             (
                 "Place,Tide,\nport,low,high\nBrest,1,8\n",
                 "Place | Tide\n\n| port | low | high |\n| --- | --- | --- |\n| Brest | 1 | 8 |",
+            ),
+            (
+                "Printed,2024-05-01\nport,low,high\nBrest,1,8\n",
+                "Printed | 2024-05-01\n\n| port | low | high |\n| --- | --- | --- |\n| Brest | 1 | 8 |",
             ),
             ("one column\nonly", "one column\nonly"),
         ] {

@@ -24,8 +24,13 @@ pub(super) fn read(bytes: Vec<u8>, format: DocumentFormat) -> Result<Document, D
         .map(|damage| damage.part.unwrap_or(damage.detail))
         .collect();
     let content = file.to_ir();
+    let has_slides = matches!(file.format(), DocumentFormat::Pptx | DocumentFormat::Ppt);
+    // For want of a title the parser gives the first sheet's name or any heading, which say less than the file's name.
+    let is_own = |title: &String| {
+        has_slides || content.sections.iter().all(|section| section.title.as_ref() != Some(title))
+    };
     let mut document = Document {
-        title: usable_title(content.metadata.title.clone()),
+        title: usable_title(content.metadata.title.clone().filter(is_own)),
         // The day of creation is often that of a template.
         published: content
             .metadata
@@ -38,7 +43,7 @@ pub(super) fn read(bytes: Vec<u8>, format: DocumentFormat) -> Result<Document, D
     };
     let writer = Writer { is_sheet: matches!(file.format(), DocumentFormat::Xlsx | DocumentFormat::Xls) };
     let sections = content.sections.iter().map(|section| writer.section(section));
-    if matches!(file.format(), DocumentFormat::Pptx | DocumentFormat::Ppt) {
+    if has_slides {
         sections.for_each(|slide| document.push_page(&blocks::tidy(&slide)));
     } else {
         let margins =
@@ -144,7 +149,13 @@ impl Writer {
         }
         let rows = table.rows.iter().map(|row| {
             let cells = row.cells.iter().map(|cell| Cell {
-                text: one_line(&self.blocks(&cell.content).join(" ")),
+                text: match (one_line(&self.blocks(&cell.content).join(" ")), &cell.formula) {
+                    // A program that writes a workbook may leave its formulas uncalculated.
+                    (text, Some(formula)) if text.is_empty() && cell.data_type.is_none() => {
+                        format!("={}", formula.trim_start_matches('='))
+                    }
+                    (text, _) => text,
+                },
                 columns: cell.col_span as usize,
                 rows: cell.row_span as usize,
             });

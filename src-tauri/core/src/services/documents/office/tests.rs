@@ -95,7 +95,7 @@ fn sheets_are_read_as_shown_and_a_missing_one_is_named() {
     let text = |at: &str, text: &str| format!("<c r='{at}' t='inlineStr'><is><t>{text}</t></is></c>");
     let sheet = format!(
         "<worksheet {main}><sheetData><row r='1'>{}</row><row r='3'>{}{}</row>\
-         <row r='4'><c r='A4' s='1'><v>43831</v></c><c r='B4' s='2'><v>0.125</v></c></row></sheetData></worksheet>",
+         <row r='4'><c r='A4' s='1'><v>43831</v></c><c r='B4' s='2'><v>0.125</v></c></row><row r='5'><c r='A5' t='str'><f>T(B4)</f><v></v></c><c r='B5'><f>B4*2</f><v/></c></row></sheetData></worksheet>",
         text("A1", "Harbour dues"),
         text("A3", "From"),
         text("B3", "Rise"),
@@ -112,7 +112,8 @@ fn sheets_are_read_as_shown_and_a_missing_one_is_named() {
         ("xl/styles.xml", &*styles),
     ];
     let read = read(package("xl/workbook.xml", "spreadsheetml.sheet", &parts), DocumentFormat::Xlsx).unwrap();
-    let expected = "## Fees\n\nHarbour dues\n\n| From | Rise |\n| --- | --- |\n| 2020-01-01 | 12.50% |";
+    let expected =
+        "## Fees\n\nHarbour dues\n\n| From | Rise |\n| --- | --- |\n| 2020-01-01 | 12.50% |\n|  | =B4*2 |";
     assert!(read.text.starts_with(expected), "{}", read.text);
     assert_eq!(read.warnings[0].code, "document.parts_unread");
 }

@@ -9,7 +9,7 @@ use pdfplumber_parse::{
     pdfplumber_core::{ExtractOptions, PdfErrorKind},
 };
 
-use super::glyphs::Drawing;
+use super::{glyphs::Drawing, repair};
 use crate::services::documents::{Document, DocumentFault, MOST_UNPACKED_MB, date, usable_title};
 
 /// A `ToUnicode` map in which each code is its own character.
@@ -27,7 +27,12 @@ pub(super) struct File {
 
 impl File {
     pub(super) fn open(bytes: &[u8]) -> Result<Self, DocumentFault> {
-        let mut parsed = parse(bytes)?;
+        let mut parsed = match parse(bytes) {
+            Err(DocumentFault::Damaged) => {
+                parse(&repair::with_new_table(bytes).ok_or(DocumentFault::Damaged)?)?
+            }
+            parsed => parsed?,
+        };
         let broken = unpack_all(parsed.inner())?;
         let mut fonts = Vec::new();
         parsed.inner().objects.values().for_each(|object| composite_fonts(object, &mut fonts));

@@ -5,6 +5,7 @@ mod file;
 mod glyphs;
 mod layout;
 mod lines;
+mod repair;
 mod tables;
 #[cfg(test)]
 mod tests;

@@ -176,7 +176,11 @@ fn glyphs_without_characters_are_not_stored_as_letters() {
 fn a_wrong_table_of_objects_is_no_obstacle() {
     let file = String::from_utf8(pdf(&["Ebb"])).unwrap();
     let (body, _) = file.rsplit_once("startxref").unwrap();
-    assert_eq!(extract(format!("{body}startxref\n9\n%%EOF\n").as_bytes()).unwrap().text.trim(), "Ebb");
+    let shifted = file.replacen('\n', "\n% a line that moves every object\n", 1);
+    let without_table = file.split("xref").next().unwrap().to_owned() + "trailer << /Root 1 0 R >>";
+    for file in [format!("{body}startxref\n9\n%%EOF\n"), shifted, without_table] {
+        assert_eq!(extract(file.as_bytes()).unwrap().text.trim(), "Ebb");
+    }
 }
 
 #[test]
