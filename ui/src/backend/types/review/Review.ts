@@ -42,6 +42,6 @@ complete: boolean, rules_only: boolean, model: string | null,
  */
 counts: LevelCounts, activity: ReviewActivity | null, usage: Usage, error: DeskError | null, created_at: Moment, posted_at: Moment | null, posted_url: string | null, 
 /**
- * Why posting failed, or why the status, labels or reviewers could not be set.
+ * Why posting failed, or why the commit status was refused.
  */
 post_error: DeskError | null, };
