@@ -50,7 +50,7 @@
   role: safe
   names: mogrify
   example: |
-    db.execute("SELECT * FROM t WHERE a = " + cursor.NAME("%s", [a]))
+    db.execute("SELECT * FROM t WHERE a = " + cursor.NAME(template, [a]))
 
 - language: python
   framework: Django
