@@ -27,13 +27,14 @@ fn measure(pulls: usize, args: &[&str]) {
     let (first, again) = (cost(&github, &hdesk, args), cost(&github, &hdesk, args));
     println!("{pulls} pull requests {args:?}: {} requests, then {}", first.0, again.0);
     assert!(first.0 <= 5 * pulls && first.1 == pulls, "{first:?}");
-    assert!(again.0 <= 20 && again.1 == 0, "{again:?}");
+    // The login, an empty search, and the pages of the two that list them.
+    assert!(again.0 <= 2 + 2 * pulls.div_ceil(100) && again.1 == 0, "{again:?}");
 }
 
 #[test]
 fn a_review_costs_at_most_five_requests_and_an_unchanged_one_none() {
-    measure(24, &[]);
-    measure(24, &["--repo", "me/shop"]);
+    measure(6, &[]);
+    measure(6, &["--repo", "me/shop"]);
 }
 
 #[test]
