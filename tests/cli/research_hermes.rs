@@ -164,10 +164,10 @@ fn neither_a_glued_draft_nor_a_blocked_search_gives_a_report() {
 #[test]
 fn an_answer_that_runs_far_past_the_budget_is_stopped() {
     let (_gateway, hdesk) = set_up(|request| match is_draft(request) {
-        true => Script::answer(format!("# Tides\n\n{}", "The tide comes in [1]. ".repeat(20_000))),
+        true => Script::answer(format!("# Tides\n\n{}", "The tide comes in [1]. ".repeat(4800))),
         false => usual(request),
     });
-    let run = ["research", "run", "Tides at Brest", "--depth", "quick", "--token-budget", "40000", "--json"];
+    let run = ["research", "run", "Tides at Brest", "--depth", "quick", "--token-budget", "20000", "--json"];
     assert_eq!(hdesk.run(&run).exits(3).json()["error"]["code"], "research.budget_spent");
 }
 

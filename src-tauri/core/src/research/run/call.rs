@@ -220,11 +220,14 @@ impl Bill<'_> {
         Ok(answer.value)
     }
 
-    /// Whether an answer has passed both its cap and the budget: a gateway takes no cap, and a model may ignore it.
+    /// Whether a gateway's answer has passed both its share and the budget. A model's client keeps it to its cap.
     fn overspends(&self, length: usize) -> bool {
-        // Our count errs high, and must not cut an answer that keeps to its cap.
+        // Our count errs high, and must not cut an answer that keeps to its share.
         let length = length * 2 / 3;
-        length > self.longest_answer && self.watcher.run.budget.is_passed_by(self.asked + length)
+        let run = self.watcher.run;
+        run.config().engine == Engine::Hermes
+            && length > self.longest_answer
+            && run.budget.is_passed_by(self.asked + length)
     }
 }
 
