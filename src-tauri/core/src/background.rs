@@ -23,7 +23,7 @@ impl Desk {
         runner.repeat(
             &BACKUP,
             self,
-            Self::is_backup_due,
+            Self::backup_is_due,
             |desk: Self| async move { desk.back_up_if_due().await },
         );
         // A store that cannot be written now must not keep later reminders from going out.
@@ -51,7 +51,7 @@ impl Desk {
         self.outbox().pass().await
     }
 
-    async fn is_backup_due(self, last: Option<Moment>) -> Result<bool> {
+    async fn backup_is_due(self, last: Option<Moment>) -> Result<bool> {
         let now = self.clock().zoned();
         Ok(last.is_none_or(|last| last.in_zone(now.time_zone()).date() != now.date()))
     }

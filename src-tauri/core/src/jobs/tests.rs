@@ -50,7 +50,7 @@ impl Rig {
 
     async fn run_daily_if_due(&self) {
         let mut runner = self.runner();
-        runner.repeat(&DAILY, self, Self::is_a_day_later, Self::daily);
+        runner.repeat(&DAILY, self, Self::a_day_has_passed, Self::daily);
         runner.run_due().await;
     }
 
@@ -62,7 +62,7 @@ impl Rig {
         if request == "fail" { Err(Error::internal("refused")) } else { Ok(()) }
     }
 
-    async fn is_a_day_later(self, last: Option<Moment>) -> Result<bool> {
+    async fn a_day_has_passed(self, last: Option<Moment>) -> Result<bool> {
         Ok(last.is_none_or(|last| last.plus(SignedDuration::from_hours(24)) <= self.context.clock.now()))
     }
 
@@ -278,7 +278,7 @@ async fn recurring_work_counts_only_once_it_has_succeeded_and_no_wrong_clock_sta
 async fn recurring_work_that_the_app_was_closed_on_runs_again() {
     let rig = Rig::new();
     let mut closing = Runner::new(rig.context.clone(), Failures::new(|_| {}));
-    closing.repeat(&DAILY, &rig, Rig::is_a_day_later, |rig: Rig| async move {
+    closing.repeat(&DAILY, &rig, Rig::a_day_has_passed, |rig: Rig| async move {
         rig.permits.add_permits(1);
         std::future::pending().await
     });

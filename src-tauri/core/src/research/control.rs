@@ -128,10 +128,10 @@ impl Research {
 
     pub(crate) fn add_jobs(&self, runner: &mut Runner) {
         runner.handle(&RUN, self, Self::resume_interrupted);
-        runner.repeat(&TIDY, self, Self::is_tidying_due, |it: Self| async move { it.empty_trash().await });
+        runner.repeat(&TIDY, self, Self::tidying_is_due, |it: Self| async move { it.empty_trash().await });
     }
 
-    async fn is_tidying_due(self, last: Option<Moment>) -> Result<bool> {
+    async fn tidying_is_due(self, last: Option<Moment>) -> Result<bool> {
         Ok(last.is_none_or(|last| last.plus(SignedDuration::from_hours(24)) <= self.context.clock.now()))
     }
 

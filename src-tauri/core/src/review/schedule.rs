@@ -21,13 +21,13 @@ impl Reviews {
     pub(crate) fn add_jobs(&self, runner: &mut Runner) {
         runner.handle(&REVIEW, self, Self::resume_review);
         runner.handle(&BATCH, self, Self::resume_batch);
-        runner.repeat(&TIDY, self, Self::is_tidying_due, Self::tidy);
+        runner.repeat(&TIDY, self, Self::tidying_is_due, Self::tidy);
         runner.repeat(&REPLIES, self, Self::are_replies_due, Self::read_replies);
-        runner.repeat(&WEEKLY, self, Self::is_weekly_push_due, Self::push_last_week);
-        runner.repeat(&SWEEP, self, Self::is_sweep_due, Self::sweep);
+        runner.repeat(&WEEKLY, self, Self::weekly_push_is_due, Self::push_last_week);
+        runner.repeat(&SWEEP, self, Self::sweep_is_due, Self::sweep);
     }
 
-    async fn is_tidying_due(self, last: Option<Moment>) -> Result<bool> {
+    async fn tidying_is_due(self, last: Option<Moment>) -> Result<bool> {
         Ok(self.is_older(last, SignedDuration::from_hours(24)))
     }
 
@@ -45,7 +45,7 @@ impl Reviews {
         self.collect_replies().await.map(drop)
     }
 
-    async fn is_weekly_push_due(self, last: Option<Moment>) -> Result<bool> {
+    async fn weekly_push_is_due(self, last: Option<Moment>) -> Result<bool> {
         let push_time = self.week_start(0)?.plus(MONDAY_MORNING);
         Ok(self.context.clock.now() >= push_time
             && last < Some(push_time)
@@ -53,7 +53,7 @@ impl Reviews {
             && self.services.feishu.bot().await?.is_some())
     }
 
-    async fn is_sweep_due(self, last: Option<Moment>) -> Result<bool> {
+    async fn sweep_is_due(self, last: Option<Moment>) -> Result<bool> {
         let settings = self.context.settings().await?.review;
         Ok(settings.sweep
             && self.is_older(last, SignedDuration::from_mins(settings.sweep_minutes.into()))

@@ -140,7 +140,7 @@ impl Gate {
                 state.refusals = Some(Refusals { why, since, count: count + 1 });
                 let left = patience.saturating_sub(now - since);
                 let is_hurried = why == Unavailable::RateLimited && asked.is_some_and(|wait| !wait.is_zero());
-                goes_on = !left.is_zero() && !(is_hurried && count >= MOST_RATE_LIMITS);
+                goes_on = !(left.is_zero() || is_hurried && count >= MOST_RATE_LIMITS);
                 let doubled = http::back_off(asked.filter(|wait| !wait.is_zero()).unwrap_or(first), count);
                 doubled.min(longest).min(left).max(asked.unwrap_or_default())
             };
