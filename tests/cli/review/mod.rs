@@ -5,6 +5,7 @@ mod dismissals;
 mod inbox;
 mod local;
 mod model;
+mod placing;
 mod posting;
 mod reading;
 mod refusals;

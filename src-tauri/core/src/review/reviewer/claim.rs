@@ -64,13 +64,14 @@ impl<const SIZE: usize> JsonSchema for ClaimShape<SIZE> {
             "properties": {
                 "path": text(SIZE / 2),
                 "quote": text(SIZE),
+                "line": { "type": "integer" },
                 "problem": text(SIZE),
                 "rule": text(40),
                 "level": { "type": "string", "enum": ["error", "warning", "info"] },
                 "fix": text(SIZE / 2),
                 "replacement": text(SIZE),
             },
-            "required": ["path", "quote", "problem", "rule", "level", "fix", "replacement"],
+            "required": ["path", "quote", "line", "problem", "rule", "level", "fix", "replacement"],
         })
     }
 }
@@ -80,6 +81,8 @@ pub(super) struct Claim {
     #[serde(default, deserialize_with = "or_default", alias = "file")]
     pub path: String,
     pub quote: String,
+    #[serde(default, deserialize_with = "line_hint")]
+    pub line: Option<u32>,
     #[serde(alias = "message")]
     pub problem: String,
     #[serde(default, deserialize_with = "or_default")]
@@ -90,6 +93,12 @@ pub(super) struct Claim {
     pub fix: String,
     #[serde(default, deserialize_with = "or_default")]
     pub replacement: String,
+}
+
+/// It is only a hint, so anything but a line's number is none.
+fn line_hint<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u32>, D::Error> {
+    let number = serde_json::Value::deserialize(from)?.as_u64();
+    Ok(number.and_then(|number| u32::try_from(number).ok()).filter(|number| *number > 0))
 }
 
 fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(from: D) -> Result<T, D::Error> {

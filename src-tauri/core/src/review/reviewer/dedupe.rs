@@ -111,12 +111,23 @@ pub(super) fn nth(name: String, earlier: usize) -> String {
 fn repeats(problem: &Problem, kept: &Problem) -> bool {
     let overlaps = problem.line <= kept.end_line && kept.line <= problem.end_line;
     // The prompt has no rules for what the built-in ones cover, so the model files it under these.
-    let is_vague =
-        ["SECURITY", "LOGIC"].contains(&problem.rule.as_str()) && kept.rule != Rule::TestMissing.id();
+    let is_vague = ["SECURITY", CATCH_ALL_RULE].contains(&problem.rule.as_str());
     overlaps
         && (kept.found_by == FoundBy::Model
             || kept.rule == problem.rule
-            || (is_vague && kept.level <= problem.level))
+            || (is_vague && kept.level <= problem.level && speaks_of(&problem.message, &kept.rule)))
+}
+
+/// Whether `message` is about what the built-in `rule` finds. If this misses, a problem is shown twice.
+fn speaks_of(message: &str, rule: &str) -> bool {
+    let topic = match Rule::ALL.into_iter().find(|known| known.id() == rule) {
+        Some(Rule::SqlInjection) => "inject interpolat concatenat parameteri 注入 拼接 参数化",
+        Some(Rule::SecretLeak) => "hard-cod hardcod secret credential 硬编码 密钥 凭据",
+        Some(Rule::LogPlaceholderMismatch) => "placeholder specifier 占位符",
+        Some(Rule::TestMissing) | None => return false,
+    };
+    let message = message.to_lowercase();
+    topic.split(' ').any(|word| message.contains(word))
 }
 
 /// The name that the problem already has, under any path that its file may have had; or else a new one.

@@ -1,6 +1,12 @@
 //! Cuts a change into pieces that fit the model's window, and lays each out with as much context as it may have.
 
-use std::{collections::BTreeSet, ops::RangeInclusive};
+use std::{
+    collections::{BTreeSet, HashSet},
+    ops::RangeInclusive,
+    sync::LazyLock,
+};
+
+use regex::Regex;
 
 use crate::{
     review::{
@@ -15,6 +21,8 @@ use crate::{
 /// A longer line is shown in parts if it was added, and otherwise cut.
 const LONGEST_LINE_TOKENS: usize = 500;
 const LONGEST_FUNCTION_LINES: usize = 150;
+/// A line with fewer letters, such as `} else {`, is not quoted by itself.
+const LEAST_NUMBERED_LETTERS: usize = 8;
 
 #[derive(Debug, Clone)]
 pub(super) struct Row {
@@ -26,6 +34,8 @@ pub(super) struct Row {
     pub hunk: Option<usize>,
     /// Whether its line is longer than `text`.
     pub is_part: bool,
+    /// Whether the change adds the same text elsewhere in the file, so that the model is shown its number.
+    pub is_repeated: bool,
 }
 
 /// A file's diff, or a part of a large one.
@@ -33,12 +43,12 @@ pub(super) struct Row {
 pub(super) struct Piece {
     pub file: usize,
     pub rows: Vec<Row>,
-    /// Of its text without line numbers, so that a rebase keeps it.
+    /// Of its text, in which only repeated lines have numbers, so that a rebase usually keeps it.
     pub key: String,
     pub tokens: usize,
 }
 
-fn rows_of(index: usize, hunk: &Hunk, longest: usize) -> Vec<Row> {
+fn rows_of(index: usize, hunk: &Hunk, longest: usize, repeated: &HashSet<&str>) -> Vec<Row> {
     let mut next = hunk.lines.iter().find_map(|line| line.new).unwrap_or(hunk.new_start + 1);
     let mut rows = Vec::new();
     for line in &hunk.lines {
@@ -48,7 +58,15 @@ fn rows_of(index: usize, hunk: &Hunk, longest: usize) -> Vec<Row> {
         loop {
             let part = clip_to_tokens(rest, longest);
             let is_part = part.len() < line.text.len();
-            rows.push(Row { kind: line.kind, at, text: part.to_owned(), hunk: Some(index), is_part });
+            let is_repeated = line.kind == LineKind::Added && repeated.contains(part.trim());
+            rows.push(Row {
+                kind: line.kind,
+                at,
+                text: part.to_owned(),
+                hunk: Some(index),
+                is_part,
+                is_repeated,
+            });
             rest = &rest[part.len()..];
             if rest.is_empty() || line.kind != LineKind::Added {
                 break;
@@ -59,7 +77,27 @@ fn rows_of(index: usize, hunk: &Hunk, longest: usize) -> Vec<Row> {
 }
 
 fn tokens_of(row: &Row) -> usize {
-    estimate_tokens(&row.text) + 1
+    estimate_tokens(&row.text) + if row.is_repeated { 6 } else { 1 }
+}
+
+/// The texts that the change adds to the file more than once.
+fn repeated_lines(file: &ChangedFile) -> HashSet<&str> {
+    let mut seen = HashSet::new();
+    let is_quotable =
+        |text: &&str| text.chars().filter(|c| c.is_alphanumeric()).count() >= LEAST_NUMBERED_LETTERS;
+    file.diff
+        .added_lines()
+        .map(|(_, text)| text.trim())
+        .filter(is_quotable)
+        .filter(|text| !seen.insert(*text))
+        .collect()
+}
+
+/// Code that the model copied, without the numbers of repeated lines.
+pub(super) fn without_numbers(code: &str) -> String {
+    static NUMBER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?m) +\[line \d+\]$").expect("a valid pattern"));
+    NUMBER.replace_all(code, "").into_owned()
 }
 
 /// Splits between hunks where it can. `salt` stands for everything else that shapes the model's answer.
@@ -67,8 +105,9 @@ pub(super) fn pieces(index: usize, file: &ChangedFile, most_tokens: usize, salt:
     let heading = estimate_tokens(&file.diff.path) + 10;
     let fresh = || Piece { file: index, rows: Vec::new(), key: String::new(), tokens: heading };
     let (mut pieces, mut piece) = (Vec::new(), fresh());
+    let repeated = repeated_lines(file);
     for (number, hunk) in file.diff.hunks.iter().enumerate() {
-        let rows = rows_of(number, hunk, LONGEST_LINE_TOKENS.min(most_tokens / 2));
+        let rows = rows_of(number, hunk, LONGEST_LINE_TOKENS.min(most_tokens / 2), &repeated);
         let separator = estimate_tokens(&hunk.heading) + 2;
         if piece.tokens + separator + rows.iter().map(tokens_of).sum::<usize>() > most_tokens {
             pieces.push(std::mem::replace(&mut piece, fresh()));
@@ -93,7 +132,8 @@ pub(super) fn pieces(index: usize, file: &ChangedFile, most_tokens: usize, salt:
 
 impl Row {
     fn shown(&self) -> String {
-        format!("{}{}\n", self.kind.marker(), self.text.trim_end())
+        let number = if self.is_repeated { format!("  [line {}]", self.at) } else { String::new() };
+        format!("{}{}{number}\n", self.kind.marker(), self.text.trim_end())
     }
 }
 
@@ -131,7 +171,14 @@ impl Piece {
         {
             let row = |at: u32| {
                 let text = lines.get(at as usize - 1)?.to_string();
-                Some(Row { kind: LineKind::Context, at, text, hunk: None, is_part: false })
+                Some(Row {
+                    kind: LineKind::Context,
+                    at,
+                    text,
+                    hunk: None,
+                    is_part: false,
+                    is_repeated: false,
+                })
             };
             let rows: Vec<Row> = function.filter(|at| !shown.contains(at)).filter_map(row).collect();
             let chars: usize = rows.iter().map(|row| row.text.chars().count() + 2).sum();

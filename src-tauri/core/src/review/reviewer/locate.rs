@@ -29,11 +29,19 @@ pub(super) fn squeeze(text: &str) -> String {
     text.split_whitespace().collect()
 }
 
-pub(super) fn locate(quote: &str, piece: &Piece, file: &ChangedFile) -> Option<Spot> {
+impl Spot {
+    /// How far it is from the line that the model named, if it named one.
+    pub fn distance(&self, hint: Option<u32>) -> u32 {
+        hint.map_or(0, |hint| self.line.saturating_sub(hint).max(hint.saturating_sub(self.end_line)))
+    }
+}
+
+/// `hint` only picks among places that fit the quote equally well.
+pub(super) fn locate(quote: &str, hint: Option<u32>, piece: &Piece, file: &ChangedFile) -> Option<Spot> {
     let lines: Vec<&str> =
         quote.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("```")).collect();
     let side = |left_out: LineKind| {
-        Side::new(piece.rows.iter().filter(|row| row.kind != left_out).cloned().collect())
+        Side::new(piece.rows.iter().filter(|row| row.kind != left_out).cloned().collect(), hint)
     };
     let (new, old) = (side(LineKind::Removed), side(LineKind::Added));
     // Models often keep the diff's markers, or quote both versions of a line.
@@ -67,8 +75,10 @@ pub(super) fn locate(quote: &str, piece: &Piece, file: &ChangedFile) -> Option<S
             text: text.to_owned(),
             hunk: None,
             is_part: false,
+            is_repeated: false,
         };
-        Side::new((1..).zip(file.text.as_deref()?.lines()).map(row).collect()).find(&unmarked(&lines, '-'))
+        Side::new((1..).zip(file.text.as_deref()?.lines()).map(row).collect(), hint)
+            .find(&unmarked(&lines, '-'))
     };
     find(&lines).or_else(by_its_best_line).or_else(elsewhere_in_the_file)
 }
@@ -78,10 +88,11 @@ struct Side {
     rows: Vec<Row>,
     text: String,
     spans: Vec<std::ops::Range<usize>>,
+    hint: Option<u32>,
 }
 
 impl Side {
-    fn new(rows: Vec<Row>) -> Self {
+    fn new(rows: Vec<Row>, hint: Option<u32>) -> Self {
         let (mut text, mut spans, mut last) = (String::new(), Vec::new(), 0);
         for row in &rows {
             if row.at > last + 1 && row.kind != LineKind::Removed {
@@ -92,7 +103,7 @@ impl Side {
             spans.push(start..text.len());
             last = row.at;
         }
-        Self { rows, text, spans }
+        Self { rows, text, spans, hint }
     }
 
     fn find(&self, quote: &str) -> Option<Spot> {
@@ -125,7 +136,10 @@ impl Side {
                     && last - first < MOST_LINES,
             })
         };
-        self.text.match_indices(quote).filter_map(spot).min_by_key(|spot| (spot.place, !spot.exact))
+        self.text
+            .match_indices(quote)
+            .filter_map(spot)
+            .min_by_key(|spot| (spot.place, !spot.exact, spot.distance(self.hint)))
     }
 }
 
@@ -152,7 +166,7 @@ mod tests {
             ("user", None),
             ("", None),
         ] {
-            let found = locate(quote, &piece, &file).map(|spot| (spot.line, spot.end_line, spot.exact));
+            let found = locate(quote, None, &piece, &file).map(|spot| (spot.line, spot.end_line, spot.exact));
             assert_eq!(found, expected, "{quote}");
         }
     }

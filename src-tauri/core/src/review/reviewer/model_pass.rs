@@ -9,7 +9,7 @@ use tokio::sync::watch;
 
 use super::{
     claim::{Claim, FullAnswer, Refutation, ShortAnswer, Verdict},
-    excerpt::Piece,
+    excerpt::{Piece, without_numbers},
     locate::locate,
     prompt::Instructions,
 };
@@ -139,7 +139,7 @@ impl ModelPass<'_> {
         };
         for Claim { path, quote, problem, rule, fix, replacement, .. } in &mut claims {
             for text in [path, quote, problem, rule, fix, replacement] {
-                *text = self.secrets.mask_text(text);
+                *text = self.secrets.mask_text(&without_numbers(text));
             }
         }
         Ok((claims, lookup))
@@ -176,9 +176,11 @@ impl ModelPass<'_> {
         for claim in claims {
             let spots = pieces.iter().enumerate().filter_map(|(at, piece)| {
                 let file = &self.files[piece.file];
-                Some((at, file, locate(&claim.quote, piece, file)?))
+                Some((at, file, locate(&claim.quote, claim.line, piece, file)?))
             });
-            let best = spots.min_by_key(|(_, file, spot)| (file.diff.path != claim.path.trim(), spot.place));
+            let best = spots.min_by_key(|(_, file, spot)| {
+                (file.diff.path != claim.path.trim(), spot.place, spot.distance(claim.line))
+            });
             if let Some((at, file, spot)) = best {
                 shares[at].extend(claim.to_problem(&spot, file, self.config).map(|problem| (claim, problem)));
             }

@@ -105,7 +105,7 @@ impl Reviews {
         for Reading { piece, claims, error } in cached.into_iter().chain(readings) {
             let file = &files[piece.file];
             let placed = claims.iter().filter_map(|claim| {
-                claim.to_problem(&locate::locate(&claim.quote, &piece, file)?, file, config)
+                claim.to_problem(&locate::locate(&claim.quote, claim.line, &piece, file)?, file, config)
             });
             found.problems.extend(placed);
             gaps.extend(error.map(|error| (piece.file, SkipReason::ModelFailed, Some(error))));
