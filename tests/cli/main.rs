@@ -1,6 +1,7 @@
 //! The real `hdesk` binary against fakes on loopback.
 
 mod background;
+mod check_in_context;
 mod documents;
 mod hard_times;
 mod hdesk;

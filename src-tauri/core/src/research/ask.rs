@@ -10,9 +10,7 @@ use super::{
     pipeline::{self, Writer},
     prompts::{self, Form},
     rows::{
-        self, Json,
-        evidence::{self, SourcedEvidence},
-        json,
+        self, Json, evidence, json,
         timeline::{self, PhaseBranch},
         versions,
     },
@@ -84,24 +82,27 @@ impl Research {
     /// The questions put to a version, oldest first.
     pub async fn answers(&self, id: TaskId, version: u32) -> Result<Vec<ReportAnswer>> {
         let load = move |db: &Connection| {
-            let version = versions::find(db, id, Some(version))?.id;
-            let evidence = evidence::of_version(db, version)?;
-            rows::all(
+            let version = versions::find(db, id, Some(version))?;
+            let evidence = evidence::of_version(db, version.id)?;
+            let mut answers: Vec<ReportAnswer> = rows::all(
                 db,
                 "SELECT * FROM research_answers WHERE version_id = ?1 ORDER BY id",
-                [version.0],
+                [version.id.0],
                 |row| {
-                    let markdown: String = row.get("markdown")?;
                     Ok(ReportAnswer {
                         question: row.get("question")?,
-                        claims: SourcedEvidence::check(&markdown, &evidence),
-                        markdown,
+                        claims: Vec::new(),
+                        markdown: row.get("markdown")?,
                         digest: row.get("digest")?,
                         usage: json(row, "usage")?,
                         asked_at: row.get("asked_at")?,
                     })
                 },
-            )
+            )?;
+            for answer in &mut answers {
+                answer.claims = evidence::check(db, &answer.markdown, &evidence, &version.config.goal)?;
+            }
+            Ok(answers)
         };
         self.context.store.read(load).await
     }

@@ -12,6 +12,9 @@ const MONTHS: [&str; 12] =
 /// Each spelling, with `<y>`, `<m>`, `<d>` and `<q>` for its parts. An earlier one wins where two overlap.
 const SPELLINGS: &[&str] = &[
     r"<y>[-/.]<m>[-/.]<d>",
+    r"<y>[-/. ]<any>[-/. ]<d>\b",
+    r"\b<d>(?:st|nd|rd|th)?[-/. ]<any>[-/., ] ?<y>",
+    r"<any>[-/. ] ?<d>(?:st|nd|rd|th)?[-/., ] ?<y>",
     r"(?<either>[0-9]{1,2})[/.](?<other>[0-9]{1,2})[/.]<y>",
     r"(?:<y> ?年 ?)?<m> ?月(?:份| ?<d> ?[日号])?",
     r"(?:<y> ?年?的? ?)?第? ?<q> ?季度",
@@ -20,19 +23,21 @@ const SPELLINGS: &[&str] = &[
     r"(?i)\b(?<q>first|second|third|fourth)[- ]quarter(?:,? (?:of )?<y>)?",
     r"\b<d>(?:st|nd|rd|th)? (?:of )?<name>(?:,? <y>)?",
     r"<name> <d>(?:st|nd|rd|th)?\b(?:,? <y>)?",
-    r"<name>,? (?:of )?<y>",
+    r"<name>(?:,? (?:of )?|[-/])<y>",
     r"<y>[-/](?<m>0[1-9]|1[0-2])\b",
     r"\b(?i:in|by|since|from|until|to|of|last|this|early|late|mid|and|between)[ -]<name>",
 ];
 
 static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
-    let name = r"\b(?<m>Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?";
+    let name = r"\b(?<m>Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?|JAN|FEB|APR|JUN|JUL|AUG|SEPT?|OCT|NOV|DEC)\b\.?";
     let parts = [
         ("<y>", "(?<y>[12][0-9]{3}|[一二][〇零一二三四五六七八九]{3})"),
         ("<m>", "(?<m>[0-9]{1,2}|十[一二]?|[一二三四五六七八九])"),
         ("<d>", "(?<d>[0-9]{1,2}|[二三]?十[一二三四五六七八九]?|[一二三四五六七八九])"),
         ("<q>", "(?<q>[1-4一二三四])"),
         ("<name>", name),
+        // Between a day and a year, "may" and "MAR" are months too.
+        ("<any>", &format!("(?i:{name})")),
     ];
     let compile = |spelling: &&str| {
         let guarded = spelling.replace("(?<", "(?P{");

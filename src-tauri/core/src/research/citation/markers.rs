@@ -4,7 +4,7 @@ use std::{ops::Range, sync::LazyLock};
 
 use regex::Regex;
 
-use super::quote::narrow;
+use super::{literal, quote::narrow, tidy::overlaps};
 
 /// A longer `[a-b]` is read as its two ends, so that no marker stands for thousands.
 const LONGEST_RUN: u32 = 20;
@@ -21,10 +21,12 @@ pub(crate) struct Marker {
     pub numbers: Vec<u32>,
 }
 
+/// Those outside code and formulas.
 pub(crate) fn find_markers(text: &str) -> Vec<Marker> {
     let read =
         |found: regex::Match<'_>| Some(Marker { range: found.range(), numbers: numbers(found.as_str())? });
-    MARKER.find_iter(text).filter_map(read).collect()
+    let literal = literal::spans(text);
+    MARKER.find_iter(text).filter(|found| !overlaps(&literal, &found.range())).filter_map(read).collect()
 }
 
 /// `text` with each marker, and the space before it, taken out.

@@ -1,12 +1,22 @@
 //! The code's check of a report: does each sentence cite evidence that exists, and do its numbers, dates and
-//! quoted words occur in that evidence? Pure functions; whether a quote *supports* a sentence is a model's job.
+//! quoted words follow from that evidence in its context? Pure functions; whether a quote *supports* a sentence
+//! is a model's job.
 
+mod agreement;
+mod amounts;
+mod arithmetic;
+mod clauses;
+mod context;
 mod dates;
 mod figures;
+mod literal;
 mod markers;
+mod notation;
 mod numerals;
 mod quote;
 mod sentences;
+mod support;
+mod table;
 mod tidy;
 mod units;
 mod verdict;
@@ -20,12 +30,13 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub(crate) use self::{
+    context::Context,
     markers::{find_markers, without_markers},
     quote::find_quote,
     sentences::parser,
     tidy::{apply_edits, tidy, without_source_list},
 };
-use self::{sentences::Sentence, verdict::Support};
+use self::{sentences::Sentence, support::Support};
 
 /// A piece of evidence as the model saw it: `[number] quote`.
 #[derive(Debug, Clone, Copy)]
@@ -115,13 +126,24 @@ pub struct Claim {
 
 /// Every claim of `markdown`, in order. A source list at its end holds no claims.
 pub(crate) fn check(markdown: &str, evidence: &[Cited<'_>]) -> Vec<Claim> {
+    check_in_context(markdown, evidence, &HashMap::new(), "")
+}
+
+/// The same, given the context of each quote by its number, and the report's goal.
+pub(crate) fn check_in_context(
+    markdown: &str,
+    evidence: &[Cited<'_>],
+    contexts: &HashMap<u32, Context>,
+    goal: &str,
+) -> Vec<Claim> {
+    let goal = figures::read(goal);
     let quotes: HashMap<u32, &str> = evidence.iter().map(|cited| (cited.number, cited.quote)).collect();
     let mut supports = HashMap::new();
     let judge = |sentence: Sentence| {
         let (known, unknown): (Vec<u32>, Vec<u32>) =
             sentence.cited.iter().partition(|number| quotes.contains_key(number));
         for number in &known {
-            supports.entry(*number).or_insert_with(|| Support::read(quotes[number]));
+            supports.entry(*number).or_insert_with(|| Support::read(quotes[number], contexts.get(number)));
         }
         let (check, missing) = if !unknown.is_empty() {
             let marker = |number| Missing { kind: MissingKind::Marker, text: format!("[{number}]") };
@@ -129,7 +151,11 @@ pub(crate) fn check(markdown: &str, evidence: &[Cited<'_>]) -> Vec<Claim> {
         } else if known.is_empty() {
             (ClaimState::Uncited, Vec::new())
         } else {
-            verdict::compare(&sentence, &known.iter().map(|number| &supports[number]).collect::<Vec<_>>())
+            verdict::compare(
+                &sentence,
+                &known.iter().map(|number| &supports[number]).collect::<Vec<_>>(),
+                &goal,
+            )
         };
         Claim {
             text: sentence.text,

@@ -5,6 +5,7 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::{
+    literal,
     markers::{Marker, find_markers, without_markers},
     tidy::source_lists,
 };
@@ -21,7 +22,8 @@ pub(super) struct Sentence {
     pub prose: String,
     pub cited: Vec<u32>,
     pub range: Range<usize>,
-    pub in_table: bool,
+    /// For a row of a table, the cells of its header.
+    pub header: Option<Vec<String>>,
 }
 
 /// The Markdown dialect of reports.
@@ -33,6 +35,7 @@ pub(super) fn split(markdown: &str) -> Vec<Sentence> {
     let mut sentences = Vec::new();
     let mut block = Block::default();
     let (mut in_code, mut in_marker_link) = (false, false);
+    let (formulas, mut header) = (literal::formulas(markdown), Vec::new());
     for (event, range) in parser(markdown).into_offset_iter() {
         match event {
             Event::Start(Tag::CodeBlock(_)) => in_code = true,
@@ -46,17 +49,27 @@ pub(super) fn split(markdown: &str) -> Vec<Sentence> {
                     in_marker_link = true;
                 }
             }
-            Event::Text(text) | Event::InlineHtml(text) | Event::Html(text) => block.push(&text, range),
+            Event::Text(text) | Event::InlineHtml(text) | Event::Html(text) => {
+                let start = block.text.len();
+                block.push(&text, range);
+                block.hide_formulas(start, &formulas, markdown);
+            }
             Event::Code(code) => {
-                block.code.push(block.text.len()..block.text.len() + code.len());
+                // A lone number or version is set as code only for its looks.
+                if !literal::is_figure(&code) {
+                    block.code.push(block.text.len()..block.text.len() + code.len());
+                }
                 block.push(&code, range);
             }
             Event::SoftBreak => block.push("\n", range),
             Event::End(TagEnd::TableCell) => block.push(" | ", range.end..range.end),
-            Event::End(TagEnd::Heading(_) | TagEnd::TableHead) => {
-                sentences.extend(block.take_whole(false).filter(|heading| !heading.cited.is_empty()));
+            Event::End(end @ (TagEnd::Heading(_) | TagEnd::TableHead)) => {
+                if end == TagEnd::TableHead {
+                    header = block.text.split('|').map(String::from).collect();
+                }
+                sentences.extend(block.take_whole(None).filter(|heading| !heading.cited.is_empty()));
             }
-            Event::End(TagEnd::TableRow) => sentences.extend(block.take_whole(true)),
+            Event::End(TagEnd::TableRow) => sentences.extend(block.take_whole(Some(&header))),
             Event::End(TagEnd::Paragraph) if is_label(&markdown[range]) => block = Block::default(),
             Event::HardBreak
             | Event::Start(Tag::List(_) | Tag::Paragraph | Tag::Heading { .. } | Tag::Table(_))
@@ -96,6 +109,19 @@ impl Block {
         }
     }
 
+    /// Treats as code what came from a formula, from byte `start` on. One that is only a number stays prose.
+    fn hide_formulas(&mut self, start: usize, formulas: &[Range<usize>], markdown: &str) {
+        for (at, c) in self.text[start..].char_indices() {
+            let (at, origin) = (start + at, self.origins[start + at].start);
+            let formula = formulas.get(formulas.partition_point(|formula| formula.end <= origin));
+            if let Some(formula) = formula.filter(|formula| formula.contains(&origin))
+                && (c == '$' || !literal::is_figure(&markdown[formula.clone()]))
+            {
+                self.code.push(at..at + c.len_utf8());
+            }
+        }
+    }
+
     /// The text with its code blanked out, byte for byte.
     fn prose(&self) -> String {
         let mut prose = self.text.clone();
@@ -105,19 +131,19 @@ impl Block {
         prose
     }
 
-    fn take_whole(&mut self, in_table: bool) -> Option<Sentence> {
+    fn take_whole(&mut self, header: Option<&[String]>) -> Option<Sentence> {
         let block = std::mem::take(self);
-        block.sentence(&block.prose(), 0..block.text.len(), in_table)
+        block.sentence(&block.prose(), 0..block.text.len(), header)
     }
 
     fn sentences(self) -> Vec<Sentence> {
         let prose = self.prose();
         let mut start = 0;
         let ends = sentence_ends(&prose).into_iter().chain([prose.len()]);
-        ends.filter_map(|end| self.sentence(&prose, std::mem::replace(&mut start, end)..end, false)).collect()
+        ends.filter_map(|end| self.sentence(&prose, std::mem::replace(&mut start, end)..end, None)).collect()
     }
 
-    fn sentence(&self, prose: &str, within: Range<usize>, in_table: bool) -> Option<Sentence> {
+    fn sentence(&self, prose: &str, within: Range<usize>, header: Option<&[String]>) -> Option<Sentence> {
         let padding = |c: char| c.is_whitespace() || c == '|';
         let start = within.end - prose[within.clone()].trim_start_matches(padding).len();
         let end = start + prose[start..within.end].trim_end_matches(padding).len();
@@ -134,7 +160,10 @@ impl Block {
         }
         let text = self.text[start..end].replace("**", "").replace('\n', " ");
         let range = self.origins.get(start)?.start..self.origins.get(end.checked_sub(1)?)?.end;
-        Some(Sentence { text, prose, cited, range, in_table })
+        // The row begins after any empty cells.
+        let skipped = self.text[within.start..start].matches('|').count();
+        let header = header.map(|header| header.iter().skip(skipped).cloned().collect());
+        Some(Sentence { text, prose, cited, range, header })
     }
 }
 

@@ -190,3 +190,103 @@ fn a_quote_may_leave_out_a_footnote_mark() {
     }
     assert_eq!(find_quote(text, "has 193 cranes"), None);
 }
+
+#[test]
+fn a_figure_belongs_to_its_row_and_column() {
+    let page = "Docks\n\n| Harbour dock | Depth (m) | Cranes |\n|---|---|---|\n| North | 14 | 6 |\n| South | 11 | 9 |\n| 东港 | 17 | 3 |\n";
+    let (all, north) = (0..page.len(), page.find("| North").unwrap()..page.find("| South").unwrap());
+    for (sentence, range, expected) in [
+        ("The South dock has a depth of 11 [1].", &all, Matched),
+        ("South has 9 cranes and is 11 metres deep [1].", &all, Matched),
+        ("North and South have depths of 14 and 11 [1].", &all, Matched),
+        ("North is 3 m deeper than South [1].", &all, Matched),
+        ("The docks have 18 cranes in total [1].", &all, Matched),
+        ("东港水深17米[1]。", &all, Matched),
+        ("| Dock | Cranes | Depth |\n|-|-|-|\n| South | 9 | 11 [1] |", &all, Matched),
+        ("North has 6 cranes [1].", &north, Matched),
+        ("South has 6 cranes [1].", &north, Mismatch),
+        ("North has 14 cranes [1].", &north, Mismatch),
+        ("The South dock has a depth of 14 [1].", &all, Mismatch),
+        ("South has 9 cranes and a depth of 14 [1].", &all, Mismatch),
+        ("North has 9 cranes and South has 6 [1].", &all, Mismatch),
+        ("South has 15 cranes [1].", &all, Mismatch),
+        ("South has a depth of 11 km [1].", &all, Mismatch),
+        ("东港水深14米[1]。", &all, Mismatch),
+        ("| Dock | Cranes | Depth |\n|-|-|-|\n| South | 11 | 9 [1] |", &all, Mismatch),
+    ] {
+        let contexts = HashMap::from([(1, Context::within(page, range.clone()))]);
+        let claims =
+            check_in_context(sentence, &[Cited { number: 1, quote: &page[range.clone()] }], &contexts, "");
+        assert_eq!(claims[0].check, expected, "{sentence}");
+    }
+}
+
+#[test]
+fn a_header_that_is_a_unit_gives_it_to_its_column() {
+    let table = "| Disk | MB/s | Min |\n|---|---|---|\n| Old | 2400 | 7 |";
+    for (sentence, expected) in [
+        ("It reads 2.4 GB/s [1].", Matched),
+        ("It reads 2400 GB/s [1].", Mismatch),
+        ("It takes 7 ms [1].", Matched),
+    ] {
+        assert_eq!(check_against(sentence, &[table])[0].check, expected, "{sentence}");
+    }
+}
+
+#[test]
+fn the_surroundings_vouch_for_a_figure_but_never_in_place_of_the_quotes_own() {
+    let quote = "The port employs 58 people and opened in 2009.";
+    let page = format!(
+        "# Survey 417\n\nThe airport employs 300 people. It lies 12 km away.\n\n{quote}\n\nIt closed in 2015."
+    );
+    let start = page.find(quote).unwrap();
+    let contexts = HashMap::from([(1, Context::within(&page, start..start + quote.len()))]);
+    for (sentence, expected) in [
+        ("Survey 417 counts 58 people [1].", Matched),
+        ("The port, 12 km away, employs 58 people [1].", Matched),
+        ("It opened in 2009 and closed in 2015 [1].", Matched),
+        ("Our 40 tonnes can be handled by its 58 people [1].", Matched),
+        ("We ship 40 tonnes [1].", Unchecked),
+        ("The port employs 417 people [1].", Mismatch),
+        ("The port employs 300 people [1].", Mismatch),
+        ("The port employs 40 people [1].", Mismatch),
+        ("The port opened in 2015 [1].", Mismatch),
+    ] {
+        let claims =
+            check_in_context(sentence, &[Cited { number: 1, quote }], &contexts, "Who can take 40 tonnes?");
+        assert_eq!(claims[0].check, expected, "{sentence}");
+    }
+}
+
+#[test]
+fn an_index_in_code_or_a_formula_is_no_citation() {
+    for literal in ["`x[2]`", "$x[2]$", "$$y = x[2, 3]$$", r"\(x[2]\)", r"\[ y = x[2] \]"] {
+        let markdown = format!("Take {literal} first [1].");
+        let claims = check_against(&markdown, &["a"]);
+        assert_eq!((claims[0].check, &claims[0].evidence[..]), (Unchecked, &[1][..]), "{literal}");
+        assert_eq!(tidy(&markdown, Language::En, &|_| false), markdown);
+        assert_eq!(find_markers(&markdown).len(), 1);
+    }
+    assert_eq!(check_against(r"It costs $5[1], or US$6\[2\].", &["$5", "$6"])[0].evidence, [1, 2]);
+}
+
+#[test]
+fn sentences_about_real_documents_are_scored() {
+    let (mut true_ones, mut false_ones) = (Vec::new(), Vec::new());
+    for document in include_str!("held_out.txt").split("\n=== ").skip(1) {
+        let (quote, cases) = document.split_once('\n').unwrap().1.rsplit_once("\n---\n").unwrap();
+        for (truth, sentence) in cases.lines().map(|line| line.split_once(' ').unwrap()) {
+            let state = check_against(&format!("{sentence} [1]."), &[quote])[0].check;
+            if truth == "true" { &mut true_ones } else { &mut false_ones }.push((state, sentence));
+        }
+    }
+    let count = |name: &str, cases: &[(ClaimState, &str)], wrong: ClaimState| {
+        let misses: Vec<_> = cases.iter().filter(|(state, _)| *state == wrong).collect();
+        let unchecked = cases.iter().filter(|(state, _)| *state == Unchecked).count();
+        println!("{} {name}, {unchecked} unchecked, {} wrong: {misses:#?}", cases.len(), misses.len());
+        misses.len()
+    };
+    let (flagged, passed) = (count("true", &true_ones, Mismatch), count("false", &false_ones, Matched));
+    // The figures in docs/citations.md.
+    assert!(flagged <= 1 && passed <= 2);
+}

@@ -128,7 +128,7 @@ fn code_spans(markdown: &str) -> Vec<Range<usize>> {
     parser(markdown).into_offset_iter().filter(|(event, _)| is_code(event)).map(|(_, range)| range).collect()
 }
 
-fn overlaps(sorted: &[Range<usize>], range: &Range<usize>) -> bool {
+pub(super) fn overlaps(sorted: &[Range<usize>], range: &Range<usize>) -> bool {
     sorted
         .get(sorted.partition_point(|span| span.end <= range.start))
         .is_some_and(|span| span.start < range.end)

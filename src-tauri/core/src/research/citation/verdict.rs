@@ -1,62 +1,72 @@
-//! Decides whether the figures and quoted words of a sentence occur in its evidence.
+//! Decides whether the figures and quoted words of a sentence are borne out by its evidence.
 
 use super::{
     ClaimState, Missing, MissingKind,
-    figures::{self, Amount, Figure, Hedge, Value, Weight},
-    quote::{Folded, is_han},
+    agreement::{self, Unsaid, agrees},
+    arithmetic::{self, Derived, Input},
+    clauses::{self, Clause},
+    figures::{self, Figure, Value, Weight},
+    quote::{find_quote, is_han},
     sentences::{Sentence, quotations},
-    units::PERCENT,
+    support::{Fact, Support},
+    units::YEAR,
 };
 
-/// How far from the source a rounded number may be: "1 million" is no way to say 1.4 million.
-const ROUNDING: f64 = 0.05;
-/// The same after "about", "over" or "nearly".
-const HEDGED_ROUNDING: f64 = 0.2;
+/// Beside a number, these say nothing of what it counts.
+const SMALL_WORDS: &str =
+    "a an the of in on at to by for and or is was are were has have had with from 的 了 是 为 有 在 和";
 
-/// One quote, read once for all the sentences that cite it.
-pub(super) struct Support<'a> {
-    quote: &'a str,
-    folded: Folded,
-    figures: Vec<Figure>,
-    /// Rows of a table, whose heading may hold the unit.
-    is_table: bool,
-}
-
-impl<'a> Support<'a> {
-    pub(super) fn read(quote: &'a str) -> Self {
-        let is_table = quote.contains(['|', '\t']) || quote.contains("(%)") || quote.contains("（%）");
-        Self { quote, folded: Folded::new(quote), figures: figures::read(quote), is_table }
-    }
-}
-
+#[derive(Clone, Copy, PartialEq)]
 enum Finding {
     Found,
     /// Neither for nor against the sentence.
     Neutral,
     /// Not found, for what may be a harmless reason: the sentence cannot be called matched.
     Doubtful,
-    Absent(MissingKind),
+    Absent,
 }
 
-pub(super) fn compare(sentence: &Sentence, supports: &[&Support<'_>]) -> (ClaimState, Vec<Missing>) {
-    let figures = figures::read(&sentence.prose);
-    let stated = figures.iter().filter(|figure| figure.weight != Weight::Incidental);
-    let of_figures =
-        stated.map(|figure| (figure.text.as_str(), find_figure(figure, sentence.in_table, supports)));
+/// A sentence beside all that it is compared with.
+struct Comparison<'a> {
+    sentence: &'a Sentence,
+    figures: &'a [Figure],
+    clauses: Vec<Clause>,
+    supports: &'a [&'a Support<'a>],
+    goal: &'a [Figure],
+}
+
+pub(super) fn compare(
+    sentence: &Sentence,
+    supports: &[&Support<'_>],
+    goal: &[Figure],
+) -> (ClaimState, Vec<Missing>) {
+    let mut figures = figures::read(&sentence.prose);
+    figures.retain(|figure| figure.weight != Weight::Incidental);
+    let comparison = Comparison {
+        sentence,
+        figures: &figures,
+        clauses: clauses::split(sentence, &figures),
+        supports,
+        goal,
+    };
+    let of_figures = figures.iter().zip(comparison.findings()).map(|(figure, finding)| {
+        let is_date = matches!(figure.value, Value::Date(_)) || agreement::year(figure).is_some();
+        (figure.text.as_str(), if is_date { MissingKind::Date } else { MissingKind::Number }, finding)
+    });
     let of_words = quotations(&sentence.prose).into_iter().map(|span| {
         let mut words = sentence.prose[span].chars();
         words.next();
         words.next_back();
-        (words.as_str(), find_words(words.as_str(), supports))
+        (words.as_str(), MissingKind::Words, find_words(words.as_str(), supports))
     });
 
     let (mut found, mut doubtful, mut missing) = (false, false, Vec::new());
-    for (text, finding) in of_figures.chain(of_words) {
+    for (text, kind, finding) in of_figures.chain(of_words) {
         match finding {
             Finding::Found => found = true,
             Finding::Neutral => {}
             Finding::Doubtful => doubtful = true,
-            Finding::Absent(kind) => missing.push(Missing { kind, text: text.to_owned() }),
+            Finding::Absent => missing.push(Missing { kind, text: text.to_owned() }),
         }
     }
     missing.dedup();
@@ -74,109 +84,173 @@ fn find_words(words: &str, supports: &[&Support<'_>]) -> Finding {
         Finding::Neutral
     } else if supports.iter().any(|support| support.folded.find(support.quote, words).is_some()) {
         Finding::Found
+    } else if supports.iter().any(|support| find_quote(support.context, words).is_some()) {
+        Finding::Neutral
     } else if supports.iter().all(|support| in_chinese(support.quote) != in_chinese(words)) {
         // A translation, which only a model can judge.
         Finding::Doubtful
     } else {
-        Finding::Absent(MissingKind::Words)
+        Finding::Absent
     }
 }
 
-fn find_figure(figure: &Figure, in_table: bool, supports: &[&Support<'_>]) -> Finding {
-    let sources =
-        || supports.iter().flat_map(|support| support.figures.iter().map(move |figure| (*support, figure)));
-    let has_year = |year: f64| {
-        sources().any(|(_, source)| match &source.value {
-            Value::Date(date) => date.year.map(f64::from) == Some(year),
-            Value::Amount(amount) => amount.number.value == year,
-            Value::Name(_) => false,
-        })
-    };
-    let (found, kind) = match &figure.value {
-        Value::Name(name) => return find_name(name, supports),
-        Value::Date(date) => {
-            let agrees = |(_, source): (_, &Figure)| match source.value {
-                Value::Date(source) if date.is_within_year_of(source) => match (date.year, source.year) {
-                    (Some(year), None) => has_year(year.into()),
-                    (year, other) => year.is_none() || year == other,
-                },
-                _ => false,
-            };
-            (sources().any(agrees), MissingKind::Date)
+impl Comparison<'_> {
+    /// One for each figure: by the quotes, then by their context, and then by arithmetic on what was found.
+    fn findings(&self) -> Vec<Finding> {
+        let look_up = |figure| self.in_quotes(figure).unwrap_or_else(|| self.in_context(figure));
+        let mut findings: Vec<Finding> = self.figures.iter().map(look_up).collect();
+        for (index, figure) in self.figures.iter().enumerate() {
+            if matches!(findings[index], Finding::Absent | Finding::Doubtful) {
+                findings[index] =
+                    match arithmetic::derive(figure, &self.sentence.prose, &self.inputs(figure, &findings)) {
+                        Derived::Yes => Finding::Found,
+                        Derived::Perhaps => Finding::Doubtful,
+                        Derived::No => findings[index],
+                    };
+            }
         }
-        Value::Amount(amount)
-            if amount.like_year && (amount.hedge == Hedge::Exact || amount.unit.is_some()) =>
-        {
-            (has_year(amount.number.value), MissingKind::Date)
+        findings
+    }
+
+    fn facts(&self) -> impl Iterator<Item = (&Support<'_>, &Fact)> {
+        self.supports.iter().flat_map(|support| support.facts.iter().map(move |fact| (*support, fact)))
+    }
+
+    fn states(&self, figure: &Figure, fact: &Fact) -> bool {
+        let in_table = self.sentence.header.is_some();
+        let unsaid =
+            Unsaid { percent: in_table || fact.may_lack_percent, scale: in_table || fact.may_lack_scale };
+        agrees(figure, &fact.figure, unsaid)
+    }
+
+    fn is_stated(&self, fact: &Fact) -> bool {
+        self.figures.iter().any(|figure| self.states(figure, fact))
+    }
+
+    fn is_elsewhere(&self, support: &Support<'_>, fact: &Fact, figure: &Figure) -> bool {
+        support.is_elsewhere(fact, figure, &self.clauses, |other| self.is_stated(other))
+    }
+
+    /// `None` if no quote has it.
+    fn in_quotes(&self, figure: &Figure) -> Option<Finding> {
+        let agreeing: Vec<_> = self
+            .facts()
+            .filter(|(_, fact)| self.states(figure, fact) && self.has_year(figure, &fact.figure))
+            .collect();
+        if agreeing.is_empty() {
+            let is_near = self.facts().any(|(_, fact)| agreement::is_near_miss(figure, &fact.figure));
+            return is_near.then_some(Finding::Doubtful);
         }
-        Value::Amount(amount) => {
-            let agrees = |(support, source): (&Support<'_>, &Figure)| match &source.value {
-                // The 十 of 十分 must not vouch for a 10.
-                Value::Amount(other) if source.weight != Weight::Incidental || other.number.value < 10.0 => {
-                    states(amount, other, in_table || support.is_table)
+        Some(match &figure.value {
+            _ if agreeing.iter().all(|(support, fact)| self.is_elsewhere(support, fact, figure)) => {
+                if figure.weight == Weight::Firm || figure.amount().is_none() {
+                    Finding::Absent
+                } else {
+                    Finding::Doubtful
                 }
-                _ => false,
-            };
-            (
-                sources().any(agrees) || (amount.like_year && has_year(amount.number.value)),
-                MissingKind::Number,
-            )
+            }
+            // A name proves nothing by being there, but a version does.
+            Value::Name(name) if !name.contains('.') => Finding::Neutral,
+            _ => Finding::Found,
+        })
+    }
+
+    /// Whether the year of a date is given, if not by `source` then anywhere near.
+    fn has_year(&self, figure: &Figure, source: &Figure) -> bool {
+        let Some(year) = agreement::year(figure).filter(|_| matches!(figure.value, Value::Date(_))) else {
+            return true;
+        };
+        let near = self.supports.iter().flat_map(|support| support.nearby.iter().chain(&support.published));
+        let mut all = [source].into_iter().chain(self.facts().map(|(_, fact)| &fact.figure)).chain(near);
+        all.any(|known| agreement::year(known) == Some(year))
+    }
+
+    /// The context vouches only for a figure that is used as it is there, and that displaces none of the quote's.
+    fn in_context(&self, figure: &Figure) -> Finding {
+        let unused = self.facts().filter(|(support, fact)| {
+            agreement::is_same_kind(figure, &fact.figure)
+                && !self.is_stated(fact)
+                && !self.is_elsewhere(support, fact, figure)
+        });
+        let rivals: Vec<&Figure> = unused.map(|(_, fact)| &fact.figure).collect();
+        let is_name = matches!(figure.value, Value::Name(_));
+        let otherwise = match is_name {
+            // A quote may call its subject "it". GPT-5 for GPT-4 is wrong.
+            true if self.facts().any(|(_, fact)| agreement::is_same_kind(figure, &fact.figure)) => {
+                Finding::Absent
+            }
+            false if figure.weight == Weight::Firm => Finding::Absent,
+            _ => Finding::Doubtful,
+        };
+        let around = self.supports.iter().flat_map(|support| support.nearby.iter().chain(&support.published));
+        let known =
+            around.map(|it| (it, Finding::Found)).chain(self.goal.iter().map(|it| (it, Finding::Neutral)));
+        let known: Vec<_> = known
+            .filter(|(it, _)| agrees(figure, it, Unsaid::default()) && self.has_year(figure, it))
+            .collect();
+        if known.is_empty() || rivals.iter().any(|rival| takes_the_place_of(figure, rival)) {
+            return otherwise;
         }
-    };
-    match (found, figure.weight) {
-        (true, _) => Finding::Found,
-        (false, Weight::Firm) => Finding::Absent(kind),
-        (false, _) => Finding::Doubtful,
+        match known.iter().find(|(known, _)| is_used_alike(figure, known)) {
+            _ if is_name && rivals.is_empty() => Finding::Neutral,
+            Some((known, finding))
+                if rivals.is_empty() || shares_a_word(figure, known) && !has_unit(figure) =>
+            {
+                *finding
+            }
+            None if !rivals.is_empty() && !is_name => otherwise,
+            _ => Finding::Doubtful,
+        }
+    }
+
+    /// The amounts that `figure` may have been calculated from.
+    fn inputs(&self, figure: &Figure, findings: &[Finding]) -> Vec<Input<'_>> {
+        let settled = self
+            .figures
+            .iter()
+            .zip(findings)
+            .filter(|(_, it)| matches!(it, Finding::Found | Finding::Neutral));
+        let shown: Vec<&Figure> = settled.map(|(figure, _)| figure).collect();
+        let mut inputs = Vec::new();
+        for (support, fact) in self.facts().filter(|(_, fact)| fact.figure.weight != Weight::Incidental) {
+            let is_shown = shown.iter().any(|it| self.states(it, fact));
+            if let Some(amount) =
+                fact.figure.amount().filter(|_| is_shown || !self.is_elsewhere(support, fact, figure))
+            {
+                inputs.push(Input { figure: &fact.figure, amount, cell: fact.cell, is_shown });
+            }
+        }
+        for figure in shown.into_iter().filter(|it| !self.facts().any(|(_, fact)| self.states(it, fact))) {
+            inputs.extend(figure.amount().map(|amount| Input { figure, amount, cell: None, is_shown: true }));
+        }
+        // Years make a span of years, and nothing else.
+        let is_span = figure.amount().is_some_and(|amount| amount.unit == Some(YEAR) && !amount.like_year);
+        inputs.retain(|input| !input.amount.is_version && (is_span || !input.amount.like_year));
+        inputs.sort_by_key(|input| !input.is_shown);
+        inputs
     }
 }
 
-/// A name proves nothing by being there, and a quote may call its subject "it". GPT-5 for GPT-4 is wrong.
-fn find_name(name: &str, supports: &[&Support<'_>]) -> Finding {
-    let stem = |name: &str| name.chars().take_while(char::is_ascii_alphabetic).collect::<String>();
-    let digits = &name[stem(name).len()..];
-    let mut finding = Finding::Doubtful;
-    for figure in supports.iter().flat_map(|support| &support.figures) {
-        match &figure.value {
-            Value::Name(other) if other == name || other == digits => return Finding::Neutral,
-            Value::Amount(_) if figure.text == digits => return Finding::Neutral,
-            Value::Name(other) if stem(other) == stem(name) => finding = Finding::Absent(MissingKind::Number),
-            _ => {}
-        }
-    }
-    finding
+fn has_unit(figure: &Figure) -> bool {
+    figure.amount().is_some_and(|amount| amount.unit.is_some() && !amount.like_year)
 }
 
-/// Whether `claim` is a fair way to write `source`. In a table, the heading may hold the scale and unit.
-fn states(claim: &Amount, source: &Amount, in_table: bool) -> bool {
-    let units_agree = match (claim.unit, source.unit) {
-        (Some(mine), Some(theirs)) => mine == theirs,
-        (Some(PERCENT), None) | (None, Some(PERCENT)) => in_table,
-        _ => true,
+fn shares_a_word(a: &Figure, b: &Figure) -> bool {
+    let tells = |mine: &str, theirs: &str| {
+        mine == theirs && !mine.is_empty() && !SMALL_WORDS.split(' ').any(|it| it == mine)
     };
-    let (value, actual) = (claim.number.value, source.number.value);
-    let equal = |a: f64, b: f64| (a - b).abs() <= a.abs() * 1e-12;
-    let one_is_bare = (claim.scale == 1.0) != (source.scale == 1.0);
-    let same_digits = in_table && one_is_bare && equal(value / claim.scale, actual / source.scale);
-    units_agree && (equal(value, actual) || same_digits || (!source.like_year && rounds_to(actual, claim)))
+    tells(&a.before, &b.before) || tells(&a.after, &b.after)
 }
 
-fn rounds_to(actual: f64, claim: &Amount) -> bool {
-    let (value, written_step) = (claim.number.value, claim.number.step);
-    // The place of the last digit that is not zero.
-    let places = std::iter::successors(Some(written_step), |step| Some(step * 10.0)).take(16);
-    let round_step = places.take_while(|step| *step <= value && (value / step).fract() == 0.0).last();
-    let round_step = round_step.unwrap_or(written_step);
-    let (step, limit) = match claim.hedge {
-        // 12,000 reads as rounded; a plain 300 or 40% does not.
-        Hedge::Exact if value >= 1000.0 && value / round_step >= 10.0 => (round_step, ROUNDING),
-        Hedge::Exact => (written_step, ROUNDING),
-        _ => (round_step, HEDGED_ROUNDING),
-    };
-    let steps = (actual - value) / step;
-    let within = match claim.hedge {
-        Hedge::Above => (0.0..1.0).contains(&steps),
-        Hedge::Below => steps <= 0.0 && steps > -1.0,
-        Hedge::Exact | Hedge::Near => steps.abs() <= 0.5 + 1e-9,
-    };
-    within && (actual - value).abs() <= actual * limit
+fn is_used_alike(figure: &Figure, known: &Figure) -> bool {
+    let is_plain = |it: &Figure| it.amount().is_some_and(|amount| !amount.like_year && !amount.is_version);
+    !is_plain(figure)
+        || !is_plain(known)
+        || has_unit(figure) && has_unit(known)
+        || shares_a_word(figure, known)
+}
+
+/// Whether `rival` stands in its quote where `figure` does in the sentence.
+fn takes_the_place_of(figure: &Figure, rival: &Figure) -> bool {
+    shares_a_word(figure, rival) || !figure.before.is_empty() && figure.before == rival.before
 }

@@ -6,12 +6,16 @@ use crate::{
     Result,
     research::{
         SourceId,
-        citation::{self, Cited, Claim, find_markers},
+        citation::{self, Claim, find_markers},
         fault::ResearchFault,
         passages::{self, Words},
         prompts::{Form, Part},
         prose,
-        rows::{evidence::SourcedEvidence, sources, timeline::PhaseBranch},
+        rows::{
+            evidence::{self, SourcedEvidence},
+            sources,
+            timeline::PhaseBranch,
+        },
         run::{Run, Shown},
     },
 };
@@ -51,7 +55,8 @@ impl<'a> Writer<'a> {
 
     pub async fn check(&self, markdown: &str) -> Result<Vec<Claim>> {
         let (markdown, evidence) = (markdown.to_owned(), self.evidence.clone());
-        Ok(tokio::task::spawn_blocking(move || SourcedEvidence::check(&markdown, &evidence)).await?)
+        let goal = self.run.config().goal.clone();
+        self.run.context.store.read(move |db| evidence::check(db, &markdown, &evidence, &goal)).await
     }
 
     /// The sources of the evidence that `text` cites.
@@ -113,13 +118,5 @@ impl<'a> Writer<'a> {
             passages::best_first(&scores).into_iter().map(|index| evidence[index]).collect();
         nearest.sort_by_key(|item| !cited.contains(&item.evidence.number));
         nearest
-    }
-}
-
-impl SourcedEvidence {
-    /// The claims of `markdown`, checked against `evidence`.
-    pub fn check(markdown: &str, evidence: &[Self]) -> Vec<Claim> {
-        let cited = evidence.iter().map(|it| Cited { number: it.evidence.number, quote: &it.evidence.quote });
-        citation::check(markdown, &cited.collect::<Vec<_>>())
     }
 }

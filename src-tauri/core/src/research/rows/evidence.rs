@@ -1,7 +1,7 @@
 //! Rows of evidence. Each is a range of a stored page, and belongs to the version that found it and to every
 //! version that was made from that one.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use rusqlite::{Connection, params};
 
@@ -12,7 +12,10 @@ use super::{
 };
 use crate::{
     Error, Result,
-    research::{Evidence, Source, SourceId, TaskId},
+    research::{
+        Evidence, Source, SourceId, TaskId,
+        citation::{self, Cited, Claim, Context},
+    },
     store::Tx,
 };
 
@@ -104,4 +107,29 @@ pub(in crate::research) fn remove(tx: &Tx, version: VersionId, numbers: &[u32]) 
     let sql =
         "DELETE FROM research_evidence WHERE version_id = ?1 AND number IN (SELECT value FROM json_each(?2))";
     Ok(tx.execute(sql, params![version.0, Json(numbers)]).map(drop)?)
+}
+
+/// The claims of `markdown`, checked against `evidence` as it stands in its pages.
+pub(in crate::research) fn check(
+    db: &Connection,
+    markdown: &str,
+    evidence: &[SourcedEvidence],
+    goal: &str,
+) -> Result<Vec<Claim>> {
+    let mut by_source: Vec<&Evidence> = evidence.iter().map(|it| &it.evidence).collect();
+    by_source.sort_by_key(|it| it.source.0);
+    let mut contexts = HashMap::new();
+    let markers = citation::find_markers(markdown);
+    let numbers: HashSet<u32> = markers.into_iter().flat_map(|marker| marker.numbers).collect();
+    let in_use: Vec<&Evidence> =
+        by_source.iter().copied().filter(|it| numbers.contains(&it.number)).collect();
+    for quotes in in_use.chunk_by(|a, b| a.source == b.source) {
+        let page = sources::page(db, quotes[0].source)?;
+        let context =
+            |it: &Evidence| Context::of(&page.source, &page.text, it.start as usize..it.end as usize);
+        contexts.extend(quotes.iter().map(|it| (it.number, context(it))));
+    }
+    let cited: Vec<Cited<'_>> =
+        by_source.iter().map(|it| Cited { number: it.number, quote: &it.quote }).collect();
+    Ok(citation::check_in_context(markdown, &cited, &contexts, goal))
 }

@@ -1,0 +1,126 @@
+//! One piece of evidence, read once for all the sentences that cite it.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{
+    Context,
+    clauses::{self, Clause},
+    figures::{self, Figure, pattern},
+    quote::Folded,
+    table::{Labels, Terms},
+};
+
+static NAMES_A_SCALE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)thousand|[mb]illion|\b(?:000s?|[kmb]|[mb]n)\b|[千万亿]"));
+/// The number of a note on a web page, as in `cranes.[3]`.
+static NOTE: LazyLock<Regex> = LazyLock::new(|| pattern(r"([^ \n])\[[0-9]{1,3}\]"));
+const OTHER_YEARS: [(&str, i32); 6] =
+    [("last year", -1), ("去年", -1), ("前年", -2), ("next year", 1), ("明年", 1), ("上年", -1)];
+
+pub(super) struct Support<'a> {
+    pub quote: &'a str,
+    pub folded: Folded,
+    /// The figures of the quote.
+    pub facts: Vec<Fact>,
+    /// The figures of its title, headings and surroundings.
+    pub nearby: Vec<Figure>,
+    pub published: Vec<Figure>,
+    pub context: &'a str,
+    labels: Vec<Labels>,
+}
+
+pub(super) struct Fact {
+    pub figure: Figure,
+    pub cell: Option<Cell>,
+    /// It stands in a table whose heading may hold its percent sign, or its scale.
+    pub may_lack_percent: bool,
+    pub may_lack_scale: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Cell {
+    pub table: usize,
+    pub row: usize,
+    pub column: usize,
+}
+
+impl<'a> Support<'a> {
+    pub(super) fn read(quote: &'a str, context: Option<&'a Context>) -> Self {
+        let alone = context.is_none().then(|| Context::within(quote, 0..quote.len()));
+        let tables = context.or(alone.as_ref()).map_or(&[][..], |context| &context.tables);
+        let around = context.map_or("", |context| &context.text);
+        let (mut prose, mut facts) = (quote.to_owned(), Vec::new());
+        for (index, table) in tables.iter().enumerate().rev() {
+            if prose.get(table.in_quote.clone()).is_some() {
+                prose.replace_range(table.in_quote.clone(), &format!("\n{}\n", table.header.join(" ; ")));
+            }
+            let may_lack_scale =
+                NAMES_A_SCALE.is_match(around) || table.header.iter().any(|it| NAMES_A_SCALE.is_match(it));
+            for row in table.quoted.clone() {
+                for column in 0..table.rows[row].len() {
+                    let cell = Some(Cell { table: index, row, column });
+                    let fact = |figure| Fact { figure, cell, may_lack_percent: true, may_lack_scale };
+                    facts.extend(table.figures(row, column).into_iter().map(fact));
+                }
+            }
+        }
+        let is_table = prose.contains(['|', '\t']) || prose.contains("(%)") || prose.contains("（%）");
+        let published = context.and_then(|context| context.published.as_deref()).unwrap_or_default();
+        let (year, lower) =
+            (published.get(..4).and_then(|year| year.parse::<i32>().ok()), quote.to_lowercase());
+        for (words, shift) in OTHER_YEARS {
+            prose.extend(year.filter(|_| lower.contains(words)).map(|year| format!("\nin {}", year + shift)));
+        }
+        let fact = |figure| Fact { figure, cell: None, may_lack_percent: is_table, may_lack_scale: is_table };
+        facts.extend(figures::read(&NOTE.replace_all(&prose, "$1")).into_iter().map(fact));
+        Self {
+            quote,
+            folded: Folded::new(quote),
+            facts,
+            nearby: figures::read(&NOTE.replace_all(around, "$1")),
+            published: figures::read(published),
+            context: around,
+            labels: tables.iter().map(|table| table.labels()).collect(),
+        }
+    }
+
+    /// Whether the sentence gives `figure` to another row or column than that of `fact`. `is_stated` tells
+    /// whether the sentence also has the value of some other fact.
+    pub(super) fn is_elsewhere(
+        &self,
+        fact: &Fact,
+        figure: &Figure,
+        clauses: &[Clause],
+        is_stated: impl Fn(&Fact) -> bool,
+    ) -> bool {
+        let Some(cell) = fact.cell else { return false };
+        let labels = &self.labels[cell.table];
+        // A figure cannot vouch for its own row by being its name.
+        let words = |clause: &Clause| -> Terms {
+            let is_number = |word: &String| word.starts_with(|c: char| c.is_ascii_digit());
+            clause.words.iter().filter(|word| cell.column > 0 || !is_number(word)).cloned().collect()
+        };
+        let nearest = |names: fn(&Labels, &Terms) -> bool| {
+            clauses::leading_to(clauses, figure)
+                .map(words)
+                .enumerate()
+                .find(|(_, words)| names(labels, words))
+        };
+        // A name in an earlier clause may have had its own figure there.
+        let is_settled = |back: usize, other: Cell| {
+            back > 0 && self.facts.iter().any(|it| it.cell == Some(other) && is_stated(it))
+        };
+        let in_other_row = nearest(Labels::names_a_row).is_some_and(|(back, words)| {
+            let rows = labels.better_rows(cell.row, &words);
+            !rows.is_empty() && !rows.iter().any(|row| is_settled(back, Cell { row: *row, ..cell }))
+        });
+        let in_other_column = nearest(Labels::names_a_column).is_some_and(|(back, words)| {
+            let columns = labels.better_columns(cell.column, &words);
+            !columns.is_empty()
+                && !columns.iter().any(|column| is_settled(back, Cell { column: *column, ..cell }))
+        });
+        in_other_row || in_other_column
+    }
+}
