@@ -106,7 +106,9 @@ impl Refusal {
     /// Whether the provider's moderation objects to the text. Providers share no status or code for it.
     pub(super) fn is_moderation(&self) -> bool {
         let is_about_the_request = matches!(self.status, 200 | 400 | 403 | 421 | 422 | 451 | 500);
-        self.status == 451 || is_about_the_request && self.mentions(MODERATION)
+        // A validation error repeats the request, which may hold any word.
+        let repeats_it = self.mentions(&["\"loc\":", "'loc':"]);
+        self.status == 451 || is_about_the_request && !repeats_it && self.mentions(MODERATION)
     }
 
     /// The number that closely follows the first of `labels` that has one.

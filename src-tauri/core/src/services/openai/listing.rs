@@ -116,7 +116,8 @@ impl Connection {
 /// As the endpoint lists them, but those of `kind` first, and of these the ones that are not about to end.
 fn in_order(listed: &[Listed], kind: Kind) -> Vec<&Listed> {
     let mut models: Vec<&Listed> = listed.iter().collect();
-    models.sort_by_key(|model| (!model.is(kind), model.shutdown.is_some()));
+    let is_guess = |model: &Listed| kind == Kind::Embedding && !model.name.to_lowercase().contains("embed");
+    models.sort_by_key(|model| (!model.is(kind), model.shutdown.is_some(), is_guess(model)));
     models
 }
 

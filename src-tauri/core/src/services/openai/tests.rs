@@ -94,6 +94,7 @@ async fn lasting_faults_are_named_after_a_bounded_number_of_calls() {
         (Reply::error(429, "insufficient_quota"), "model.no_credit", 1),
         (Reply::rate_limited(3600.0), "model.rate_limited", 1),
         (Reply::error(200, "Unexpected endpoint or method"), "model.not_an_endpoint", 1),
+        (Reply::error(422, "{'loc': ['body'], 'input': 'It was flagged'}"), "model.refused", 2),
         (Reply::error(502, "bad gateway"), "model.refused", 3),
         (Reply::error(400, "Prompt 超长"), "model.overflow", 1),
         (Reply::error(400, "The supported API model names are a, b"), "model.not_found", 1),
