@@ -61,6 +61,16 @@ fn a_too_new_or_read_only_database_is_explained_and_left_alone() {
             before = fs::read(file).unwrap();
         });
         app.sees(cause);
+        if cause == "read-only" {
+            app.sees("Copy my data to another disk");
+            app.inspect("recovery-read-only-en-light");
+            let elsewhere = tempfile::tempdir().unwrap();
+            let folder = app.call("data_rescue", json!({ "folder": elsewhere.path() }));
+            let backup =
+                rusqlite::Connection::open(format!("{}/backup.db", folder.as_str().unwrap())).unwrap();
+            let proof = backup.query_row("SELECT text FROM drafts WHERE key = 'proof'", [], |row| row.get(0));
+            assert_eq!(proof, Ok("from the backup".to_owned()));
+        }
         assert!(fs::read(app.desktop.data_dir().join("hermes.db")).unwrap() == before);
     }
 }
@@ -87,4 +97,18 @@ fn a_full_disk_is_named_and_what_was_typed_stays() {
     eventually("the memo", || found(&app).as_object().cloned());
     app.restart();
     assert_eq!(found(&app)["content"], "water the plants");
+}
+
+#[test]
+fn a_setting_that_cannot_be_used_is_named_in_settings_and_locks_nobody_out() {
+    let app = App::start_on(true, |desktop| {
+        with_a_backup(desktop);
+        let db = rusqlite::Connection::open(desktop.data_dir().join("hermes.db")).unwrap();
+        db.execute("INSERT INTO settings VALUES ('general.theme', '\"sepia\"')", []).unwrap();
+    });
+    app.go("settings", None);
+    app.sees("The stored value of general.theme");
+    app.inspect("settings-unusable-en-light");
+    app.click("Use the default");
+    app.stops_seeing("The stored value of general.theme");
 }

@@ -12,6 +12,7 @@ mod refusals;
 mod requests;
 mod secrets;
 mod unread;
+mod upgrade;
 
 use std::{fs, path::Path, process::Command};
 
