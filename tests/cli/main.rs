@@ -8,6 +8,7 @@ mod hdesk;
 mod live;
 mod memo;
 mod memo_delivery;
+mod memo_events;
 mod memo_files;
 mod memo_import;
 mod models;

@@ -1,4 +1,5 @@
 /** The field in which a memo is written, with its time words marked and its reading beneath. */
+import { TriangleAlert } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, type Ref, useRef, useState } from "react";
 import { call } from "../backend/ipc";
 import type { Memo } from "../backend/types/memos/Memo";
@@ -47,16 +48,19 @@ export function Composer({ draftKey, large, field, onSaved, onEscape }: Composer
   const next = (index + 1) % choices.length;
   const switchReading = (): void => setPicked({ timeWords, index: next });
 
-  const save = async (): Promise<void> => {
+  const unread = index ? [] : (reading?.unread ?? []);
+  const parts = index ? 0 : (reading?.parts.length ?? 0);
+
+  const save = async (split = false): Promise<void> => {
     if (!text.trim() || saving.current) return;
     saving.current = true;
     try {
-      const memo = await call("capture_save", {
-        memo: { content: text, timing: index ? timingOf(chosen) : undefined },
-      });
+      const [memo] = split
+        ? await call("capture_split", { text })
+        : [await call("capture_save", { memo: { content: text, timing: index ? timingOf(chosen) : undefined } })];
       setText("");
       setPicked({ timeWords: "", index: 0 });
-      await onSaved(memo);
+      if (memo) await onSaved(memo);
     } catch (refusal) {
       setError(refusal);
     } finally {
@@ -66,7 +70,7 @@ export function Composer({ draftKey, large, field, onSaved, onEscape }: Composer
 
   const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>): void => {
     if (isComposing(event.nativeEvent)) return;
-    if (isSubmit(event.nativeEvent)) void save();
+    if (isSubmit(event.nativeEvent)) void save(parts > 0 && (event.ctrlKey || event.metaKey));
     else if (event.key === "Escape") void (onEscape ? onEscape() : event.currentTarget.blur());
     else if (event.key === "Tab" && !event.shiftKey && (large || choices.length > 1)) switchReading();
     else return;
@@ -88,6 +92,17 @@ export function Composer({ draftKey, large, field, onSaved, onEscape }: Composer
               piece.text
             ),
           )}{" "}
+        </div>
+        <div aria-hidden className={`${type} text-transparent`}>
+          {highlight(text, reading?.text ?? "", unread).map((piece, key) =>
+            piece.marked ? (
+              <u key={key} className="decoration-warning decoration-wavy underline-offset-4">
+                {piece.text}
+              </u>
+            ) : (
+              piece.text
+            ),
+          )}
         </div>
         <textarea
           ref={field}
@@ -115,19 +130,29 @@ export function Composer({ draftKey, large, field, onSaved, onEscape }: Composer
             ) : reading ? (
               <>
                 <Badge icon={CATEGORY_ICONS[reading.category]}>{t(`category.${reading.category}`)}</Badge>
-                <ReadingBadges reminder={chosen} />
+                <ReadingBadges reminder={chosen} alerts={index ? [] : reading.alerts} />
+                {unread.length > 0 && (
+                  <Badge tone="warning" icon={TriangleAlert}>
+                    {t("memo.unread", { words: unread.map(({ start, end }) => reading.text.slice(start, end)).join(", ") })}
+                  </Badge>
+                )}
               </>
             ) : (
               <p className="text-xs text-muted">{t("capture.hint")}</p>
             )}
           </div>
-          {choices.length > 1 && (
+          {parts > 0 && (
+            <KeyButton keys="mod+enter" onClick={() => save(true)}>
+              {t("capture.split", { count: parts })}
+            </KeyButton>
+          )}
+          {choices.length > 1 && (parts === 0 || !large) && (
             <KeyButton keys="tab" onClick={switchReading}>
               {t(choices[next] ? (chosen ? "capture.other_time" : "capture.remind") : "memo.no_reminder")}
             </KeyButton>
           )}
           {text.trim() ? (
-            <KeyButton keys="enter" onClick={save}>
+            <KeyButton keys="enter" onClick={() => save()}>
               {t("common.save")}
             </KeyButton>
           ) : (

@@ -1,5 +1,6 @@
 import { Bell, BellOff, Repeat, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import type { Alert } from "../backend/types/memos/Alert";
 import type { ReadReminder } from "../backend/types/memos/ReadReminder";
 import type { Schedule } from "../backend/types/memos/Schedule";
 import { Badge } from "../components/Badge";
@@ -26,10 +27,23 @@ export function leadText(minutes: number): string {
   return t("memo.lead.minutes", { count: minutes });
 }
 
-export function ReadingBadges({ reminder }: { reminder: ReadReminder | null }): ReactNode {
+export function alertText(alert: Alert): string {
+  if (alert.kind === "at_event") return t("memo.lead.none");
+  if (alert.kind === "before") return leadText(alert.minutes);
+  const at = { count: alert.days_before, time: alert.time.slice(0, 5) };
+  return t(at.count ? "memo.lead.days_at" : "memo.lead.at", at);
+}
+
+interface ReadingBadgesProps {
+  reminder: ReadReminder | null;
+  /** All of the reminder's, where it has several. */
+  alerts?: Alert[];
+}
+
+export function ReadingBadges({ reminder, alerts = [] }: ReadingBadgesProps): ReactNode {
   if (!reminder) return <Badge icon={BellOff}>{t("memo.no_reminder")}</Badge>;
   const { fires_at, schedule, repeat_text, unknown_year: year } = reminder;
-  const remark = scheduleRemark(schedule);
+  const remark = alerts.length > 1 ? alerts.map(alertText).join(" · ") : scheduleRemark(schedule);
   return (
     <>
       <Badge tone="accent" icon={Bell}>

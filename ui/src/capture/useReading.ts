@@ -1,8 +1,8 @@
 import { useEffect, useState } from "react";
 import { call } from "../backend/ipc";
-import type { Reading } from "../backend/types/memos/Reading";
+import type { FullReading } from "../backend/types/memos/FullReading";
 
-export interface LiveReading extends Reading {
+export interface LiveReading extends FullReading {
   /** The text that was read, which lags a keystroke behind the field for a moment. */
   text: string;
 }

@@ -1,4 +1,4 @@
-import { AlarmClock, Bell, Check, CheckCheck, Ellipsis, Pencil, Telescope, Trash2, Undo2 } from "lucide-react";
+import { AlarmClock, Bell, Check, CheckCheck, Ellipsis, Pencil, SkipForward, Telescope, Trash2, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Memo } from "../backend/types/memos/Memo";
 import type { MemoChange } from "../backend/types/memos/MemoChange";
@@ -12,7 +12,7 @@ import { t } from "../locales";
 import { type Action, useActions } from "../state/actions";
 import { navigate } from "../state/route";
 import { useSettings } from "../state/status";
-import { changeMemo, isOverdue, isPending } from "./change";
+import { changeMemo, isOverdue, isPending, skipOccurrence } from "./change";
 import { MemoFacts } from "./MemoFacts";
 import { MemoText } from "./MemoText";
 import { ReminderDialog } from "./ReminderDialog";
@@ -64,7 +64,7 @@ export function MemoDetail({ memo }: { memo: Memo }): ReactNode {
       : []),
     research,
     ...(pending && memo.reminder?.repeat_text
-      ? [changing("finish", t("memo.action.finish"), { kind: "finish" }, { icon: CheckCheck })]
+      ? [{ id: "memo.skip", title: t("memo.action.skip"), icon: SkipForward, run: () => skipOccurrence(memo) }, changing("finish", t("memo.action.finish"), { kind: "finish" }, { icon: CheckCheck })]
       : []),
     ...(trashed
       ? []

@@ -1,4 +1,5 @@
 /** What is known about a memo besides its text: category, reminder, deliveries, origin and the model's part. */
+import { useQuery } from "@tanstack/react-query";
 import { Bell, CircleAlert, CircleCheck, GitPullRequest, RotateCw, Sparkles, Telescope } from "lucide-react";
 import type { ReactNode } from "react";
 import { call } from "../backend/ipc";
@@ -7,7 +8,7 @@ import type { Memo } from "../backend/types/memos/Memo";
 import type { Refinement } from "../backend/types/memos/Refinement";
 import type { Delivery } from "../backend/types/outbox/Delivery";
 import { CATEGORIES } from "../capture/categories";
-import { formatFiring, scheduleRemark } from "../capture/ReadingBadges";
+import { alertText, formatFiring, scheduleRemark } from "../capture/ReadingBadges";
 import { Badge } from "../components/Badge";
 import { Button } from "../components/Button";
 import { Select } from "../components/inputs";
@@ -29,7 +30,8 @@ function Fact({ name, children }: { name: string; children: ReactNode }): ReactN
 
 export function MemoFacts({ memo, onChangeTime }: { memo: Memo; onChangeTime: () => void }): ReactNode {
   const { reminder } = memo;
-  const remark = reminder && !reminder.snoozed && scheduleRemark(reminder.schedule);
+  const ringsEarly = reminder !== null && reminder.schedule.alert.kind !== "at_event";
+  const remark = reminder && !reminder.snoozed && !ringsEarly && scheduleRemark(reminder.schedule);
   return (
     <>
       {memo.refinement && <ModelRemarks refinement={memo.refinement} />}
@@ -44,6 +46,7 @@ export function MemoFacts({ memo, onChangeTime }: { memo: Memo; onChangeTime: ()
           />
           {memo.awaits_model && <Badge icon={Sparkles}>{t("memo.model.waiting")}</Badge>}
         </Fact>
+        {ringsEarly && <EventFact id={memo.id} />}
         <Fact name={t("memo.reminder")}>
           <Button icon={Bell} disabled={!isPending(memo)} title={t("memo.action.time")} onClick={onChangeTime}>
             {reminder
@@ -79,6 +82,17 @@ export function MemoFacts({ memo, onChangeTime }: { memo: Memo; onChangeTime: ()
         {memo.done_at !== null && <Fact name={t("memo.view.done")}>{formatDayAndTime(memo.done_at)}</Fact>}
       </dl>
     </>
+  );
+}
+
+/** When the thing itself is, for a memo that rings before it. */
+function EventFact({ id }: { id: number }): ReactNode {
+  const { data, error } = useQuery({ queryKey: ["memo", id, "timeline"], queryFn: () => call("memo_timeline", { id }) });
+  return (
+    <Fact name={t("memo.event")}>
+      {data?.event_at ? formatFiring(data.event_at) : null}
+      <span className="text-muted">{error ? errorText(error) : data?.alerts.map(alertText).join(" · ")}</span>
+    </Fact>
   );
 }
 

@@ -61,10 +61,13 @@ function When({ memo }: { memo: Memo }): ReactNode {
   if (!reminder) return <span>{formatAgo(memo.created_at)}</span>;
   const overdue = isOverdue(memo);
   const Icon = overdue ? BellRing : reminder.snoozed ? AlarmClock : Bell;
+  const { instant, repeat, alert } = reminder.schedule;
+  const event = repeat === null && alert.kind !== "at_event" ? instant : null;
   return (
     <span className={`${FACT} ${overdue ? "text-warning" : ""}`}>
       <Icon />
       {formatDayAndTime(reminder.listed_at)}
+      {event !== null && <span>{t("memo.event_at", { time: formatDayAndTime(event) })}</span>}
       {reminder.repeat_text && <Repeat role="img" aria-label={reminder.repeat_text} />}
     </span>
   );

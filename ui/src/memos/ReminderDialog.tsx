@@ -1,9 +1,10 @@
 /** Sets a memo's time and repeat, in words or field by field. */
+import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useState } from "react";
+import { call } from "../backend/ipc";
 import type { Memo } from "../backend/types/memos/Memo";
 import type { Timing } from "../backend/types/memos/Timing";
-import { leadText } from "../capture/ReadingBadges";
-import { useReading } from "../capture/useReading";
+import { alertText, leadText } from "../capture/ReadingBadges";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { Input, type Option, Select } from "../components/inputs";
@@ -25,10 +26,7 @@ function leadOptions({ base }: ScheduleForm): Option<string>[] {
   const alert = base?.schedule.alert;
   const minutes = new Set([...LEAD_MINUTES, ...(alert?.kind === "before" ? [alert.minutes] : [])]);
   const options = [...minutes].sort((a, b) => a - b).map((lead) => ({ value: String(lead), label: leadText(lead) }));
-  if (alert?.kind === "at") {
-    const at = { count: alert.days_before, time: alert.time.slice(0, 5) };
-    options.push({ value: "kept", label: t(at.count ? "memo.lead.days_at" : "memo.lead.at", at) });
-  }
+  if (alert?.kind === "at") options.push({ value: "kept", label: alertText(alert) });
   return [{ value: "0", label: t("memo.lead.none") }, ...options];
 }
 
@@ -36,8 +34,14 @@ export function ReminderDialog({ memo, onClose }: { memo: Memo; onClose: () => v
   const [form, setForm] = useState(() => toForm(memo.reminder));
   const [words, setWords] = useState("");
   const [error, setError] = useState<unknown>(null);
-  const reading = useReading(words);
-  const found = reading?.reminder ?? reading?.alternatives[0];
+  // What the words make of this memo's reminder: "4pm" keeps its day.
+  const { data: found, isError: unread } = useQuery({
+    queryKey: ["reminder words", memo.id, words],
+    queryFn: () => call("memo_try_words", { id: memo.id, words }),
+    enabled: words.trim() !== "",
+    gcTime: 0,
+    retry: false,
+  });
   useEffect(() => {
     if (found) setForm(toForm(found));
   }, [found]);
@@ -111,7 +115,7 @@ export function ReminderDialog({ memo, onClose }: { memo: Memo; onClose: () => v
         </div>
       </div>
       <p role="status" className="min-h-4 text-xs text-muted">
-        {reading && !found ? t("memo.reminder.unread") : passed && t("memo.reminder.passed")}
+        {unread ? t("memo.reminder.unread") : passed && t("memo.reminder.passed")}
       </p>
       <ErrorNote error={error} />
     </Dialog>

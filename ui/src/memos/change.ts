@@ -16,8 +16,12 @@ export function isOverdue(memo: Memo): boolean {
   return isPending(memo) && memo.reminder !== null && (memo.reminder.due || memo.reminder.listed_at <= Date.now());
 }
 
+function nextTime({ reminder }: Memo): string {
+  return reminder ? formatDayAndTime(reminder.remind_at) : "";
+}
+
 function outcome(change: MemoChange, memo: Memo): string {
-  const time = memo.reminder ? formatDayAndTime(memo.reminder.remind_at) : "";
+  const time = nextTime(memo);
   switch (change.kind) {
     case "edit":
       return t("memo.changed.edit");
@@ -39,5 +43,12 @@ export async function changeMemo({ id }: Memo, change: MemoChange): Promise<Memo
   const { memo, undo } = await call("memo_change", { id, change });
   queries.setQueryData(["memo", id], memo);
   if (undo !== null) toast(outcome(change, memo), () => call("memo_undo", { change: undo }));
+  else if (change.kind === "done" && isPending(memo)) toast(t("memo.changed.already", { time: nextTime(memo) }));
   return memo;
+}
+
+export async function skipOccurrence({ id }: Memo): Promise<void> {
+  const { memo, undo } = await call("memo_skip", { id });
+  const text = isPending(memo) ? t("memo.changed.skip", { time: nextTime(memo) }) : t("memo.changed.done");
+  if (undo !== null) toast(text, () => call("memo_undo", { change: undo }));
 }

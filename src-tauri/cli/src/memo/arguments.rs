@@ -12,7 +12,7 @@ pub struct Choices {
     /// A local time; one that has passed is due at once
     #[arg(long, value_name = "YYYY-MM-DD HH:MM", value_parser = time, group = "timing")]
     remind_at: Option<Time>,
-    /// A time or repeat in words, such as "every Friday 3pm"
+    /// A time or repeat in words, such as "every Friday 3pm"; an edit keeps what they do not name
     #[arg(long, value_name = "WORDS", group = "timing")]
     when: Option<String>,
     /// No reminder, whatever the text says

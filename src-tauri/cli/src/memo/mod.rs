@@ -4,6 +4,7 @@ mod arguments;
 mod files;
 mod parse;
 mod print;
+mod print_reading;
 mod refine;
 mod remind;
 
@@ -23,6 +24,9 @@ pub enum Command {
     /// Save a memo; its category and reminder are read from the text
     Add {
         text: String,
+        /// Save each task of the text as a memo of its own
+        #[arg(long, conflicts_with = "timing")]
+        split: bool,
         #[command(flatten)]
         choices: arguments::Choices,
     },
@@ -55,6 +59,8 @@ pub enum Command {
         #[arg(long)]
         all: bool,
     },
+    /// Pass over one occurrence of a repeat
+    Skip { id: i64 },
     /// Change a memo's text, category or reminder
     #[command(group = clap::ArgGroup::new("change").required(true).multiple(true)
         .args(["text", "category", "remind_at", "when", "no_reminder"]))]
@@ -93,32 +99,42 @@ pub enum Command {
 }
 
 pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
-    let (memos, print) = (desk.memos(), Printer { out, zone: desk.clock().zone() });
+    let (memos, print) = (desk.memos(), Printer { out, zone: desk.clock().zone(), memos: desk.memos() });
     let change = async |id: i64, change: MemoChange| -> Result<()> {
-        print.memo(&memos.change(MemoId(id), change).await?.memo);
-        Ok(())
+        print.memo(&memos.change(MemoId(id), change).await?.memo).await
     };
     match command {
-        Command::Add { text, choices } => {
+        Command::Add { text, split: true, choices } => {
+            print.list(&memos.add_split(text, choices.category).await?).await?
+        }
+        Command::Add { text, choices, .. } => {
             let (category, timing) = (choices.category, choices.timing(&print.zone));
+            if timing.is_none() {
+                print.unread(&text, &memos.read_fully(text.clone()).await?);
+            }
             let saved = memos.add(NewMemo { content: text, category, timing, link: None }).await?;
             refine::print_saved(saved, memos, &print).await?;
         }
         Command::Parse(parse) => return parse.run(desk, &print).await,
         Command::List { category, status, search, limit } => {
-            print.list(
-                &memos.list(Listing { category, status, words: search.unwrap_or_default(), limit }).await?,
-            );
+            print
+                .list(
+                    &memos
+                        .list(Listing { category, status, words: search.unwrap_or_default(), limit })
+                        .await?,
+                )
+                .await?;
         }
         Command::Refine => return refine::waiting(memos, &print).await,
         Command::Import(import) => return import.run(desk, out).await,
         Command::Export(export) => return export.run(desk, out).await,
-        Command::Today => print.list(&memos.today().await?),
-        Command::Ask { question } => print.answer(&memos.ask(question).await?),
-        Command::Show { id } => print.memo(&memos.get(MemoId(id)).await?),
+        Command::Today => print.list(&memos.today().await?).await?,
+        Command::Ask { question } => print.answer(&memos.ask(question).await?).await?,
+        Command::Show { id } => print.memo(&memos.get(MemoId(id)).await?).await?,
         Command::Done { id, all } => {
             change(id, if all { MemoChange::Finish } else { MemoChange::Done }).await?
         }
+        Command::Skip { id } => print.memo(&memos.skip(MemoId(id)).await?.memo).await?,
         Command::Edit { id, text, choices } => {
             let (category, timing) = (choices.category, choices.timing(&print.zone));
             change(id, MemoChange::Edit { content: text, category, timing }).await?;
@@ -127,10 +143,10 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
         Command::Snooze { id, minutes, .. } => change(id, MemoChange::Snooze { minutes }).await?,
         Command::Delete { id } => change(id, MemoChange::Trash).await?,
         Command::Restore { id } => change(id, MemoChange::Restore).await?,
-        Command::Undo => print.memo(&memos.undo(None).await?),
+        Command::Undo => print.memo(&memos.undo(None).await?).await?,
         Command::Resend { id } => {
             memos.resend(MemoId(id)).await?;
-            print.memo(&memos.get(MemoId(id)).await?);
+            print.memo(&memos.get(MemoId(id)).await?).await?;
         }
         Command::EmptyTrash => {
             let count = memos.empty_trash().await?;

@@ -38,7 +38,7 @@ impl Parse {
         let reader = desk.memos().reader().await?;
         let show = |text: &str, now: Option<Time>| -> Result<Exit> {
             let now = now.and_then(|now| now.zoned(&print.zone)).unwrap_or_else(|| desk.clock().zoned());
-            print.reading(text, &reader.read(text, &now)?);
+            print.reading(text, &reader.read_fully(text, &now)?);
             Ok(Exit::Done)
         };
         if let Some(text) = &self.text {

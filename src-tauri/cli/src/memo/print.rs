@@ -1,13 +1,11 @@
 //! Memos, readings and answers as JSON or as text for people.
 
+use std::collections::HashMap;
+
 use console::{style, truncate_str};
 use hermes_core::{
-    Link, Moment,
-    memo::{
-        Answer, Memo,
-        question::Question,
-        reading::{ReadReminder, Reading},
-    },
+    Link, Moment, Result,
+    memo::{Answer, Memo, MemoId, Memos, question::Question, time::Alert},
     outbox::{Channel, Delivery, DeliveryState},
 };
 use jiff::tz::TimeZone;
@@ -18,9 +16,13 @@ use crate::output::{Output, plain, table};
 
 const WIDEST_CELL: usize = 72;
 
+/// The time of each memo's event.
+type Events = HashMap<MemoId, Moment>;
+
 pub struct Printer<'a> {
     pub out: &'a Output,
     pub zone: TimeZone,
+    pub memos: &'a Memos,
 }
 
 #[derive(Serialize)]
@@ -30,6 +32,9 @@ struct MemoJson<'a> {
     category: &'static str,
     needs_reminder: bool,
     remind_at: Option<String>,
+    event_at: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    firings: Option<Vec<String>>,
     status: &'static str,
     repeat: Option<&'a str>,
     due: bool,
@@ -43,8 +48,11 @@ struct MemoJson<'a> {
 }
 
 impl Printer<'_> {
-    pub fn memo(&self, memo: &Memo) {
-        self.out.result(&self.json(memo), || {
+    pub async fn memo(&self, memo: &Memo) -> Result<()> {
+        let timeline = self.memos.timeline(memo.id).await?;
+        let json =
+            MemoJson { firings: Some(self.all_iso(&timeline.firings)), ..self.json(memo, timeline.event_at) };
+        self.out.result(&json, || {
             let head =
                 format!("#{}  {}  {}", memo.id, memo.category.label(self.out.language), self.state(memo));
             let mut lines = vec![style(head.trim_end()).dim().to_string(), plain(&memo.content)];
@@ -52,17 +60,22 @@ impl Printer<'_> {
                 let default_hour = it.schedule.default_hour && !it.snoozed;
                 self.reminder(it.remind_at, default_hour, it.repeat_text.as_deref(), it.unknown_year)
             }));
+            lines.extend(timeline.event_at.and_then(|at| self.event(at, &timeline.alerts)));
             lines.extend(memo.deliveries.iter().map(|delivery| self.delivery(delivery)));
             lines.extend(self.refinement(memo));
             lines.join("\n")
         });
+        Ok(())
     }
 
-    pub fn list(&self, memos: &[Memo]) {
-        self.out.result(&self.all_json(memos), || self.rows(memos));
+    pub async fn list(&self, memos: &[Memo]) -> Result<()> {
+        let events = self.memos.event_times(memos).await?;
+        self.out.result(&self.all_json(memos, &events), || self.rows(memos, &events));
+        Ok(())
     }
 
-    pub fn answer(&self, Answer { question, memos, more }: &Answer) {
+    pub async fn answer(&self, Answer { question, memos, more }: &Answer) -> Result<()> {
+        let events = self.memos.event_times(memos).await?;
         let filter = self.filter(question);
         let period = question.period.as_ref();
         let understood = json!({
@@ -76,49 +89,21 @@ impl Printer<'_> {
             "words": question.words,
             "order": question.order,
         });
-        self.out
-            .result(&json!({ "memos": self.all_json(memos), "filter": understood, "more": more }), || {
-                format!("{}\n{}", style(&filter).dim(), self.rows(memos))
-            });
+        self.out.result(
+            &json!({ "memos": self.all_json(memos, &events), "filter": understood, "more": more }),
+            || format!("{}\n{}", style(&filter).dim(), self.rows(memos, &events)),
+        );
         if *more {
             self.out.note(&self.out.text("memo.answer.more", &[("count", &memos.len().to_string())]));
         }
+        Ok(())
     }
 
-    pub fn reading(&self, text: &str, reading: &Reading) {
-        let units: Vec<u16> = text.encode_utf16().collect();
-        let spans = reading.spans.iter().filter_map(|span| units.get(span.start as usize..span.end as usize));
-        let found = reading.reminder.as_ref();
-        let value = json!({
-            "category": reading.category,
-            "needs_reminder": found.is_some(),
-            "remind_at": found.map(|it| self.iso(it.fires_at)),
-            "default_hour": found.is_some_and(|it| it.schedule.default_hour),
-            "repeat": found.and_then(|it| it.repeat_text.as_ref()),
-            "unknown_year": found.and_then(|it| it.unknown_year),
-            "schedule": found.map(|it| &it.schedule),
-            "alternatives": reading.alternatives.iter().map(|it| self.iso(it.fires_at)).collect::<Vec<_>>(),
-            "time_words": spans.map(String::from_utf16_lossy).collect::<Vec<_>>(),
-        });
-        self.out.result(&value, || {
-            let line = |it: &ReadReminder| {
-                self.reminder(
-                    it.fires_at,
-                    it.schedule.default_hour,
-                    it.repeat_text.as_deref(),
-                    it.unknown_year,
-                )
-            };
-            let reminder = found.map_or_else(|| self.out.text("memo.no_reminder", &[]), line);
-            format!("{}  {reminder}", reading.category.label(self.out.language))
-        });
+    fn all_json<'a>(&self, memos: &'a [Memo], events: &Events) -> Vec<MemoJson<'a>> {
+        memos.iter().map(|memo| self.json(memo, events.get(&memo.id).copied())).collect()
     }
 
-    fn all_json<'a>(&self, memos: &'a [Memo]) -> Vec<MemoJson<'a>> {
-        memos.iter().map(|memo| self.json(memo)).collect()
-    }
-
-    fn json<'a>(&self, memo: &'a Memo) -> MemoJson<'a> {
+    fn json<'a>(&self, memo: &'a Memo, event_at: Option<Moment>) -> MemoJson<'a> {
         let reminder = memo.reminder.as_ref();
         let worded =
             |error: &Option<hermes_core::Error>| error.as_ref().map(|it| it.message(self.out.language));
@@ -129,6 +114,8 @@ impl Printer<'_> {
             category: memo.category.as_str(),
             needs_reminder: reminder.is_some(),
             remind_at: reminder.map(|it| self.iso(it.remind_at)),
+            event_at: event_at.map(|at| self.iso(at)),
+            firings: None,
             status: memo.trashed_at.map(|_| "trash").or(memo.done_at.map(|_| "done")).unwrap_or("pending"),
             repeat: reminder.and_then(|it| it.repeat_text.as_deref()),
             due: reminder.is_some_and(|it| it.due),
@@ -146,7 +133,7 @@ impl Printer<'_> {
         }
     }
 
-    fn rows(&self, memos: &[Memo]) -> String {
+    fn rows(&self, memos: &[Memo], events: &Events) -> String {
         if memos.is_empty() {
             return self.out.text("memo.none", &[]);
         }
@@ -157,7 +144,13 @@ impl Printer<'_> {
                 memo.category.label(self.out.language),
                 memo.reminder
                     .as_ref()
-                    .map(|it| style(self.time(it.listed_at)).green().to_string())
+                    .map(|it| {
+                        let event = events.get(&memo.id).filter(|at| **at > it.listed_at);
+                        let event = event.map(|at| {
+                            format!(" {}", self.out.text("memo.event_at", &[("time", &self.time(*at))]))
+                        });
+                        format!("{}{}", style(self.time(it.listed_at)).green(), event.unwrap_or_default())
+                    })
                     .unwrap_or_default(),
                 style(self.state(memo)).yellow().to_string(),
                 truncate_str(&line, WIDEST_CELL, "…").into_owned(),
@@ -177,7 +170,7 @@ impl Printer<'_> {
         self.out.text(key, &[])
     }
 
-    fn reminder(
+    pub(super) fn reminder(
         &self,
         at: Moment,
         default_hour: bool,
@@ -191,6 +184,24 @@ impl Printer<'_> {
             unknown_year.map(|year| self.out.text("memo.unknown_year", &[("year", &year.to_string())])),
         );
         parts.join(" · ")
+    }
+
+    /// None if it rings only at the event.
+    fn event(&self, at: Moment, alerts: &[Alert]) -> Option<String> {
+        let counted = |key, count: u32| self.out.text(key, &[("count", &count.to_string())]);
+        let describe = |alert: &Alert| match *alert {
+            Alert::AtEvent => self.out.text("memo.lead.none", &[]),
+            Alert::Before { minutes } if minutes % 1440 == 0 => counted("memo.lead.days", minutes / 1440),
+            Alert::Before { minutes } if minutes % 60 == 0 => counted("memo.lead.hours", minutes / 60),
+            Alert::Before { minutes } => counted("memo.lead.minutes", minutes),
+            Alert::At { days_before, time } => self.out.text(
+                if days_before == 0 { "memo.lead.at" } else { "memo.lead.days_at" },
+                &[("count", &days_before.to_string()), ("time", &time.strftime("%H:%M").to_string())],
+            ),
+        };
+        let mut parts = vec![format!("{} {}", self.out.text("memo.event", &[]), self.time(at))];
+        parts.extend(alerts.iter().map(describe));
+        (alerts != [Alert::AtEvent]).then(|| parts.join(" · "))
     }
 
     fn delivery(&self, delivery: &Delivery) -> String {
@@ -250,7 +261,11 @@ impl Printer<'_> {
         format!("{} {weekday} {:02}:{:02}", time.date(), time.hour(), time.minute())
     }
 
-    fn iso(&self, at: Moment) -> String {
+    pub(super) fn all_iso(&self, times: &[Moment]) -> Vec<String> {
+        times.iter().map(|at| self.iso(*at)).collect()
+    }
+
+    pub(super) fn iso(&self, at: Moment) -> String {
         at.in_zone(&self.zone).strftime("%Y-%m-%dT%H:%M:%S%:z").to_string()
     }
 }

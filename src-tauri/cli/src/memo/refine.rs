@@ -17,7 +17,7 @@ const PERSON_PATIENCE: Duration = Duration::from_secs(60);
 pub async fn print_saved(saved: Memo, memos: &Memos, print: &Printer<'_>) -> Result<()> {
     let (out, is_watched) = (print.out, !print.out.json && console::user_attended());
     if is_watched || !saved.awaits_model {
-        print.memo(&saved);
+        print.memo(&saved).await?;
     }
     if !saved.awaits_model {
         return Ok(());
@@ -31,7 +31,7 @@ pub async fn print_saved(saved: Memo, memos: &Memos, print: &Printer<'_>) -> Res
     spinner.finish_and_clear();
     let memo = refined.unwrap_or(Ok(saved))?;
     if !is_watched || memo.refinement.is_some() {
-        print.memo(&memo);
+        print.memo(&memo).await?;
     }
     if memo.awaits_model {
         out.note(&out.text("memo_refine.later", &[]));
@@ -45,7 +45,7 @@ pub async fn print_saved(saved: Memo, memos: &Memos, print: &Printer<'_>) -> Res
 
 pub async fn waiting(memos: &Memos, print: &Printer<'_>) -> Result<Exit> {
     let refined = memos.refine_waiting().await?;
-    print.list(&refined);
+    print.list(&refined).await?;
     let failures = refined.iter().filter_map(|memo| memo.refinement.as_ref()?.error.as_ref());
     Ok(failures.map(|error| print.out.failure(error)).max().unwrap_or(Exit::Done))
 }

@@ -47,6 +47,12 @@ struct Change {
 }
 
 #[derive(Deserialize, TS)]
+struct TryWords {
+    id: MemoId,
+    words: String,
+}
+
+#[derive(Deserialize, TS)]
 struct Undo {
     change: UndoId,
 }
@@ -65,10 +71,16 @@ struct Export {
 
 pub(super) fn add_to(table: &mut Table<Desk>) {
     table.add("capture_read", Capture, "What a sentence would be saved as", async |desk, it: Sentence| {
-        desk.memos().read(it.text).await
+        desk.memos().read_fully(it.text).await
     });
     table
         .add("capture_save", Capture, "Saves a memo", async |desk, it: Save| desk.memos().add(it.memo).await);
+    table.add(
+        "capture_split",
+        Capture,
+        "Saves each task of a sentence as a memo",
+        async |desk, it: Sentence| desk.memos().add_split(it.text, None).await,
+    );
     table.add("memo_page", Read, "One page of a list of memos", async |desk, it: Page| {
         desk.memos().page(it.view, it.after).await
     });
@@ -76,6 +88,18 @@ pub(super) fn add_to(table: &mut Table<Desk>) {
         desk.memos().counts().await
     });
     table.add("memo_get", Read, "One memo", async |desk, it: OneMemo| desk.memos().get(it.id).await);
+    table.add("memo_timeline", Read, "A memo's event, alerts and firing times", async |desk, it: OneMemo| {
+        desk.memos().timeline(it.id).await
+    });
+    table.add(
+        "memo_try_words",
+        Read,
+        "What words would make of a memo's reminder",
+        async |desk, it: TryWords| desk.memos().try_words(it.id, it.words).await,
+    );
+    table.add("memo_skip", Write, "Passes over one occurrence of a repeat", async |desk, it: OneMemo| {
+        desk.memos().skip(it.id).await
+    });
     table.add("memo_ask", Read, "Answers a question about memos", async |desk, it: Ask| {
         desk.memos().ask(it.question).await
     });

@@ -68,7 +68,10 @@ mod tests {
     #[test]
     fn the_capture_window_gets_only_its_own_commands_and_a_path_needs_the_highest_grant() {
         let lowest = commands().list().filter(|(_, access)| *access == Access::Capture).map(|(name, _)| name);
-        assert_eq!(Vec::from_iter(lowest), ["app_draft", "app_keep_draft", "capture_read", "capture_save"]);
+        assert_eq!(
+            Vec::from_iter(lowest),
+            ["app_draft", "app_keep_draft", "capture_read", "capture_save", "capture_split"]
+        );
         for (name, command) in &commands().commands {
             let input = (command.signature)(&ts_rs::Config::new()).input;
             let names_a_path =

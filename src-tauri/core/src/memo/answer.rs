@@ -87,7 +87,7 @@ fn matches(db: &Connection, question: &Question, context: &MemoContext) -> Resul
     }
     let timed = Filter { order: Order::Soonest, ..base };
     let mut found = find(Filter { listed: Some(span), repeats: Some(false), ..timed.clone() })?;
-    // Only a repeat's next time is stored, so each one that starts before the period's end is asked.
+    // Only the next of several firings is stored, so each one that starts before the period's end is asked.
     let repeating = Filter { listed: Some((ALL_TIME.0, span.1)), repeats: Some(true), ..timed };
     found.extend(repeating.find(db, None, usize::MAX)?.into_iter().filter_map(|(record, _)| {
         let at = record.reminder.as_ref()?.first_within(span, context.now.time_zone(), context.calendar())?;

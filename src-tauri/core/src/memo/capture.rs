@@ -8,15 +8,19 @@ use serde::Deserialize;
 use ts_rs::TS;
 
 use super::{
-    Memo, MemoContext, Memos,
+    FullReading, Memo, MemoContext, Memos,
     category::{Category, Learned},
     fault::MemoFault,
-    reading::{Preferences, Reading, read},
+    full_reading::{parts, read_fully},
+    reading::{Interpretation, Preferences, Reading, interpret, read},
     record::{Record, check_content, check_length},
     reminder::Reminder,
-    time::Schedule,
+    time::{Plan, Schedule, amend},
 };
-use crate::{Link, Result, store::Topic};
+use crate::{
+    Link, Result,
+    store::{Topic, Tx},
+};
 
 /// The reminder that the user asks for, in place of what the text says.
 #[derive(Debug, Clone, PartialEq, Deserialize, TS)]
@@ -27,7 +31,7 @@ pub enum Timing {
     /// A local time. If the text names a repeat, that goes on afterwards.
     At(#[ts(type = "string")] DateTime),
     Schedule(Schedule),
-    /// A phrase such as 每周五下午三点.
+    /// A phrase such as 每周五下午三点. In an edit, what it does not name stays as it is.
     Words(String),
 }
 
@@ -52,6 +56,11 @@ impl Reader {
         check_length(text)?;
         Ok(read(text, now, &self.preferences, &self.learned))
     }
+
+    pub fn read_fully(&self, text: &str, now: &ZonedDateTime) -> Result<FullReading> {
+        check_length(text)?;
+        Ok(read_fully(text, now, &self.preferences, &self.learned))
+    }
 }
 
 impl Memos {
@@ -67,6 +76,12 @@ impl Memos {
         tokio::task::spawn_blocking(move || reader.read(&text, &now)).await?
     }
 
+    /// As [`Memos::read`], with every firing time, the unused time words and the sentence's parts.
+    pub async fn read_fully(&self, text: String) -> Result<FullReading> {
+        let (reader, now) = (self.reader().await?, self.context.clock.zoned());
+        tokio::task::spawn_blocking(move || reader.read_fully(&text, &now)).await?
+    }
+
     /// Saves at once, by the offline reading of whatever `new` leaves open.
     pub async fn add(&self, new: NewMemo) -> Result<Memo> {
         check_content(&new.content)?;
@@ -74,23 +89,29 @@ impl Memos {
         self.context
             .store
             .write(move |tx| {
-                let reading = read(&new.content, &context.now, &context.preferences, &*memos.learned(tx)?);
-                let mut record =
-                    Record::new(new.content, new.category.unwrap_or(reading.category), context.moment());
-                let said = reading.reminder.map(|reminder| reminder.schedule);
-                record.corrected_at = new.category.map(|_| context.moment());
-                record.timed_by_user = new.timing.is_some();
-                record.reminder = match new.timing {
-                    Some(timing) => timing.reminder(said, &context)?,
-                    None => {
-                        said.and_then(|schedule| Reminder::new(schedule, &context.now, context.calendar()))
-                    }
+                let said = interpret(&new.content, &context.now, &context.preferences, &*memos.learned(tx)?);
+                insert(tx, new, said, &context)
+            })
+            .await
+    }
+
+    /// Saves each task of `text` as a memo of its own; a text with one task gives one memo.
+    pub async fn add_split(&self, text: String, category: Option<Category>) -> Result<Vec<Memo>> {
+        check_content(&text)?;
+        let (context, memos) = (self.memo_context().await?, self.clone());
+        self.context
+            .store
+            .write(move |tx| {
+                let learned = memos.learned(tx)?;
+                let whole = interpret(&text, &context.now, &context.preferences, &learned);
+                let mut parts = parts(&text, &whole.cuts, &context.now, &context.preferences, &learned);
+                if parts.is_empty() {
+                    parts.push((text, whole));
+                }
+                let save = |(content, said)| {
+                    insert(tx, NewMemo { content, category, ..NewMemo::default() }, said, &context)
                 };
-                record.awaits_model = context.uses_model() && new.link.is_none();
-                record.link = new.link;
-                record.insert(tx)?;
-                tx.changed(Topic::Memo, Some(record.id.0))?;
-                record.show(tx, &context)
+                parts.into_iter().map(save).collect()
             })
             .await
     }
@@ -117,17 +138,54 @@ impl Memos {
     }
 }
 
+fn insert(tx: &Tx, new: NewMemo, said: Interpretation, context: &MemoContext) -> Result<Memo> {
+    let mut record =
+        Record::new(new.content, new.category.unwrap_or(said.reading.category), context.moment());
+    record.corrected_at = new.category.map(|_| context.moment());
+    record.timed_by_user = new.timing.is_some();
+    record.reminder = match new.timing {
+        Some(timing) => timing.reminder(said.timing.chosen, context)?,
+        None => said.timing.chosen.and_then(|plan| Reminder::new(plan, &context.now, context.calendar())),
+    };
+    record.awaits_model = context.uses_model() && new.link.is_none();
+    record.link = new.link;
+    record.insert(tx)?;
+    tx.changed(Topic::Memo, Some(record.id.0))?;
+    record.show(tx, context)
+}
+
 impl Timing {
-    /// `said` is the schedule that the memo has so far, by its text or otherwise.
-    pub(super) fn reminder(self, said: Option<Schedule>, context: &MemoContext) -> Result<Option<Reminder>> {
+    /// The reminder after an edit of one that has this `plan`.
+    pub(super) fn applied_to(self, plan: Option<Plan>, context: &MemoContext) -> Result<Option<Reminder>> {
+        if let (Self::Words(words), Some(plan)) = (&self, &plan) {
+            check_length(words)?;
+            let (preferences, now) = (&context.preferences, &context.now);
+            if let Some(amended) =
+                amend::by_words(plan, words, preferences.day_first, &preferences.resolver(now))
+            {
+                return Ok(Some(
+                    Reminder::new(amended, now, context.calendar()).ok_or(MemoFault::NeverFires)?,
+                ));
+            }
+        }
+        self.reminder(plan, context)
+    }
+
+    /// `said` is the plan that the memo has so far, by its text or otherwise.
+    fn reminder(self, said: Option<Plan>, context: &MemoContext) -> Result<Option<Reminder>> {
         let start =
-            |schedule| Reminder::new(schedule, &context.now, context.calendar()).ok_or(MemoFault::NeverFires);
+            |plan: Plan| Reminder::new(plan, &context.now, context.calendar()).ok_or(MemoFault::NeverFires);
         Ok(match self {
             Self::Never => None,
-            Self::Schedule(schedule) => Some(start(schedule)?),
+            Self::Schedule(schedule) => Some(start(match said {
+                Some(said) => said.rescheduled(schedule),
+                None => schedule.into(),
+            })?),
             Self::At(time) => {
-                let once = start(Schedule::at(time))?;
-                let series = said.filter(|said| said.repeat.is_some()).and_then(|said| start(said).ok());
+                let once = start(Schedule::at(time).into())?;
+                // A repeat that has ended leaves the one time.
+                let series =
+                    said.filter(|said| said.schedule.repeat.is_some()).and_then(|said| start(said).ok());
                 Some(series.map_or(once.clone(), |mut series| {
                     series.start_at(&once.remind_at().in_zone(context.now.time_zone()), context.calendar());
                     series
@@ -135,9 +193,10 @@ impl Timing {
             }
             Self::Words(words) => {
                 check_length(&words)?;
-                let reading = read(&words, &context.now, &context.preferences, &Learned::default());
-                let found = reading.reminder.into_iter().chain(reading.alternatives).next();
-                Some(start(found.ok_or(MemoFault::NoTimeIn { words })?.schedule)?)
+                let found = interpret(&words, &context.now, &context.preferences, &Learned::default());
+                let other =
+                    found.reading.alternatives.into_iter().next().map(|other| Plan::from(other.schedule));
+                Some(start(found.timing.chosen.or(other).ok_or(MemoFault::NoTimeIn { words })?)?)
             }
         })
     }

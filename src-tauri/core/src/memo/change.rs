@@ -9,10 +9,10 @@ use super::{
     category::{Category, Learned},
     fault::MemoFault,
     firing,
-    reading::{Reading, read},
+    reading::{Reading, interpret},
     record::{Record, check_content},
     reminder::Reminder,
-    time::{Schedule, instant},
+    time::{Schedule, amend, instant},
     undo,
 };
 use crate::{
@@ -35,7 +35,7 @@ pub enum MemoChange {
         #[ts(optional)]
         timing: Option<Timing>,
     },
-    /// Finishes the memo. Of a repeat, it finishes the occurrence that is due, or else the next.
+    /// Finishes the memo. Of a repeat, it finishes the occurrence that is due, or else the next. Said twice, it finishes one.
     Done,
     /// Done, said to a notification. That may be an old one, so it never finishes a repeat's next occurrence.
     Acknowledge,
@@ -63,6 +63,26 @@ pub struct ChangedMemo {
 
 impl Memos {
     pub async fn change(&self, id: MemoId, change: MemoChange) -> Result<ChangedMemo> {
+        self.change_by(id, move |record, context, learned| apply(change, record, context, learned)).await
+    }
+
+    /// Passes over one occurrence of a repeat: the one that is due, or else the next.
+    pub async fn skip(&self, id: MemoId) -> Result<ChangedMemo> {
+        self.change_by(id, move |record, context, _| {
+            if !record.live_reminder().is_some_and(Reminder::repeats) {
+                return Err(MemoFault::NotRepeating { id: id.0 }.into());
+            }
+            pass_occurrence(record, context, |reminder| reminder.skip(&context.now, context.calendar()));
+            Ok(())
+        })
+        .await
+    }
+
+    async fn change_by(
+        &self,
+        id: MemoId,
+        change: impl FnOnce(&mut Record, &MemoContext, &Learned) -> Result<()> + Send + 'static,
+    ) -> Result<ChangedMemo> {
         let (context, memos) = (self.memo_context().await?, self.clone());
         self.context
             .store
@@ -72,7 +92,7 @@ impl Memos {
                 // The user acts by the clock that they see.
                 firing::trust_clock(tx, &mut before, context.moment())?;
                 let mut record = before.clone();
-                apply(change, &mut record, &context, &*memos.learned(tx)?)?;
+                change(&mut record, &context, &*memos.learned(tx)?)?;
                 let undo = (record != before).then(|| undo::keep(tx, &before, &record)).transpose()?;
                 save(tx, &stored, &record, &context)?;
                 Ok(ChangedMemo { memo: record.show(tx, &context)?, undo })
@@ -127,20 +147,18 @@ fn apply(change: MemoChange, record: &mut Record, context: &MemoContext, learned
                 record.refinement.iter_mut().for_each(|refinement| refinement.category_was = None);
             }
             if let Some(timing) = timing {
-                let said = record.reminder.take().map(|reminder| reminder.schedule);
-                (record.reminder, record.timed_by_user) = (timing.reminder(said, context)?, true);
+                let said = record.reminder.take().map(|reminder| reminder.plan);
+                (record.reminder, record.timed_by_user) = (timing.applied_to(said, context)?, true);
                 record.refinement.iter_mut().for_each(|refinement| refinement.reminder_changed = false);
             }
         }
         MemoChange::Done | MemoChange::Acknowledge
             if record.live_reminder().is_some_and(Reminder::goes_on) =>
         {
-            if let Some(reminder) = &mut record.reminder
-                && !reminder.handle()
-                && matches!(change, MemoChange::Done)
-            {
-                reminder.skip(&context.now, context.calendar());
-            }
+            let or_next = matches!(change, MemoChange::Done);
+            pass_occurrence(record, context, |reminder| {
+                reminder.tick(or_next, &context.now, context.calendar())
+            });
         }
         MemoChange::Done | MemoChange::Acknowledge | MemoChange::Finish => {
             record.done_at.get_or_insert(now);
@@ -170,25 +188,39 @@ fn apply(change: MemoChange, record: &mut Record, context: &MemoContext, learned
     Ok(())
 }
 
+/// Passing a repeat's last occurrence finishes the memo.
+fn pass_occurrence(record: &mut Record, context: &MemoContext, pass: impl FnOnce(&mut Reminder)) {
+    let Some(reminder) = &mut record.reminder else { return };
+    pass(reminder);
+    if !reminder.goes_on() {
+        record.done_at = Some(context.moment());
+    }
+}
+
 /// The reminder follows the text only if its time words changed: mending a typo the next day must not move 明天.
 fn rewrite(record: &mut Record, content: String, context: &MemoContext, learned: &Learned) {
     let written = record.created_at.in_zone(context.now.time_zone());
-    let words_of = |text: &str| time_words(text, &read(text, &written, &context.preferences, learned));
-    let reading = read(&content, &context.now, &context.preferences, learned);
-    if words_of(&record.content) != words_of(&content)
-        && (reading.reminder.is_some() || !record.timed_by_user)
+    let interpret = |text: &str, now: &ZonedDateTime| interpret(text, now, &context.preferences, learned);
+    let (old, new) = (interpret(&record.content, &written), interpret(&content, &context.now));
+    let as_written = interpret(&content, &written);
+    if time_words(&record.content, &old.reading) != time_words(&content, &as_written.reading)
+        && (new.timing.chosen.is_some() || !record.timed_by_user)
     {
-        record.reminder = reading
+        let resolver = context.preferences.resolver(&context.now);
+        let amended = record
             .reminder
-            .and_then(|found| Reminder::new(found.schedule, &context.now, context.calendar()));
-        record.timed_by_user = false;
+            .as_ref()
+            .and_then(|it| amend::by_text(&it.plan, &old.timing, &as_written.timing, &resolver));
+        record.timed_by_user &= amended.is_some();
+        record.reminder = amended
+            .or(new.timing.chosen)
+            .and_then(|plan| Reminder::new(plan, &context.now, context.calendar()));
     }
     match &mut record.corrected_at {
         Some(corrected_at) => *corrected_at = context.moment(),
         // A category that came from an import or the model is not the classifier's to change.
-        None if read(&record.content, &written, &context.preferences, learned).category
-            != record.category => {}
-        None => record.category = reading.category,
+        None if old.reading.category != record.category => {}
+        None => record.category = new.reading.category,
     }
     (record.content, record.refinement) = (content, None);
 }

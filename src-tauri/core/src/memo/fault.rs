@@ -12,6 +12,7 @@ pub(super) enum MemoFault {
     TooLong { limit: usize },
     NotFound { id: i64 },
     NotPending { id: i64 },
+    NotRepeating { id: i64 },
     NoTimeIn { words: String },
     NeverFires,
     BadSnooze { most: u32 },

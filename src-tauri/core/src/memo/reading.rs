@@ -1,5 +1,7 @@
 //! What a sentence means as a memo: its category and its reminder. Offline, and the text is never altered.
 
+use std::ops::Range;
+
 use jiff::ZonedDateTime;
 use serde::Serialize;
 use ts_rs::TS;
@@ -7,7 +9,7 @@ use ts_rs::TS;
 use super::{
     category::{self, Category, Learned},
     time::{
-        Calendar, Schedule, folded,
+        Calendar, Plan, Schedule, folded,
         resolve::{Leaning, Resolver},
         sentence,
     },
@@ -73,7 +75,41 @@ pub struct TextSpan {
     pub end: u32,
 }
 
+/// A reading with all that was worked out on the way.
+pub(super) struct Interpretation {
+    pub reading: Reading,
+    pub timing: sentence::Timing,
+    pub unread: Vec<TextSpan>,
+    pub cuts: Vec<TextSpan>,
+}
+
+impl ReadReminder {
+    pub(super) fn of(
+        plan: &Plan,
+        counts_workdays: bool,
+        now: &ZonedDateTime,
+        preferences: &Preferences,
+    ) -> Option<Self> {
+        let year = plan.schedule.event.year();
+        Some(Self {
+            schedule: plan.schedule.clone(),
+            fires_at: preferences.resolver(now).next_firing(plan)?,
+            repeat_text: plan.repeat_text(preferences.language),
+            unknown_year: (counts_workdays && !preferences.calendar.knows(year)).then_some(year),
+        })
+    }
+}
+
 pub fn read(text: &str, now: &ZonedDateTime, preferences: &Preferences, learned: &Learned) -> Reading {
+    interpret(text, now, preferences, learned).reading
+}
+
+pub(super) fn interpret(
+    text: &str,
+    now: &ZonedDateTime,
+    preferences: &Preferences,
+    learned: &Learned,
+) -> Interpretation {
     let text = opening(text);
     let folded = folded::fold(text);
     let visible = folded::hide_quoted(&folded);
@@ -81,16 +117,14 @@ pub fn read(text: &str, now: &ZonedDateTime, preferences: &Preferences, learned:
     let resolver = preferences.resolver(now);
     let timing = sentence::timing(&visible, evidence.is_note(), preferences.day_first, resolver);
 
-    let describe = |schedule: Schedule| {
-        let fires_at = resolver.firing(&schedule)?;
-        let year = schedule.event.year();
-        let unknown_year = (timing.counts_workdays && !preferences.calendar.knows(year)).then_some(year);
-        let repeat_text = schedule.repeat.as_ref().map(|repeat| repeat.describe(preferences.language));
-        Some(ReadReminder { schedule, fires_at, repeat_text, unknown_year })
+    let describe = |plan: &Plan| ReadReminder::of(plan, timing.counts_workdays, now, preferences);
+    let reminder = timing.chosen.as_ref().and_then(describe);
+    let as_plan = |other: &Schedule| match &timing.chosen {
+        Some(chosen) => chosen.rescheduled(other.clone()),
+        None => other.clone().into(),
     };
-    let reminder = timing.chosen.and_then(describe);
     let mut alternatives: Vec<ReadReminder> = Vec::new();
-    for other in timing.others.into_iter().filter_map(describe) {
+    for other in timing.others.iter().filter_map(|other| describe(&as_plan(other))) {
         let is_new = reminder.iter().chain(&alternatives).all(|known| known.fires_at != other.fires_at);
         if is_new && alternatives.len() < MOST_ALTERNATIVES {
             alternatives.push(other);
@@ -99,12 +133,12 @@ pub fn read(text: &str, now: &ZonedDateTime, preferences: &Preferences, learned:
     let utf16 = |at: usize| {
         text.chars().take(visible[..at].chars().count()).map(char::len_utf16).sum::<usize>() as u32
     };
-    let spans = timing
-        .ranges
-        .iter()
-        .map(|range| TextSpan { start: utf16(range.start), end: utf16(range.end) })
-        .collect();
-    Reading { category: evidence.category(reminder.is_some(), learned), reminder, alternatives, spans }
+    let spans = |ranges: &[Range<usize>]| -> Vec<TextSpan> {
+        ranges.iter().map(|range| TextSpan { start: utf16(range.start), end: utf16(range.end) }).collect()
+    };
+    let category = evidence.category(reminder.is_some(), learned);
+    let reading = Reading { category, reminder, alternatives, spans: spans(&timing.ranges) };
+    Interpretation { reading, unread: spans(&timing.unread), cuts: spans(&timing.cuts), timing }
 }
 
 pub(crate) fn opening(text: &str) -> &str {

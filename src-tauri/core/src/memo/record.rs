@@ -155,7 +155,7 @@ impl Record {
             self.awaits_model,
             to_json(&self.refinement)?,
             to_json(&self.reminder)?,
-            live.is_some_and(Reminder::repeats),
+            live.is_some_and(|reminder| reminder.plan.is_series()),
             live.and_then(Reminder::wake_at),
             live.and_then(Reminder::due),
             self.reminder.as_ref().map(Reminder::listed_at),

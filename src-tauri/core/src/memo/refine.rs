@@ -195,7 +195,11 @@ fn apply(opinion: &Opinion, record: &mut Record, refinement: &mut Refinement, co
         return;
     }
     let Some(schedule) = better_schedule(opinion, record, context) else { return };
-    let reminder = schedule.and_then(|schedule| Reminder::new(schedule, &context.now, context.calendar()));
+    let plan = schedule.map(|schedule| match &record.reminder {
+        Some(reminder) => reminder.plan.rescheduled(schedule),
+        None => schedule.into(),
+    });
+    let reminder = plan.and_then(|plan| Reminder::new(plan, &context.now, context.calendar()));
     if reminder.as_ref().map(Reminder::listed_at) != was {
         (record.reminder, refinement.reminder_changed, refinement.remind_at_was) = (reminder, true, was);
     }
@@ -232,7 +236,7 @@ fn better_schedule(opinion: &Opinion, record: &Record, context: &MemoContext) ->
             });
             // The reading without its lead time is offered to the user, but is no improvement.
             let keeps_alert = |other: &ReadReminder| {
-                record.reminder.as_ref().is_none_or(|it| it.schedule.alert == other.schedule.alert)
+                record.reminder.as_ref().is_none_or(|it| it.plan.schedule.alert == other.schedule.alert)
             };
             alternative
                 .filter(keeps_alert)

@@ -1,5 +1,6 @@
 //! Memos from capture to delivery, with a clock that the tests move.
 
+mod alerts;
 mod changes;
 mod clock;
 mod delivery;

@@ -72,7 +72,7 @@ impl Record {
 }
 
 fn show_reminder(reminder: Reminder, pending: bool, context: &MemoContext) -> MemoReminder {
-    let repeat = reminder.schedule.repeat.as_ref();
+    let repeat = reminder.plan.schedule.repeat.as_ref();
     let year = reminder.remind_at().in_zone(context.now.time_zone()).year();
     let counts_workdays = repeat.is_some_and(|repeat| repeat.follows_workdays());
     MemoReminder {
@@ -80,8 +80,8 @@ fn show_reminder(reminder: Reminder, pending: bool, context: &MemoContext) -> Me
         listed_at: reminder.listed_at(),
         due: pending && reminder.due().is_some(),
         snoozed: pending && reminder.is_snoozed(),
-        repeat_text: repeat.map(|repeat| repeat.describe(context.preferences.language)),
+        repeat_text: reminder.plan.repeat_text(context.preferences.language),
         unknown_year: (counts_workdays && !context.calendar().knows(year)).then_some(year),
-        schedule: reminder.schedule,
+        schedule: reminder.plan.schedule,
     }
 }

@@ -1,12 +1,13 @@
 //! A memo's reminder as it runs: armed, fired and due, snoozed, handled. No database and no clock.
 
+mod occurrence;
 mod rewind;
 
 use jiff::{SignedDuration, ZonedDateTime, civil::DateTime, tz::TimeZone};
 pub(super) use rewind::CLOCK_SLACK;
 use serde::{Deserialize, Serialize};
 
-use super::time::{Calendar, Repeat, Schedule, instant};
+use super::time::{Calendar, Plan, Repeat, Schedule, instant};
 use crate::Moment;
 
 /// How far to walk through missed occurrences in search of the latest.
@@ -14,7 +15,8 @@ const MOST_MISSED: usize = 2000;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Reminder {
-    pub schedule: Schedule,
+    #[serde(rename = "schedule")]
+    pub plan: Plan,
     #[serde(flatten)]
     progress: Progress,
     /// How it stood before its latest occurrence fired, in case the clock was ahead.
@@ -41,6 +43,15 @@ struct Progress {
     nag_at: Option<Moment>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     fired: Option<Fired>,
+    /// The event that the due or snoozed occurrence is about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    event: Option<Moment>,
+    /// The latest event of a repeat that was finished or skipped. Its remaining alerts stay silent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    finished: Option<Moment>,
+    /// When the user last ticked an occurrence.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    ticked_at: Option<Moment>,
 }
 
 /// The latest occurrence that fired, and the clock's time when it was last announced.
@@ -53,33 +64,41 @@ struct Fired {
 impl Progress {
     fn armed_for(at: Moment, now: &ZonedDateTime) -> Self {
         let settled = now.datetime();
-        Self { at, armed: true, settled, due: None, snoozed_until: None, nag_at: None, fired: None }
+        Self {
+            at,
+            armed: true,
+            settled,
+            due: None,
+            snoozed_until: None,
+            nag_at: None,
+            fired: None,
+            event: None,
+            finished: None,
+            ticked_at: None,
+        }
     }
 }
 
 impl Reminder {
     /// A single time that has passed is due at once; a repeat starts from now. `None` if it never fires.
-    pub(super) fn new(mut schedule: Schedule, now: &ZonedDateTime, calendar: &Calendar) -> Option<Self> {
-        let zone = now.time_zone();
-        let at = match &schedule.repeat {
-            None => schedule.first(zone, calendar)?,
-            Some(repeat) if repeat.is_valid() => schedule.next_after(now.into(), zone, calendar)?,
+    pub(super) fn new(plan: impl Into<Plan>, now: &ZonedDateTime, calendar: &Calendar) -> Option<Self> {
+        let (mut plan, zone): (Plan, _) = (plan.into(), now.time_zone());
+        let next = plan.next_after(now.into(), None, zone, calendar);
+        let at = match &plan.schedule.repeat {
+            None => next.or_else(|| plan.firings(Moment(i64::MIN), None, zone, calendar).last())?,
+            Some(repeat) if repeat.is_valid() => next?,
             Some(_) => return None,
         };
         // Only a repeat by days follows the traveller: an appointment stays at its instant.
-        if !follows_the_wall_clock(&schedule) {
+        let schedule = &mut plan.schedule;
+        if !follows_the_wall_clock(schedule) {
             schedule.instant = schedule.instant.or_else(|| instant(schedule.event, zone));
         }
-        Some(Self {
-            schedule,
-            progress: Progress::armed_for(at, now),
-            before_firing: None,
-            before_rewind: None,
-        })
+        Some(Self { plan, progress: Progress::armed_for(at, now), before_firing: None, before_rewind: None })
     }
 
     pub(super) fn repeats(&self) -> bool {
-        self.schedule.repeat.is_some()
+        self.plan.schedule.repeat.is_some()
     }
 
     /// Whether another occurrence is to come after the one that is due or next.
@@ -122,8 +141,7 @@ impl Reminder {
         calendar: &Calendar,
     ) -> Option<Moment> {
         let just_before = Moment(from.max(self.progress.at).0.saturating_sub(1));
-        let planned =
-            self.progress.armed.then(|| self.schedule.next_after(just_before, zone, calendar)).flatten();
+        let planned = self.progress.armed.then(|| self.next_after(just_before, zone, calendar)).flatten();
         let times = [Some(self.listed_at()), self.progress.snoozed_until, planned];
         times.into_iter().flatten().filter(|time| (from..until).contains(time)).min()
     }
@@ -137,7 +155,7 @@ impl Reminder {
     ) -> Option<Moment> {
         let (moment, before) = (Moment::from(now), self.progress);
         let planned = (self.progress.armed && self.progress.at <= moment).then(|| {
-            let next = |after: &Moment| self.schedule.next_after(*after, now.time_zone(), calendar);
+            let next = |after: &Moment| self.next_after(*after, now.time_zone(), calendar);
             let missed =
                 std::iter::successors(Some(self.progress.at), next).take_while(|time| *time <= moment);
             missed.take(MOST_MISSED).last().unwrap_or(self.progress.at)
@@ -150,6 +168,9 @@ impl Reminder {
         if let Some(occurrence) = occurrence {
             (self.progress.due, self.progress.snoozed_until) = (Some(occurrence), None);
             self.before_firing = Some(Box::new(before));
+            if let Some(planned) = planned {
+                self.progress.event = self.plan.event_of(planned, now.time_zone(), calendar);
+            }
             if !self.progress.armed {
                 self.progress.at = occurrence;
             }
@@ -161,20 +182,15 @@ impl Reminder {
     }
 
     /// Deals with the occurrence that is due or snoozed, and says whether there was one.
-    pub(super) fn handle(&mut self) -> bool {
+    fn handle(&mut self) -> bool {
         self.progress.nag_at = None;
         self.progress.due.take().is_some() | self.progress.snoozed_until.take().is_some()
-    }
-
-    /// Passes over the next occurrence.
-    pub(super) fn skip(&mut self, now: &ZonedDateTime, calendar: &Calendar) {
-        self.run_on_after(&self.progress.at.max(now.into()).in_zone(now.time_zone()), calendar);
     }
 
     /// Lets every time up to `now` go by in silence, as for a memo that is imported or restored.
     pub(super) fn silence_past(&mut self, now: &ZonedDateTime, calendar: &Calendar) {
         let moment = Moment::from(now);
-        (self.progress.due, self.progress.nag_at) = (None, None);
+        (self.progress.due, self.progress.nag_at, self.progress.event) = (None, None, None);
         self.progress.snoozed_until.take_if(|time| *time <= moment);
         if self.progress.armed && self.progress.at <= moment {
             self.run_on_after(now, calendar);
@@ -184,7 +200,7 @@ impl Reminder {
     /// Puts off the present occurrence. A repeat's later ones stay as they are.
     pub(super) fn snooze(&mut self, until: Moment) {
         self.handle();
-        self.progress.armed &= self.repeats();
+        self.progress.armed &= self.plan.is_series();
         self.progress.snoozed_until = Some(until);
     }
 
@@ -198,16 +214,19 @@ impl Reminder {
 
     /// Works out a repeat's next time again, in another zone or by another table of working days.
     pub(super) fn realign(&mut self, zone: &TimeZone, calendar: &Calendar) {
-        if self.progress.armed && follows_the_wall_clock(&self.schedule) {
-            let next = instant(self.progress.settled, zone)
-                .and_then(|at| self.schedule.next_after(at, zone, calendar));
+        if self.progress.armed && follows_the_wall_clock(&self.plan.schedule) {
+            let next =
+                instant(self.progress.settled, zone).and_then(|at| self.next_after(at, zone, calendar));
             self.progress.at = next.unwrap_or(self.progress.at);
         }
     }
 
+    fn next_after(&self, moment: Moment, zone: &TimeZone, calendar: &Calendar) -> Option<Moment> {
+        self.plan.next_after(moment, self.progress.finished, zone, calendar)
+    }
+
     fn run_on_after(&mut self, time: &ZonedDateTime, calendar: &Calendar) {
-        let next =
-            self.schedule.next_after(time.into(), time.time_zone(), calendar).filter(|_| self.repeats());
+        let next = self.next_after(time.into(), time.time_zone(), calendar).filter(|_| self.plan.is_series());
         (self.progress.armed, self.progress.at, self.progress.settled) =
             (next.is_some(), next.unwrap_or(self.progress.at), time.datetime());
     }

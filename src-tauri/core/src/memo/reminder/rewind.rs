@@ -39,7 +39,7 @@ impl Reminder {
             Some(before) if ahead.due.is_none() => Progress { due: None, nag_at: None, ..before },
             Some(before) => before,
             None => {
-                let next = self.schedule.next_after(moment, now.time_zone(), calendar);
+                let next = self.plan.next_after(moment, None, now.time_zone(), calendar);
                 Progress::armed_for(next.unwrap_or(occurrence), now)
             }
         };

@@ -37,12 +37,15 @@ async fn done_on_a_repeat_finishes_one_occurrence() {
     for (change, next) in [
         (MemoChange::Done, "05-22 09:00 +08"),
         (MemoChange::Acknowledge, "05-22 09:00 +08"),
-        (MemoChange::Done, "05-23 09:00 +08"),
+        (MemoChange::Done, "05-22 09:00 +08"),
     ] {
         assert_eq!(app.change(id, change).await.done_at, None);
         app.another().tick().await;
         assert_eq!(app.remind_at(id).await, next);
     }
+    app.sleep_until("2026-05-22 08:30");
+    app.change(id, MemoChange::Done).await;
+    assert_eq!(app.remind_at(id).await, "05-23 09:00 +08", "a tick ahead of time finishes that day's");
     assert!(app.change(id, MemoChange::Finish).await.done_at.is_some());
     assert!(app.sent_at("2026-05-23 09:00").await.is_empty());
 }

@@ -1,24 +1,30 @@
 //! Time in memos: finding it in a sentence, and working out when a reminder fires.
 //!
 //! A sentence is `folded` to one spelling, the `grammar` fills a `frame` for each time expression, `resolve`
-//! turns frames into schedules, and `sentence` picks among them by the `cues` around each.
+//! turns frames into schedules, and `sentence` picks among them by the `cues` around each. The result is a
+//! `plan`: a schedule with its alerts and its `ending`. `amend` changes one part of a plan.
 
+pub(crate) mod amend;
 mod calendar;
 mod cues;
 pub(crate) mod days;
+mod ending;
 mod festival;
 pub(crate) mod folded;
 pub(crate) mod frame;
 pub(crate) mod grammar;
+mod plan;
 mod repeat;
 pub(crate) mod resolve;
 mod schedule;
 pub(crate) mod sentence;
+mod tasks;
 #[cfg(test)]
 pub(crate) mod tests;
 
 pub use calendar::Calendar;
 pub(crate) use cues::asks_for_reminder;
+pub(crate) use plan::Plan;
 pub use repeat::Repeat;
 pub(crate) use schedule::instant;
 pub use schedule::{Alert, Schedule};

@@ -7,7 +7,7 @@ use jiff::{
 };
 
 use super::{
-    Calendar, Repeat, Schedule, days,
+    Calendar, Plan, Repeat, Schedule, days,
     festival::Festival,
     frame::{Count, Counted, Frame, Length, PartKind, Unit, Weekdays, Which},
 };
@@ -57,6 +57,10 @@ impl Resolver<'_> {
 
     pub fn firing(&self, schedule: &Schedule) -> Option<Moment> {
         schedule.next_after(self.now.into(), self.now.time_zone(), self.calendar)
+    }
+
+    pub fn next_firing(&self, plan: &Plan) -> Option<Moment> {
+        plan.next_after(self.now.into(), None, self.now.time_zone(), self.calendar)
     }
 
     fn in_zone(&self, frame: &Frame, zone: &TimeZone) -> Vec<Schedule> {

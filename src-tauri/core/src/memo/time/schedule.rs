@@ -100,7 +100,7 @@ impl Schedule {
         None
     }
 
-    fn firing(&self, event: Moment, zone: &TimeZone) -> Option<Moment> {
+    pub(super) fn firing(&self, event: Moment, zone: &TimeZone) -> Option<Moment> {
         match self.alert {
             Alert::AtEvent => Some(event),
             Alert::Before { minutes } => Some(event.plus(SignedDuration::from_mins(-i64::from(minutes)))),

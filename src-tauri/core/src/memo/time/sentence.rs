@@ -4,28 +4,85 @@
 use std::ops::Range;
 
 use super::{
-    Alert, Schedule,
+    Alert, Plan, Schedule,
     cues::{self, Surroundings},
-    days, folded,
+    days,
+    ending::Ending,
+    folded,
     frame::{Count, Counted, Doubt, Frame, Length, Unit, Which},
-    grammar::{self, Expression},
+    grammar::{self, Expression, Extent},
     resolve::{Resolver, at_minute},
+    tasks,
 };
 
 const MOST_EXPRESSIONS: usize = 12;
 
 #[derive(Default)]
 pub(crate) struct Timing {
-    pub chosen: Option<Schedule>,
+    pub chosen: Option<Plan>,
     pub others: Vec<Schedule>,
     /// Byte ranges of the words behind `chosen`.
     pub ranges: Vec<Range<usize>>,
+    /// Of the other words that name a time to act on.
+    pub unread: Vec<Range<usize>>,
+    /// Of the words between several tasks.
+    pub cuts: Vec<Range<usize>>,
+    /// What the words say of the event and of its end, and the times of day that they allow.
+    pub frame: Frame,
+    pub extent: Option<Extent>,
+    pub minutes: Vec<i32>,
     pub counts_workdays: bool,
 }
 
 /// `text` is folded, with its links and titles hidden.
 pub(crate) fn timing(text: &str, is_note: bool, day_first: bool, resolver: Resolver) -> Timing {
-    let mut found = grammar::expressions(text, day_first);
+    let found = grammar::expressions(text, day_first);
+    let may_repeat = text.contains('连') || found.iter().any(|it| it.frame.every.is_some());
+    let ending = may_repeat.then(|| Ending::find(text, &found)).flatten();
+    // Words are the end of a repeat only if one is left without them.
+    let ended = ending.and_then(|ending| {
+        let rest = ending.removed_from(text);
+        let mut found = grammar::expressions(&rest, day_first);
+        if ending.means_daily(text) && found.iter().all(|it| it.frame.every.is_none()) {
+            found.first_mut()?.frame.every = Some((1, Unit::Day));
+        }
+        let mut timing = choose(&rest, found, is_note, resolver);
+        let plan = timing.chosen.as_mut()?;
+        plan.until = Some(ending.until(&plan.schedule, &resolver)?);
+        *plan = in_time(plan.clone(), &resolver);
+        timing.extent = Some(ending.extent);
+        if timing
+            .ranges
+            .iter()
+            .all(|range| range.end <= ending.range.start || ending.range.end <= range.start)
+        {
+            timing.ranges.push(ending.range);
+            timing.ranges.sort_by_key(|range| range.start);
+        }
+        Some(timing)
+    });
+    ended.unwrap_or_else(|| choose(text, found, is_note, resolver))
+}
+
+/// Alerts that are all too late leave the reminder at the event.
+pub(super) fn in_time(plan: Plan, resolver: &Resolver) -> Plan {
+    if resolver.next_firing(&plan).is_some() { plan } else { plan.with_alerts(Vec::new()) }
+}
+
+/// The alerts of `event` that `leads` name, each with its words.
+pub(super) fn lead_alerts(
+    text: &str,
+    leads: &[Expression],
+    event: &Schedule,
+    resolver: &Resolver,
+) -> Vec<(Range<usize>, Alert)> {
+    let meant = leads.iter().filter(|lead| !lead.weak || Surroundings::of(text, lead).is_requested());
+    let all =
+        meant.flat_map(|lead| [vec![lead.clone()], grammar::further_leads(text, lead.range.end)].concat());
+    all.filter_map(|lead| Some((lead.range, lead_alert(event, &lead.frame, resolver)?))).collect()
+}
+
+fn choose(text: &str, mut found: Vec<Expression>, is_note: bool, resolver: Resolver) -> Timing {
     found.retain(|expression| expression.frame.has_day() || expression.frame.has_time());
     found.truncate(MOST_EXPRESSIONS);
     if found.is_empty() {
@@ -52,20 +109,23 @@ pub(crate) fn timing(text: &str, is_note: bool, day_first: bool, resolver: Resol
         let mut schedule = event.schedules[0].clone();
         timing.ranges.clone_from(&event.ranges);
         timing.counts_workdays = counts_workdays(&event.expression.frame);
-        let lead = leads.iter().find(|lead| !lead.weak || Surroundings::of(text, lead).is_requested());
-        let alert = if let Some(reminder) = reminder {
+        (timing.frame, timing.minutes) = (event.expression.frame, resolver.minutes(&event.expression.frame));
+        let mut alerts = Vec::new();
+        if let Some(reminder) = reminder {
             timing.ranges.extend(reminder.ranges.iter().cloned());
-            let alert = explicit_alert(&schedule, reminder, &resolver);
-            if alert.is_none() {
+            alerts.extend(explicit_alert(&schedule, reminder, &resolver));
+            if alerts.is_empty() {
                 timing.others.push(std::mem::replace(&mut schedule, reminder.schedules[0].clone()));
             }
-            alert
-        } else if let Some(lead) = lead {
-            timing.ranges.push(lead.range.clone());
-            lead_alert(&schedule, &lead.frame, &resolver)
-        } else {
-            None
-        };
+        }
+        if reminder.is_none() || !alerts.is_empty() {
+            for (range, alert) in lead_alerts(text, &leads, &schedule, &resolver) {
+                if timing.ranges.iter().all(|used| used.end <= range.start || range.end <= used.start) {
+                    timing.ranges.push(range);
+                    alerts.push(alert);
+                }
+            }
+        }
         for next in events
             .iter()
             .skip(1)
@@ -75,19 +135,28 @@ pub(crate) fn timing(text: &str, is_note: bool, day_first: bool, resolver: Resol
             timing.ranges.extend(next.ranges.iter().cloned());
             schedule = also_at(schedule, event, next, &resolver);
         }
-        // An alert that is already too late leaves the reminder at the event.
         let alerted = |schedule: &Schedule| {
-            let alerted = alert.map(|alert| Schedule { alert, ..schedule.clone() });
-            alerted.filter(|alerted| resolver.firing(alerted).is_some()).unwrap_or_else(|| schedule.clone())
+            in_time(Plan::from(schedule.clone()).with_alerts(alerts.clone()), &resolver)
         };
         let variants = variants(&event.expression.frame)
             .into_iter()
             .filter_map(|frame| resolver.schedules(&frame).into_iter().next());
-        timing
-            .others
-            .extend(variants.chain(event.schedules.iter().skip(1).cloned()).map(|other| alerted(&other)));
+        timing.others.extend(
+            variants.chain(event.schedules.iter().skip(1).cloned()).map(|other| alerted(&other).schedule),
+        );
         timing.chosen = Some(alerted(&schedule));
         timing.others.push(schedule);
+        // A time that another replaces, or that only sets the scene, is not left out.
+        if !event.around(text).is_replacement() {
+            let is_unread = |other: &&&Candidate| {
+                !timing.ranges.contains(&other.ranges[0]) && !other.around(text).sets_the_scene()
+            };
+            let unread: Vec<_> =
+                events.iter().filter(is_unread).map(|other| other.expression.range.clone()).collect();
+            let mut times = [unread.as_slice(), std::slice::from_ref(&event.expression.range)].concat();
+            times.sort_by_key(|range| range.start);
+            (timing.unread, timing.cuts) = (unread, tasks::cuts(text, &times));
+        }
     }
     let rest = events
         .iter()
@@ -96,6 +165,7 @@ pub(crate) fn timing(text: &str, is_note: bool, day_first: bool, resolver: Resol
         .chain(doubtful.iter().filter(|candidate| !candidate.expression.weak));
     timing.others.extend(rest.filter_map(|candidate| candidate.schedules.first().cloned()));
     timing.ranges.sort_by_key(|range| range.start);
+    timing.unread.sort_by_key(|range| range.start);
     timing
 }
 

@@ -9,10 +9,11 @@ use crate::{
         MemoContext,
         record::Record,
         reminder::Reminder,
-        time::{Repeat, instant},
+        time::{Repeat, Schedule, instant},
     },
 };
 
+const FLOATING: &str = "%Y%m%dT%H%M%S";
 const WEEKDAYS: [&str; 7] = ["MO", "TU", "WE", "TH", "FR", "SA", "SU"];
 /// How many occurrences are listed for a repeat that no rule can state.
 const MOST_DATES: usize = 260;
@@ -26,14 +27,15 @@ pub(super) fn write(records: &[Record], context: &MemoContext) -> String {
         let summary = record.content.replace(|c: char| c.is_control() && !matches!(c, '\t' | '\n'), "");
         if let Some(reminder) = record.live_reminder() {
             let mut event = described(Event::new(), record, &summary, context);
-            let lead_minutes = add_times(&mut event, reminder, context);
-            let mut alarm = Alarm::display(&summary, Trigger::Duration(Default::default(), None));
-            // In minutes, where the crate would write seconds.
-            alarm.add_property("TRIGGER", format!("-PT{lead_minutes}M"));
-            alarm
-                .add_property("UID", format!("alarm-{}", uid(record)))
-                .add_property("DTSTAMP", utc(context.moment()));
-            event.append_component(alarm);
+            for (index, minutes) in add_times(&mut event, reminder, context).into_iter().enumerate() {
+                let mut alarm = Alarm::display(&summary, Trigger::Duration(Default::default(), None));
+                // In minutes, where the crate would write seconds.
+                alarm.add_property("TRIGGER", format!("-PT{minutes}M"));
+                alarm
+                    .add_property("UID", format!("alarm-{index}-{}", uid(record)))
+                    .add_property("DTSTAMP", utc(context.moment()));
+                event.append_component(alarm);
+            }
             calendar.push(event);
         } else {
             let mut todo = described(Todo::new(), record, &summary, context);
@@ -60,27 +62,33 @@ fn described<C: Component>(mut entry: C, record: &Record, summary: &str, context
     entry
 }
 
-/// Adds the start and any repeat, and gives the alarm's lead in minutes.
-fn add_times(entry: &mut Event, reminder: &Reminder, context: &MemoContext) -> i64 {
-    let (schedule, zone, calendar) = (&reminder.schedule, context.now.time_zone(), context.calendar());
+/// Adds the start and any repeat, and gives each alarm's lead in minutes.
+fn add_times(entry: &mut Event, reminder: &Reminder, context: &MemoContext) -> Vec<i64> {
+    let (schedule, zone, calendar) = (&reminder.plan.schedule, context.now.time_zone(), context.calendar());
     let event = schedule.instant.or_else(|| instant(schedule.event, zone)).unwrap_or(reminder.remind_at());
     let lead = |firing: Moment| (event.0 - firing.0).max(0) / 60_000;
+    let firings = || {
+        Some(reminder.firings(MOST_DATES, zone, calendar))
+            .filter(|all| !all.is_empty())
+            .unwrap_or(vec![reminder.remind_at()])
+    };
     let Some(repeat) = &schedule.repeat else {
         entry.add_property("DTSTART", utc(event.max(reminder.remind_at())));
-        return lead(reminder.remind_at());
+        return firings().into_iter().map(lead).collect();
     };
     // With no zone a time "floats": it keeps its local hour, as the reminder does.
-    let floating = |moment: Moment| moment.in_zone(zone).strftime("%Y%m%dT%H%M%S").to_string();
-    if let Some(rule) = rule(repeat).filter(|_| schedule.also_at.is_empty()) {
+    let floating = |moment: Moment| moment.in_zone(zone).strftime(FLOATING).to_string();
+    if let Some(mut rule) = rule(repeat).filter(|_| schedule.also_at.is_empty()) {
+        rule.extend(reminder.plan.until.map(|until| format!(";UNTIL={}", until.strftime(FLOATING))));
         entry.add_property("DTSTART", floating(event)).add_property("RRULE", rule);
-        return schedule.first(zone, calendar).map_or(0, lead);
+        let first = |alert| Schedule { alert, ..schedule.clone() }.first(zone, calendar).map_or(0, lead);
+        return reminder.plan.alerts().into_iter().map(first).collect();
     }
     let first = reminder.remind_at();
-    let firings = std::iter::successors(Some(first), |last| schedule.next_after(*last, zone, calendar));
     let dates: Vec<String> =
-        firings.take(MOST_DATES).take_while(|at| at.0 - first.0 < LISTED_YEARS_MS).map(floating).collect();
+        firings().into_iter().take_while(|at| at.0 - first.0 < LISTED_YEARS_MS).map(floating).collect();
     entry.add_property("DTSTART", floating(first)).add_property("RDATE", dates.join(","));
-    0
+    vec![0]
 }
 
 fn rule(repeat: &Repeat) -> Option<String> {

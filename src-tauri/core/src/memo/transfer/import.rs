@@ -17,10 +17,10 @@ use crate::{
     memo::{
         MemoContext, Memos,
         category::Learned,
-        reading::read,
+        reading::{Interpretation, interpret},
         record::Record,
         reminder::Reminder,
-        time::{Schedule, instant},
+        time::{Plan, Schedule, instant},
     },
 };
 
@@ -172,41 +172,37 @@ fn prepare(
 
 fn record(entry: &Entry, context: &MemoContext, learned: &Learned) -> Record {
     let zone = context.now.time_zone();
-    let read_at = |moment: Moment| read(&entry.content, &moment.in_zone(zone), &context.preferences, learned);
-    let reading = std::cell::LazyCell::new(|| read_at(context.moment()));
-    let schedule = match (entry.remind_at, entry.needs_reminder) {
+    let read_at =
+        |moment: Moment| interpret(&entry.content, &moment.in_zone(zone), &context.preferences, learned);
+    let fires_at = |said: &Interpretation| said.reading.reminder.as_ref().map(|reminder| reminder.fires_at);
+    let said = std::cell::LazyCell::new(|| read_at(context.moment()));
+    let plan: Option<Plan> = match (entry.remind_at, entry.needs_reminder) {
         (Some(time), _) => {
-            // The five fields hold only a repeat's next time; the text holds the rest.
-            let may_repeat = entry.content.contains('每') || entry.content.to_lowercase().contains("every");
-            let at = instant(time, zone).filter(|_| may_repeat);
-            let said = at.and_then(|at| {
-                read_at(at.plus(SignedDuration::from_mins(-1))).reminder.filter(|said| said.fires_at == at)
+            // The five fields hold only the next firing; the text holds a repeat or further alerts.
+            let text = entry.content.to_lowercase();
+            let may_go_on = ["每", "连", "提前", "every", "before"].iter().any(|word| text.contains(word));
+            let series = instant(time, zone).filter(|_| may_go_on).and_then(|at| {
+                let said = Some(read_at(at.plus(SignedDuration::from_mins(-1))))
+                    .filter(|said| fires_at(said) == Some(at))?;
+                said.timing.chosen.filter(Plan::is_series)
             });
-            let series = said.map(|said| said.schedule).filter(|schedule| schedule.repeat.is_some());
-            series.or(Some(Schedule { default_hour: entry.has_default_hour, ..Schedule::at(time) }))
+            series.or(Some(Schedule { default_hour: entry.has_default_hour, ..Schedule::at(time) }.into()))
         }
         (None, Some(false)) => None,
         (None, _) if entry.done => None,
         // Nobody knows when 明天 was written, so only a repeat or a date with its year still holds.
-        (None, asked) => reading
-            .reminder
-            .clone()
-            .filter(|said| {
-                let long_ago =
-                    || read_at(context.moment().plus(SignedDuration::from_hours(-24 * 800))).reminder;
-                asked == Some(true)
-                    || said.schedule.repeat.is_some()
-                    || long_ago().is_some_and(|then| then.fires_at == said.fires_at)
-            })
-            .map(|said| said.schedule),
+        (None, asked) => said.timing.chosen.clone().filter(|plan| {
+            let long_ago = || read_at(context.moment().plus(SignedDuration::from_hours(-24 * 800)));
+            asked == Some(true) || plan.schedule.repeat.is_some() || fires_at(&long_ago()) == fires_at(&said)
+        }),
     };
     let mut record = Record::new(
         entry.content.clone(),
-        entry.category.unwrap_or_else(|| reading.category),
+        entry.category.unwrap_or_else(|| said.reading.category),
         context.moment(),
     );
     record.done_at = entry.done.then(|| context.moment());
-    record.reminder = schedule.and_then(|schedule| Reminder::new(schedule, &context.now, context.calendar()));
+    record.reminder = plan.and_then(|plan| Reminder::new(plan, &context.now, context.calendar()));
     if let Some(reminder) = &mut record.reminder {
         reminder.silence_past(&context.now, context.calendar());
     }

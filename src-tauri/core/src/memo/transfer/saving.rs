@@ -14,7 +14,6 @@ use crate::{
     memo::{
         Memos,
         record::{COLUMNS, Record},
-        reminder::Reminder,
     },
     store::{Topic, Tx},
 };
@@ -94,7 +93,8 @@ fn missing(db: &Connection, mut records: Vec<Record>) -> Result<Vec<Record>> {
         let record = record?;
         let twins = present.entry(record.content.trim().to_owned()).or_default();
         twins.left += 1;
-        if record.timed_by_user || record.reminder.as_ref().is_some_and(Reminder::repeats) {
+        if record.timed_by_user || record.reminder.as_ref().is_some_and(|reminder| reminder.plan.is_series())
+        {
             twins.moved += 1;
         } else {
             *twins.by_minute.entry(minute(&record)).or_default() += 1;

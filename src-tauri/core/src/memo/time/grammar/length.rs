@@ -52,7 +52,7 @@ pub(super) fn amount(p: &mut Parser) -> Option<f64> {
     Some(amount + if p.eat("半|and a half|and an half") { 0.5 } else { 0.0 })
 }
 
-fn length(p: &mut Parser) -> Option<Length> {
+pub(super) fn length(p: &mut Parser) -> Option<Length> {
     let one = |p: &mut Parser, total: Length| {
         let mut amount = amount(p)?;
         let counted = p.after("个|半");

@@ -6,6 +6,7 @@
 
 mod clock;
 mod date;
+mod extent;
 mod length;
 mod number;
 mod numeric_date;
@@ -15,6 +16,7 @@ mod relative;
 
 use std::ops::Range;
 
+pub(crate) use extent::{Extent, extent, further_leads};
 use parser::Parser;
 
 use super::{festival, folded, frame::Frame};
