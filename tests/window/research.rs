@@ -70,6 +70,8 @@ fn a_goal_becomes_a_cited_report_whose_follow_up_can_be_compared_after_a_restart
     app.sees("Field trial of sodium-ion grid storage");
     app.inspect("research-source");
     app.click("Export");
+    app.sees("Share as Word, without check marks (sentences not supported: 1)");
+    app.shot("research-export");
     app.click("Copy as Markdown");
     app.sees("Copied");
 

@@ -122,6 +122,6 @@ fn an_edit_is_decoded_or_refused() {
     assert_eq!(hdesk.json(&["research", "show", "1"])["version"], 4);
 
     let database = hdesk.data_dir().join("hermes.db");
-    hdesk.run(&["research", "export", "1", database.to_str().unwrap()]).exits(2);
+    hdesk.run(&["research", "export", "1", database.to_str().unwrap(), "--format", "markdown"]).exits(2);
     hdesk.json(&["research", "show", "1"]);
 }

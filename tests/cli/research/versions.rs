@@ -82,3 +82,16 @@ fn a_report_is_exported_in_the_format_of_its_file_name() {
         assert!(bytes.to_ascii_lowercase().starts_with(opening.as_bytes()), "{file}");
     }
 }
+
+#[test]
+fn an_export_can_be_clean_and_an_unknown_extension_is_refused() {
+    let stage = Stage::new(author);
+    stage.run(&["--depth", "quick"]).exits(0);
+    let refused = stage.hdesk.run(&["research", "export", "1", "a.pdf"]).exits(2);
+    assert!(refused.stderr.contains(".html") && !stage.hdesk.home().join("a.pdf").exists());
+    for (flags, has_check) in [(&[][..], true), (&["--clean"][..], false)] {
+        stage.hdesk.json(&[&["research", "export", "1", "a.md"][..], flags].concat());
+        let text = std::fs::read_to_string(stage.hdesk.home().join("a.md")).unwrap();
+        assert_eq!((text.contains("## Sources"), text.contains("## Citation check")), (true, has_check));
+    }
+}

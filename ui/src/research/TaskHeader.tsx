@@ -11,6 +11,7 @@ import {
   Pencil,
   Pin,
   PinOff,
+  Share,
   Square,
   Trash2,
 } from "lucide-react";
@@ -18,6 +19,7 @@ import type { ReactNode } from "react";
 import { chooseSavePath } from "../backend/dialogs";
 import { call } from "../backend/ipc";
 import type { ExportFormat } from "../backend/types/research/ExportFormat";
+import type { Marks } from "../backend/types/research/Marks";
 import type { Task } from "../backend/types/research/Task";
 import { Button, IconButton } from "../components/Button";
 import { Menu } from "../components/Menu";
@@ -32,12 +34,12 @@ import type { Mode, Panel } from "./TaskView";
 const EXTENSIONS: Record<ExportFormat, string> = { markdown: "md", html: "html", docx: "docx" };
 const LONGEST_FILE_NAME = 60;
 
-function exportActions({ id, goal }: Task, version: number): Action[] {
+function exportActions({ id, goal }: Task, version: number, unsupported: number): Action[] {
   const name = [...goal.replace(/[\\/:*?"<>|\p{Cc}]+/gu, " ")].slice(0, LONGEST_FILE_NAME).join("").trim();
-  const save = async (format: ExportFormat): Promise<void> => {
+  const save = async (format: ExportFormat, marks: Marks): Promise<void> => {
     const path = await chooseSavePath(`${name} v${version}.${EXTENSIONS[format]}`);
     if (!path) return;
-    await call("research_export", { id, version, format, file: path });
+    await call("research_export", { id, version, format, marks, file: path });
     toast(t("data.exported", { path }));
   };
   const copy = async (): Promise<void> => {
@@ -53,8 +55,17 @@ function exportActions({ id, goal }: Task, version: number): Action[] {
       id: `research.export.${format}`,
       title: t(`report.export.${format}`),
       icon: Download,
-      run: () => save(format),
+      run: () => save(format, "shown"),
     })),
+    ...(["docx", "html"] as const).map((format) => {
+      const title = t(`report.share.${format}`);
+      return {
+        id: `research.share.${format}`,
+        title: unsupported ? t("report.share.unsupported", { title, count: unsupported }) : title,
+        icon: Share,
+        run: () => save(format, "left_out"),
+      };
+    }),
     { id: "research.copy", title: t("report.copy"), icon: Copy, run: copy },
   ];
 }
@@ -91,6 +102,8 @@ interface TaskHeaderProps {
   task: Task;
   version: number;
   done: boolean;
+  /** How many of the sentences failed a check. */
+  unsupported: number;
   panel: Panel | null;
   onPanel: (panel: Panel | null) => void;
   onMode: (mode: Mode) => void;
@@ -101,6 +114,7 @@ export function TaskHeader({
   task,
   version,
   done,
+  unsupported,
   panel,
   onPanel,
   onMode,
@@ -109,7 +123,7 @@ export function TaskHeader({
   const running = task.status === "running";
   const togglePanel = (): void => onPanel(panel ? null : "progress");
   const stop = (): Promise<unknown> => call("research_stop", { id: task.id });
-  const exports = done ? exportActions(task, version) : [];
+  const exports = done ? exportActions(task, version, unsupported) : [];
   const reading: Action[] = [
     { id: "research.edit", title: t("report.edit"), icon: Pencil, keys: "e", run: () => onMode("edit") },
     { id: "research.ask", title: t("ask.action"), icon: MessageCircleQuestion, keys: "a", run: () => onPanel("ask") },

@@ -17,6 +17,7 @@ import { Editor } from "./report/Editor";
 import { FollowUp } from "./report/FollowUp";
 import { ReportView } from "./report/ReportView";
 import { RunView } from "./run/RunView";
+import { doubtedClaims } from "./report/annotate";
 import { TaskHeader } from "./TaskHeader";
 import { VersionBar } from "./VersionBar";
 
@@ -84,6 +85,7 @@ function OpenTask({ id, task, chosenPanel, onPanel, onToggleLibrary }: TaskViewP
         task={task}
         version={version}
         done={done}
+        unsupported={query.data ? doubtedClaims(query.data).length : 0}
         panel={panel}
         onPanel={onPanel}
         onMode={setMode}

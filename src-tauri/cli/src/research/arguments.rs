@@ -137,6 +137,9 @@ pub enum Command {
         /// [default: by the file's extension]
         #[arg(long, value_parser = one_of::<ExportFormat>(&["markdown", "html", "docx"]))]
         format: Option<ExportFormat>,
+        /// Leave out the marks of the citation check, and its summary
+        #[arg(long)]
+        clean: bool,
     },
     /// Search the findings of all reports
     Recall {

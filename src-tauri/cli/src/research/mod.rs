@@ -14,7 +14,9 @@ pub use arguments::Command;
 use arguments::Version;
 use hermes_core::{
     Decoded, Desk, Encoding, Error, Result,
-    research::{ApprovalId, ExportFormat, Plan, Research, Started, Status, TaskFilter, TaskId},
+    research::{
+        ApprovalId, ExportFormat, Plan, Research, Started, Status, TaskFilter, TaskId, export::Marks,
+    },
 };
 use serde_json::json;
 
@@ -108,9 +110,11 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
                 None => show::answers(&research.answers(id, number).await?, out),
             }
         }
-        Command::Export { version, file, format } => {
+        Command::Export { version, file, format, clean } => {
+            let format = format.map_or_else(|| ExportFormat::of_file(&file), Ok)?;
             let (id, number) = finished(version, research).await?;
-            let bytes = research.export(id, number, format.unwrap_or_else(|| format_of(&file))).await?;
+            let marks = if clean { Marks::LeftOut } else { Marks::Shown };
+            let bytes = research.export_with(id, number, format, marks).await?;
             desk.write_file(file.clone(), bytes).await?;
             let path = file.display().to_string();
             out.result(&json!({ "path": path }), || out.text("research.cli.saved", &[("path", &path)]));
@@ -172,14 +176,6 @@ async fn consulting<T>(
 
 fn done(outcome: Result<()>, out: &Output) -> Result<()> {
     outcome.map(|()| out.result(&json!({ "done": true }), || out.text("research.cli.done", &[])))
-}
-
-fn format_of(file: &Path) -> ExportFormat {
-    match file.extension().map(|extension| extension.to_ascii_lowercase()) {
-        Some(extension) if extension == "html" || extension == "htm" => ExportFormat::Html,
-        Some(extension) if extension == "docx" => ExportFormat::Docx,
-        _ => ExportFormat::Markdown,
-    }
 }
 
 fn read(file: &Path, encoding: Option<Encoding>, out: &Output) -> Result<String> {

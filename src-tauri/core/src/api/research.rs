@@ -12,7 +12,10 @@ use super::{
 };
 use crate::{
     Desk, Encoding, Error,
-    research::{ApprovalChoice, ApprovalId, ExportFormat, Plan, TaskFilter, TaskId, TaskOptions, TextUpdate},
+    research::{
+        ApprovalChoice, ApprovalId, ExportFormat, Plan, TaskFilter, TaskId, TaskOptions, TextUpdate,
+        export::Marks,
+    },
 };
 
 #[derive(Deserialize, TS)]
@@ -132,6 +135,8 @@ struct Export {
     version: u32,
     format: ExportFormat,
     file: PathBuf,
+    #[ts(optional)]
+    marks: Option<Marks>,
 }
 
 pub(super) fn add_to(table: &mut Table<Desk>) {
@@ -269,6 +274,8 @@ pub(super) fn add_to(table: &mut Table<Desk>) {
         desk.research().set_tags(it.id, it.tags).await
     });
     table.add("research_export", Local, "Writes a version to a file", async |desk, it: Export| {
-        desk.write_file(it.file, desk.research().export(it.id, it.version, it.format).await?).await
+        let bytes =
+            desk.research().export_with(it.id, it.version, it.format, it.marks.unwrap_or_default()).await?;
+        desk.write_file(it.file, bytes).await
     });
 }

@@ -18,6 +18,7 @@ import type { FindingId } from "./review/FindingId";
 import type { Found } from "./overview/Found";
 import type { Inbox } from "./review/Inbox";
 import type { InboxPull } from "./review/InboxPull";
+import type { Marks } from "./research/Marks";
 import type { Memo } from "./memos/Memo";
 import type { MemoAnswer } from "./memos/MemoAnswer";
 import type { MemoChange } from "./memos/MemoChange";
@@ -119,7 +120,7 @@ export interface CoreCommands {
   /** A run's timeline after an event */
   research_events: { input: { id: TaskId, version: number, after: number, }; output: Array<TimelineEvent> };
   /** Writes a version to a file */
-  research_export: { input: { id: TaskId, version: number, format: ExportFormat, file: string, }; output: null };
+  research_export: { input: { id: TaskId, version: number, format: ExportFormat, file: string, marks?: Marks, }; output: null };
   /** The text of a run as it is written */
   research_follow_text: { input: { id: TaskId, version: number, }; update: TextUpdate };
   /** Starts the next version, and gives its number */

@@ -5,8 +5,12 @@ use std::sync::LazyLock;
 use pulldown_cmark::{Event, Tag, TagEnd, TextMergeStream};
 use regex::Regex;
 
-use super::markdown::{self, FILLER, FLAG, Reader, TARGET};
-use crate::research::{Report, citation};
+use super::{
+    Marks,
+    markdown::{self, FILLER, FLAG, Reader, TARGET},
+    numbering::Numbering,
+};
+use crate::research::{Evidence, Report, citation};
 
 static BOLD: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\*\*([^\s*](?:[^*\n]*[^\s*])?)\*\*").expect("a valid pattern"));
@@ -14,7 +18,8 @@ static BOLD: LazyLock<Regex> =
 pub(super) enum Piece {
     /// Never HTML or an image, and a link only to http(s).
     Markdown(Event<'static>),
-    Citation(u32),
+    /// With its quote.
+    Citation(u32, String),
     /// Where citations of this number lead.
     Target(u32),
     /// Why the sentence before it failed a check.
@@ -24,19 +29,21 @@ pub(super) enum Piece {
 pub(super) struct Document(pub Vec<Piece>);
 
 impl Document {
-    pub(super) fn of(report: &Report) -> Self {
+    pub(super) fn of(report: &Report, numbering: &Numbering, marks: Marks) -> Self {
         // CommonMark refuses **注意：**这是 for its punctuation; a letter-like filler inside makes it bold.
-        let composed = markdown::compose(report, Reader::Converter);
+        let composed = markdown::compose(report, Reader::Converter, numbering, marks);
+        let cited = numbering.evidence(report);
         let composed = BOLD.replace_all(&composed, format!("**{FILLER}${{1}}{FILLER}**"));
         let (mut pieces, mut literal, mut links) = (Vec::new(), false, Vec::new());
         for event in TextMergeStream::new(citation::parser(&composed)) {
             let event = match event {
+                Event::InlineHtml(html) if markdown::is_line_break(&html) => Event::HardBreak,
                 Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
                     let text = text.replace(FILLER, "");
                     if literal || !links.is_empty() {
                         Event::Text(text.replace(FLAG, " ").into())
                     } else {
-                        pieces.extend(split(&text, report));
+                        pieces.extend(split(&text, &cited));
                         continue;
                     }
                 }
@@ -63,7 +70,7 @@ impl Document {
     }
 }
 
-fn split(text: &str, report: &Report) -> Vec<Piece> {
+fn split(text: &str, cited: &[(u32, &Evidence)]) -> Vec<Piece> {
     let plain = |text: &str| Piece::Markdown(Event::Text(text.to_owned().into()));
     if let Some((number, quote)) = text.strip_prefix(TARGET).and_then(|rest| rest.split_once(TARGET)) {
         return number.parse().ok().map(Piece::Target).into_iter().chain([plain(quote)]).collect();
@@ -78,8 +85,10 @@ fn split(text: &str, report: &Report) -> Vec<Piece> {
         for marker in citation::find_markers(part) {
             pieces.push(plain(part[from..marker.range.start].trim_end_matches(' ')));
             pieces.extend(marker.numbers.into_iter().map(|number| {
-                let exists = report.evidence.iter().any(|evidence| evidence.number == number);
-                if exists { Piece::Citation(number) } else { plain(&format!("[{number}]")) }
+                match cited.iter().find(|(shown, _)| *shown == number) {
+                    Some((_, evidence)) => Piece::Citation(number, evidence.quote.clone()),
+                    None => plain(&format!("[{number}]")),
+                }
             }));
             from = marker.range.end;
         }

@@ -33,7 +33,7 @@ pub(super) fn write(document: &Document) -> Result<Vec<u8>> {
             Piece::Markdown(Event::HardBreak) => writer.add(Run::new().add_break(BreakType::TextWrapping)),
             Piece::Markdown(Event::TaskListMarker(done)) => writer.text(if *done { "☑ " } else { "☐ " }),
             Piece::Markdown(_) => {}
-            Piece::Citation(number) => {
+            Piece::Citation(number, _) => {
                 let mut run = Run::new().add_text(format!("[{number}]")).color(ACCENT);
                 run.run_property = run.run_property.vert_align(VertAlignType::SuperScript);
                 writer.add(run);

@@ -22,9 +22,8 @@ pub(super) fn write(document: &Document, report: &Report) -> String {
     let event = |piece: &Piece| {
         let markup = match piece {
             Piece::Markdown(event) => return event.clone(),
-            Piece::Citation(number) => {
-                let evidence = report.evidence.iter().find(|evidence| evidence.number == *number);
-                let quote = escape(evidence.map_or("", |evidence| &evidence.quote));
+            Piece::Citation(number, quote) => {
+                let quote = escape(quote);
                 format!("<sup><a href=\"#e{number}\" title=\"{quote}\">[{number}]</a></sup>")
             }
             Piece::Target(number) => format!("<b class=\"quote\" id=\"e{number}\">[{number}]</b>"),

@@ -1,16 +1,18 @@
 //! Composes the whole exported document as Markdown. The other formats are made from this one.
 
-use std::{collections::BTreeSet, ops::Range};
+use std::{ops::Range, sync::LazyLock};
 
 use pulldown_cmark::{Event, Tag, TagEnd};
+use regex::Regex;
 
-use super::language_of;
+use super::{Marks, language_of, literal, numbering::Numbering, sources};
 use crate::{
     Language,
     research::{
-        Evidence, Report, Source, Verdict,
+        Report, Verdict,
         citation::{self, Claim, ClaimState},
     },
+    text::one_line,
 };
 
 /// Private-use characters that carry what Markdown cannot say to [`super::document`].
@@ -25,13 +27,24 @@ pub(super) enum Reader {
     Converter,
 }
 
-pub(super) fn compose(report: &Report, reader: Reader) -> String {
+pub(super) fn compose(report: &Report, reader: Reader, numbering: &Numbering, marks: Marks) -> String {
     let language = language_of(report);
-    let body = made_inert(&flagged(report, reader, language));
+    let (body, summary) = match marks {
+        Marks::Shown => (flagged(report, reader, language), summary(report, language)),
+        Marks::LeftOut => {
+            (report.body.as_deref().unwrap_or_default().replace([FLAG, TARGET], ""), String::new())
+        }
+    };
+    let body = numbering.apply(&body);
+    let body = made_inert(&if reader == Reader::Converter { for_converter(&body) } else { body });
     let title =
         if body.starts_with("# ") { String::new() } else { format!("# {}\n\n", escape(&report.goal)) };
-    let parts =
-        [format!("{title}{}", body.trim_end()), sources(report, reader, language), summary(report, language)];
+    let mut text = format!("{title}{}", body.trim_end());
+    // Under the title, where it outlives an edit that drops the end of the file.
+    if let Some(key) = numbering.key().filter(|_| reader == Reader::Person) {
+        text.insert_str(text.find('\n').unwrap_or(text.len()), &format!("\n\n{key}"));
+    }
+    let parts = [text, sources::list(report, reader, numbering, language), summary];
     let text = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n";
     text.replace(
         |c: char| (c.is_control() && !matches!(c, '\n' | '\t')) || matches!(c, '\u{fffe}' | '\u{ffff}'),
@@ -43,8 +56,21 @@ pub(super) fn is_web_address(address: &str) -> bool {
     url::Url::parse(address).is_ok_and(|url| matches!(url.scheme(), "http" | "https"))
 }
 
+/// Keeps what a parser would lose: the signs of a formula, and citations after the last bar of a row.
+fn for_converter(body: &str) -> String {
+    static AFTER_ROW: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?m)^(\|.*)\|[ \t]*((?:\[[0-9]+\] ?)+)$").expect("a valid pattern"));
+    let as_code = |range: Range<usize>| (range.clone(), format!("`{}`", one_line(&body[range])));
+    let body = citation::apply_edits(body, literal::formulas(body).into_iter().map(as_code).collect());
+    AFTER_ROW.replace_all(&body, "$1$2 |").into_owned()
+}
+
+pub(super) fn is_line_break(html: &str) -> bool {
+    ["<br>", "<br/>", "<br />"].contains(&html)
+}
+
 /// Outside text as one line that Markdown shows as it is.
-fn escape(text: &str) -> String {
+pub(super) fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for c in text.split_whitespace().collect::<Vec<_>>().join(" ").chars() {
         match c {
@@ -89,7 +115,7 @@ fn notes(report: &Report, index: usize, claim: &Claim, language: Language) -> Ve
     missing.chain(doubts.map(|key| language.text(key, &[]))).collect()
 }
 
-/// Leaves a Markdown viewer nothing to run or load: no HTML, no images, and only http(s) links.
+/// Leaves a Markdown viewer nothing to run or load: no HTML but line breaks, no images, and only http(s) links.
 fn made_inert(markdown: &str) -> String {
     let mut text = markdown.to_owned();
     // Escaping HTML can uncover Markdown inside it, so repeat. Each pass that edits removes a `<` or a link.
@@ -117,6 +143,7 @@ fn active_parts(markdown: &str) -> Vec<(Range<usize>, String)> {
             _ if unlinked.is_some() => {}
             Event::Start(Tag::Image { .. }) => unlinked = Some(range),
             Event::Start(Tag::Link { dest_url, .. }) if !is_web_address(&dest_url) => unlinked = Some(range),
+            Event::InlineHtml(html) if is_line_break(&html) => {}
             Event::Html(_) | Event::InlineHtml(_) => {
                 edits.push((range.clone(), markdown[range].replace('<', "&lt;")))
             }
@@ -124,59 +151,6 @@ fn active_parts(markdown: &str) -> Vec<(Range<usize>, String)> {
         }
     }
     edits
-}
-
-fn sources(report: &Report, reader: Reader, language: Language) -> String {
-    let cited: BTreeSet<u32> =
-        report.claims.iter().flat_map(|claim| claim.evidence.iter().copied()).collect();
-    let mut lines = Vec::new();
-    for source in &report.sources {
-        let is_cited =
-            |evidence: &&Evidence| evidence.source == source.id && cited.contains(&evidence.number);
-        let quotes: Vec<&Evidence> = report.evidence.iter().filter(is_cited).collect();
-        if quotes.is_empty() {
-            continue;
-        }
-        let page = |evidence: &Evidence| match evidence.page {
-            Some(page) => format!(" {}", language.text("export.page", &[("page", &page.to_string())])),
-            None => String::new(),
-        };
-        let name = name(source, language);
-        if reader == Reader::Person {
-            let numbers: Vec<_> =
-                quotes.iter().map(|quote| format!("[{}]{}", quote.number, page(quote))).collect();
-            lines.push(format!("- {} {name}", numbers.join(" ")));
-        } else {
-            lines.push(format!("- {name}"));
-            let line = |quote: &&Evidence| {
-                format!("  - {TARGET}{}{TARGET} “{}”{}", quote.number, escape(&quote.quote), page(quote))
-            };
-            lines.extend(quotes.iter().map(line));
-        }
-    }
-    if lines.is_empty() {
-        return String::new();
-    }
-    format!("## {}\n\n{}", language.text("export.sources", &[]), lines.join("\n"))
-}
-
-fn name(source: &Source, language: Language) -> String {
-    let place = match url::Url::parse(&source.url) {
-        Ok(url) if is_web_address(&source.url) => {
-            format!("<{}>", url.as_str().replace('<', "%3C").replace('>', "%3E"))
-        }
-        // Only the file's name: an export is passed on, and its folders are nobody else's business.
-        _ => {
-            let file = source.url.rsplit('/').next().unwrap_or_default();
-            escape(&percent_encoding::percent_decode_str(file).decode_utf8_lossy())
-        }
-    };
-    let title = escape(&source.title);
-    let mut name = if title.is_empty() || title == place { place } else { format!("{title} · {place}") };
-    if source.snippet_only {
-        name = format!("{name} {}", language.text("export.snippet_only", &[]));
-    }
-    name
 }
 
 fn summary(report: &Report, language: Language) -> String {

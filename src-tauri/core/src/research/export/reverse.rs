@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::numbering;
 use crate::{Language, research::citation::without_source_list};
 
 static NOTE: LazyLock<Regex> = LazyLock::new(|| {
@@ -26,5 +27,5 @@ static SUMMARY: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub(crate) fn body_of(markdown: &str) -> String {
-    without_source_list(&NOTE.replace_all(&SUMMARY.replace_all(markdown, ""), ""))
+    numbering::restored(&without_source_list(&NOTE.replace_all(&SUMMARY.replace_all(markdown, ""), "")))
 }

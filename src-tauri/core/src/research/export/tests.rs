@@ -20,7 +20,7 @@ fn report(body: &str, title: &str, quote: &str) -> Report {
         title: title.into(),
         origin: Origin::Search,
         snippet_only: id == 1,
-        published: None,
+        published: (id == 1).then(|| "2021-03-04".into()),
         read_at: now,
     };
     let quotes = [
@@ -147,4 +147,54 @@ fn hostile_text_stays_text() {
             _ => {}
         }
     }
+}
+
+#[test]
+fn citations_are_numbered_by_first_use_and_get_their_own_numbers_back() {
+    let body = "# Cells\n\nThey are cheap [2]. See `a[1]` and $\\sqrt[1]{x}$.\n\nThey sell [1][2].";
+    let report = Report { language: "en".into(), judgements: None, ..report(body, "Prices", "They sell") };
+    let markdown = text_of(&report, ExportFormat::Markdown);
+    for expected in [
+        "They are cheap [1]. See `a[1]` and $\\sqrt[1]{x}$.",
+        "They sell [2][1].",
+        "- [1] (p. 7) Prices · 报价.pdf\n- [2] Prices · a.example · 2021-03-04 · <https://a.example/",
+    ] {
+        assert!(markdown.contains(expected), "{expected}: {markdown}");
+    }
+    assert_eq!(body_of(&markdown), body);
+    assert!(to_markdown(&report).contains("They are cheap [2]."));
+    let html = text_of(&report, ExportFormat::Html);
+    assert!(
+        html.contains("cheap<sup><a href=\"#e1\" title=\"售价89元\">[1]") && !html.contains("evidence 1="),
+        "{html}"
+    );
+}
+
+#[test]
+fn a_clean_export_has_the_sources_and_nothing_of_the_check() {
+    let report = report(BODY, "行业报告", "12,000 units");
+    for format in [ExportFormat::Markdown, ExportFormat::Html] {
+        let text = String::from_utf8(write(&report, format, Marks::LeftOut).unwrap()).unwrap();
+        assert!(text.contains("报价.pdf") && !text.contains('⚠') && !text.contains("引用核对"), "{text}");
+    }
+}
+
+#[test]
+fn formulas_line_breaks_and_quoted_tables_survive() {
+    let body = "# A\n\n$V = a*b*c$ and \\[ m = \\rho \\, V \\] cost $5 *or* $6.\n\n| a | b |\n|-|-|\n| 6<br>in all | 7 | [1]\n";
+    let report = report(body, "A", "| Pit | Depth |\n|---|---|\n| Elm* | <b>52 |");
+    let html = String::from_utf8(write(&report, ExportFormat::Html, Marks::LeftOut).unwrap()).unwrap();
+    for expected in [
+        "<code>$V = a*b*c$</code> and <code>\\[ m = \\rho \\, V \\]</code> cost $5 <em>or</em> $6.",
+        "<td>6<br />\nin all</td><td>7<sup><a href=\"#e1\"",
+        "<td>Elm*</td><td>&lt;b&gt;52</td>",
+    ] {
+        assert!(html.contains(expected), "{expected}: {html}");
+    }
+    assert_eq!(text_of(&report, ExportFormat::Docx).matches("<w:tbl>").count(), 2);
+}
+
+#[test]
+fn export_faults_are_worded() {
+    crate::error::assert_worded::<ExportFault>();
 }
