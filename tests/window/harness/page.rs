@@ -167,7 +167,9 @@ impl App {
         }
         let problems = self.script(
             "await Promise.allSettled(document.getAnimations().filter((a) => a instanceof CSSTransition).map((a) => a.finished));
-            const { violations } = await axe.run({ runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa'], preload: false });
+            // A menu's focus guards pass the focus on at once, which axe cannot see.
+            const scope = { exclude: ['[data-base-ui-focus-guard]'] };
+            const { violations } = await axe.run(scope, { runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa'], preload: false });
             const found = violations.flatMap((v) => v.nodes.map((n) => `${n.html.slice(0, 200)}: ${n.failureSummary}`));
             const root = document.getElementById('root');
             return root.scrollWidth > root.clientWidth ? [...found, 'the page overflows sideways'] : found;",
