@@ -10,3 +10,4 @@ mod recovery;
 mod stage;
 mod storage;
 mod versions;
+mod window;

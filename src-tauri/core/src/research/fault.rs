@@ -36,6 +36,8 @@ pub(super) enum ResearchFault {
     PageRefused { url: String, cause: Error },
     GoalRefused { cause: Error },
     EverySourceRefused,
+    MayBeKnown { sentence: String },
+    NotRewritten,
     NothingFound,
     NothingReadable { cause: Error },
     NothingRelevant { count: usize },
@@ -62,6 +64,8 @@ impl Fault for ResearchFault {
             | Self::PageRefused { .. }
             | Self::GoalRefused { .. }
             | Self::EverySourceRefused
+            | Self::MayBeKnown { .. }
+            | Self::NotRewritten
             | Self::NothingFound
             | Self::NothingReadable { .. }
             | Self::NothingRelevant { .. }

@@ -13,6 +13,7 @@ mod fault;
 mod knowledge;
 mod language;
 mod library;
+mod outline;
 mod passages;
 mod pipeline;
 mod progress;

@@ -7,6 +7,7 @@ use std::{
     sync::LazyLock,
 };
 
+use super::outline::Outline;
 use crate::text::terms;
 
 /// In bytes, which hold about as much of Chinese as of English.
@@ -89,30 +90,30 @@ pub(super) fn best_first(scores: &[f32]) -> Vec<usize> {
 
 pub(super) struct Passage {
     pub range: Range<usize>,
-    /// With those of the heading above it.
+    /// The headings above it, and the head of its table.
+    pub place: String,
+    /// With those of its place.
     pub words: Words,
 }
 
 /// No passage crosses a heading or one of `breaks`, which are where the pages of a PDF begin.
 pub(super) fn split(text: &str, breaks: &[usize]) -> Vec<Passage> {
     let mut passages = Vec::new();
-    let (mut heading, mut open) = ("", None::<Range<usize>>);
-    let mut close = |open: &mut Option<Range<usize>>, heading: &str| {
+    let (outline, mut open) = (Outline::of(text), None::<Range<usize>>);
+    let mut close = |open: &mut Option<Range<usize>>| {
         if let Some(range) = open.take().filter(|range| text[range.clone()].contains(char::is_alphanumeric)) {
-            passages
-                .push(Passage { words: Words::of(&format!("{heading} {}", &text[range.clone()])), range });
+            let place = outline.place(range.start);
+            let words = Words::of(&format!("{place} {}", &text[range.clone()]));
+            passages.push(Passage { words, place, range });
         }
     };
-    let fences = fences(text);
-    let is_code = |at: usize| fences.partition_point(|fence| *fence < at) % 2 == 1;
     let inner = breaks.iter().copied().filter(|at| text.is_char_boundary(*at));
     let mut edges: Vec<usize> = inner.chain([0, text.len()]).collect();
     edges.sort_unstable();
     for page in edges.windows(2) {
         for sentence in sentences(text, page[0]..page[1]) {
-            if is_heading(&text[sentence.clone()]) && !is_code(sentence.start) {
-                close(&mut open, heading);
-                heading = &text[sentence];
+            if outline.has_heading_at(sentence.start) {
+                close(&mut open);
                 continue;
             }
             let is_full = open.as_ref().is_some_and(|open| {
@@ -120,11 +121,11 @@ pub(super) fn split(text: &str, breaks: &[usize]) -> Vec<Passage> {
                 open.len() >= STANDS_ALONE && (new_paragraph || sentence.end - open.start > USUAL_LENGTH)
             });
             if is_full {
-                close(&mut open, heading);
+                close(&mut open);
             }
             open = Some(open.map_or(sentence.start, |open| open.start)..sentence.end);
         }
-        close(&mut open, heading);
+        close(&mut open);
     }
     passages
 }
@@ -136,15 +137,6 @@ pub(super) fn whole_sentences(text: &str, range: Range<usize>) -> Range<usize> {
     let touched =
         sentences(text, from..to).into_iter().filter(|s| s.start < range.end && range.start < s.end);
     touched.fold(range.clone(), |all, sentence| all.start.min(sentence.start)..all.end.max(sentence.end))
-}
-
-/// Where each line that opens or closes a block of code begins.
-fn fences(text: &str) -> Vec<usize> {
-    let opens_a_line = |at: &usize| {
-        let before = text[..*at].trim_end_matches(' ');
-        before.is_empty() || before.ends_with('\n')
-    };
-    text.match_indices("```").map(|(at, _)| at).filter(opens_a_line).collect()
 }
 
 fn is_heading(line: &str) -> bool {

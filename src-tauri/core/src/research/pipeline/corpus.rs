@@ -18,7 +18,7 @@ use crate::{
         fault::ResearchFault,
         knowledge,
         passages::{self, Passage, Words},
-        prompts::{self, Part},
+        prompts::{self, Line, Part},
         prose,
         rows::{
             self, Json,
@@ -40,7 +40,7 @@ const MOST_RANKED: usize = 200;
 /// A stored page, cut into passages.
 pub(super) struct IndexedPage {
     pub page: Page,
-    passages: Vec<Passage>,
+    pub passages: Vec<Passage>,
 }
 
 /// A passage, ranked for a question.
@@ -48,6 +48,7 @@ pub(super) struct IndexedPage {
 pub(super) struct RankedPassage {
     pub indexed: Arc<IndexedPage>,
     pub range: Range<usize>,
+    pub place: String,
     /// The share of the question's words that it has, or of the goal's if that is more.
     pub coverage: f32,
 }
@@ -61,6 +62,10 @@ impl RankedPassage {
         &self.indexed.page.text[self.range.clone()]
     }
 
+    pub fn line(&self, number: u32) -> Line<'_> {
+        Line { number, source: self.source(), place: &self.place, text: self.text().to_owned() }
+    }
+
     pub fn quote(&self) -> Quote {
         self.indexed.page.quote(self.range.clone(), Chooser::Code)
     }
@@ -68,6 +73,8 @@ impl RankedPassage {
 
 pub(super) struct Corpus {
     pub indexed_pages: Vec<Arc<IndexedPage>>,
+    /// How many of those are the user's documents, which come first.
+    pub documents: usize,
     skipped: Vec<SkippedDocument>,
 }
 
@@ -75,7 +82,7 @@ impl Corpus {
     /// Reads the user's documents before anything is spent, since they may turn out to hold nothing.
     pub async fn with_documents(run: &Run) -> Result<Self> {
         let (ids, skipped) = run.step("documents", &run.config().docs, read_documents(run)).await?;
-        let corpus = Self { indexed_pages: open(run, ids).await?, skipped };
+        let corpus = Self { documents: ids.len(), indexed_pages: open(run, ids).await?, skipped };
         let has_only_documents = !run.config().search && !run.config().docs.is_empty();
         if has_only_documents && corpus.indexed_pages.is_empty() && run.version.parent.is_none() {
             corpus.require_evidence(run).await?;
@@ -111,8 +118,11 @@ impl Corpus {
         let load = move |db: &Connection| {
             let indexed = |(source, range): (SourceId, Range<usize>)| {
                 let page = sources::page(db, source)?;
-                let passages =
-                    page.text.get(range.clone()).map(|text| Passage { words: Words::of(text), range });
+                let passages = page.text.get(range.clone()).map(|text| Passage {
+                    words: Words::of(text),
+                    place: String::new(),
+                    range,
+                });
                 Ok(Arc::new(IndexedPage { page, passages: passages.into_iter().collect() }))
             };
             places.into_iter().map(indexed).collect::<Result<Vec<_>>>()
@@ -264,10 +274,10 @@ pub(super) async fn rank(
             *before += 1.0;
         }
         let ranked = |index: usize| {
-            let (indexed, Passage { range, words }) = all[index];
+            let (indexed, Passage { range, place, words }) = all[index];
             let least = if is_recalled(indexed) { f32::MIN_POSITIVE } else { 0.0 };
             let coverage = question.share_in(words).max(topic.share_in(words)).max(least);
-            RankedPassage { indexed: indexed.clone(), range: range.clone(), coverage }
+            RankedPassage { indexed: indexed.clone(), range: range.clone(), place: place.clone(), coverage }
         };
         let mut texts = HashSet::new();
         let ranking = passages::best_first(&scores).into_iter().map(ranked);

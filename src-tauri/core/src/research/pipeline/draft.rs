@@ -19,7 +19,7 @@ use crate::{
 
 const PHASE: PhaseBranch = PhaseBranch { phase: Some(Phase::Draft), branch: 0 };
 /// In tokens. In a smaller one, a report in one call would have too little evidence or too few words.
-const WINDOW_FOR_A_REPORT: usize = 7000;
+pub(super) const WINDOW_FOR_A_REPORT: usize = 7000;
 /// The most that every hosted model accepts as its cap.
 pub(super) const LONGEST_ANSWER: usize = 8000;
 const SECTION_ANSWER: usize = 700;

@@ -16,7 +16,7 @@ use crate::{
     research::{
         EventKind, Origin, Question,
         fault::ResearchFault,
-        prompts::{self, Form},
+        prompts::{self, Form, Tally},
         rows::{
             sources::{self, NewPage, Quote},
             timeline::{self, PhaseBranch},
@@ -118,14 +118,11 @@ async fn form(run: &Run, at: PhaseBranch, question: &Question, own: &[RankedPass
         .with("question", &question.question)
         .with("query", &question.query)
         .with("filters", in_words(&run.config().filters));
-    let mut tokens = (form.free() / 2).min(DOCUMENT_TOKENS);
-    let fits = |ranked: &&RankedPassage| {
-        let left = tokens.checked_sub(prompts::cost(ranked.source(), ranked.text()));
-        left.inspect(|left| tokens = *left).is_some()
-    };
-    let lines = (1..)
-        .zip(own.iter().take_while(fits))
-        .map(|(n, ranked)| (n, ranked.source(), ranked.text().to_owned()));
+    let (tokens, mut tally) = ((form.free() / 2).min(DOCUMENT_TOKENS), Tally::default());
+    let fits = |ranked: &&RankedPassage| tally.add(ranked.source(), &ranked.place, ranked.text(), tokens);
+    let mut shown: Vec<&RankedPassage> = own.iter().take_while(fits).collect();
+    shown.sort_by_key(|ranked| (ranked.source().id, ranked.range.start));
+    let lines = (1..).zip(shown).map(|(n, ranked)| ranked.line(n));
     Ok(form.with_parts("passages", prompts::tagged("passages", prompts::numbered(lines))))
 }
 
@@ -214,6 +211,7 @@ async fn find_quotes(
     let whole = |indexed: &Arc<IndexedPage>| RankedPassage {
         indexed: indexed.clone(),
         range: 0..indexed.page.text.len(),
+        place: String::new(),
         coverage: 1.0,
     };
     let places: Vec<RankedPassage> = read.iter().map(whole).chain(own.iter().cloned()).collect();

@@ -2,6 +2,7 @@
 //!
 //! A resumed run starts again from the top, and passes through its saved steps without a call.
 
+mod background;
 mod branches;
 mod corpus;
 mod critique;
@@ -13,6 +14,7 @@ mod plan;
 mod question;
 mod reading;
 mod revise;
+mod unknowns;
 mod writing;
 
 use self::{corpus::Corpus, plan::Planned};
@@ -22,6 +24,7 @@ pub(super) use self::{digest::list_quotes, judge::judge, plan::checked_plan, wri
 use super::{
     EventKind, Phase,
     citation::find_markers,
+    prose,
     rows::{
         evidence,
         timeline::PhaseBranch,
@@ -70,8 +73,16 @@ async fn phases(run: &Run) -> Result<Written> {
         return Ok(Written { body, ..Written::default() });
     }
     let previous_body = previous.and_then(|version: &Version| version.body.as_deref());
-    let draft = run.work(Phase::Draft, draft::write(run, &planned.plan, previous_body)).await?;
-    let mut written = Written { body: draft, ..Written::default() };
+    let draft = async {
+        background::add(run, &corpus, &planned.plan, previous_body).await?;
+        let mut written =
+            Written { body: draft::write(run, &planned.plan, previous_body).await?, ..Written::default() };
+        if has(Phase::Plan) {
+            unknowns::look_up(run, &corpus, Phase::Draft, &mut written).await?;
+        }
+        Ok(written)
+    };
+    let mut written = run.work(Phase::Draft, draft).await?;
     if has(Phase::Critique) {
         match improve(run, &corpus, &mut written).await {
             // The draft is whole and paid for. What was not revised is listed as unresolved.
@@ -86,13 +97,19 @@ async fn phases(run: &Run) -> Result<Written> {
     Ok(written)
 }
 
-/// What was never shown to the model does not stay with the report, nor reach the knowledge base.
+/// Background and refused sources stay with the report, and reach the knowledge base, only where it cites them.
 async fn drop_unused_evidence(run: &Run, body: &str) -> Result<()> {
     let cited: HashSet<u32> = find_markers(body).into_iter().flat_map(|marker| marker.numbers).collect();
     let mut unused = run.evidence().await?;
-    unused.retain(|it| !cited.contains(&it.evidence.number) && run.is_left_out(it.source.id));
+    unused.retain(|it| {
+        !cited.contains(&it.evidence.number) && (it.is_background() || run.is_left_out(it.source.id))
+    });
     let (version, numbers) = (run.version.id, unused.iter().map(|it| it.evidence.number).collect::<Vec<_>>());
-    run.journal.note(move |tx| evidence::remove(tx, version, &numbers));
+    let question = prose::clip(&prose::one_line(&run.config().goal), 60);
+    run.journal.note(move |tx| {
+        evidence::remove(tx, version, &numbers)?;
+        evidence::keep_background(tx, version, &question)
+    });
     Ok(())
 }
 

@@ -16,7 +16,7 @@ use crate::{
         citation::find_quote,
         fault::ResearchFault,
         passages::whole_sentences,
-        prompts::{self, Form, Part},
+        prompts::{self, Form, Part, Tally},
         prose,
         rows::{sources::Quote, timeline::PhaseBranch},
         run::{Run, is_over_budget, is_unusable},
@@ -253,15 +253,11 @@ impl Inquiry<'_> {
             .with("queries", self.queries.join("; "))
             .with("question", self.question);
         // Half of what is free, so that a repair, which repeats the answer, fits too.
-        let mut tokens = (form.free() / 2).clamp(300, MOST_PASSAGE_TOKENS);
-        ranking.retain(|ranked| {
-            let left = tokens.checked_sub(prompts::cost(ranked.source(), ranked.text()));
-            left.inspect(|left| tokens = *left).is_some()
-        });
+        let (tokens, mut tally) = ((form.free() / 2).clamp(300, MOST_PASSAGE_TOKENS), Tally::default());
+        ranking.retain(|ranked| tally.add(ranked.source(), &ranked.place, ranked.text(), tokens));
         let mut in_reading_order: Vec<&RankedPassage> = ranking.iter().collect();
         in_reading_order.sort_by_key(|ranked| (&ranked.source().url, ranked.range.start));
-        let lines =
-            (1..).zip(in_reading_order).map(|(n, ranked)| (n, ranked.source(), ranked.text().to_owned()));
+        let lines = (1..).zip(in_reading_order).map(|(n, ranked)| ranked.line(n));
         let form = form.with_material("passages", prompts::numbered(lines));
         let (mut findings, next_query) = if most == FEW_QUOTES {
             let notes: Notes<FEW_QUOTES> = self.run.json(self.at, &form).await?;

@@ -8,7 +8,7 @@ use super::{
     corpus::Corpus,
     critique::{self, MOST_FAULTS},
     draft::LONGEST_ANSWER,
-    judge,
+    judge, unknowns,
 };
 use crate::{
     Result,
@@ -25,7 +25,7 @@ use crate::{
 };
 
 const PHASE: PhaseBranch = PhaseBranch { phase: Some(Phase::Revise), branch: 0 };
-const MOST_QUESTIONS: usize = 3;
+
 /// The share of its words by which a faulted sentence is known again after the rewrite.
 const SAME_SENTENCE: f32 = 0.6;
 
@@ -50,7 +50,7 @@ pub(super) async fn revise(run: &Run, corpus: &Corpus, written: &mut Written) ->
     if written.critique.is_empty() {
         return Ok(());
     }
-    let most = if run.config().is_small_follow_up() { 1 } else { MOST_QUESTIONS };
+    let most = if run.config().is_small_follow_up() { 1 } else { MOST_FAULTS };
     let lacking = written.critique.iter().filter(|point| !point.query.is_empty()).take(most);
     let questions: Vec<Question> = lacking
         .map(|point| Question { question: point.problem.clone(), query: point.query.clone() })
@@ -58,10 +58,12 @@ pub(super) async fn revise(run: &Run, corpus: &Corpus, written: &mut Written) ->
     let found = branches::research(run, corpus, Phase::Revise, &questions).await?;
 
     let writer = Writer::new(run).await?;
-    let revised = run.step("revision", &written.body, rewrite(&writer, written)).await?;
+    let revised = run.step("revision", &written.body, rewrite(&writer, Phase::Revise, written)).await?;
     writer.show(&revised);
     let draft = std::mem::replace(&mut written.body, revised);
     let draft_judgements = written.judgements.take().unwrap_or_default();
+    unknowns::look_up(run, corpus, Phase::Revise, written).await?;
+    let writer = Writer::new(run).await?;
 
     let (draft_claims, claims) = (writer.check(&draft).await?, writer.check(&written.body).await?);
     let earlier = draft_judgements.iter().filter_map(|it| Some((draft_claims.get(it.claim as usize)?, it)));
@@ -111,11 +113,11 @@ fn still_fails(point: &CritiquePoint, remaining: &[CritiquePoint], claims: &[Cla
         || claims.iter().any(|claim| claim.evidence.is_empty() && claim.text == faulted)
 }
 
-async fn rewrite(writer: &Writer<'_>, draft: &Written) -> Result<String> {
-    let run = writer.run;
+pub(super) async fn rewrite(writer: &Writer<'_>, phase: Phase, draft: &Written) -> Result<String> {
+    let (run, at) = (writer.run, phase.into());
     // The draft, its evidence and the new text must fit together.
-    if run.window(PHASE).await? >= estimate_tokens(&draft.body) * 4 + 2500 {
-        return rewrite_part(writer, "", &draft.body, &draft.critique.iter().collect::<Vec<_>>()).await;
+    if run.window(at).await? >= estimate_tokens(&draft.body) * 4 + 2500 {
+        return rewrite_part(writer, at, "", &draft.body, &draft.critique.iter().collect::<Vec<_>>()).await;
     }
     let sections = prose::sections(&draft.body);
     let homes: Vec<usize> = draft.critique.iter().map(|point| home(point, &sections)).collect();
@@ -125,11 +127,11 @@ async fn rewrite(writer: &Writer<'_>, draft: &Written) -> Result<String> {
         let points: Vec<_> =
             draft.critique.iter().zip(&homes).filter(|(_, home)| **home == index).map(|it| it.0).collect();
         // A section that cannot be shown whole would come back shorter; its points stay unresolved.
-        let fits = estimate_tokens(text) * 4 < run.window(PHASE).await?;
+        let fits = estimate_tokens(text) * 4 < run.window(at).await?;
         let revised = match points.is_empty() || text.is_empty() || !fits {
             true => (*text).to_owned(),
             false => {
-                let rewriting = rewrite_part(writer, &report, text, &points);
+                let rewriting = rewrite_part(writer, at, &report, text, &points);
                 prose::under_a_heading(&run.step("revised section", (index, text), rewriting).await?)
             }
         };
@@ -154,20 +156,21 @@ fn home(point: &CritiquePoint, sections: &[(&str, &str)]) -> usize {
 
 async fn rewrite_part(
     writer: &Writer<'_>,
+    at: PhaseBranch,
     before: &str,
     text: &str,
     points: &[&CritiquePoint],
 ) -> Result<String> {
     let run = writer.run;
     let answer = (estimate_tokens(text) * 2 + 2000).min(LONGEST_ANSWER);
-    let form = Form::new(prompts::REVISE, run.config(), run.room(PHASE).await?, answer)
+    let form = Form::new(prompts::REVISE, run.config(), run.room(at).await?, answer)
         .with_parts("draft", writer.parts(text));
     let points = critique::list(points.iter().copied());
     let listed = writer.parts(clip_to_tokens(&points, (form.free() / 3).max(100)));
     let form = form.with_parts("points", listed);
     let evidence = prompts::evidence(&prompts::fitting(writer.nearest(&points, text), form.free()));
     writer.show(before);
-    writer.write(PHASE, &form.with_material("evidence", evidence), Shown::Live).await
+    writer.write(at, &form.with_material("evidence", evidence), Shown::Live).await
 }
 
 async fn settle(writer: &Writer<'_>, report: &str, points: &[&CritiquePoint]) -> Result<Vec<Settled>> {

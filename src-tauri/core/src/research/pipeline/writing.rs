@@ -102,7 +102,7 @@ impl<'a> Writer<'a> {
             *count += 1;
             ranked.push((*count, item));
         }
-        ranked.sort_by_key(|(rank, _)| *rank);
+        ranked.sort_by_key(|(rank, item)| (item.is_background(), *rank));
         ranked.into_iter().map(|(_, item)| item).collect()
     }
 
@@ -111,8 +111,10 @@ impl<'a> Writer<'a> {
         let cited: HashSet<u32> =
             find_markers(cited_in).into_iter().flat_map(|marker| marker.numbers).collect();
         let evidence = self.evenly();
-        let words: Vec<Words> =
-            evidence.iter().map(|it| Words::of(&format!("{} {}", it.question, it.evidence.quote))).collect();
+        let words: Vec<Words> = evidence
+            .iter()
+            .map(|it| Words::of(&format!("{} {} {}", it.question, it.place, it.evidence.quote)))
+            .collect();
         let scores = passages::scores(&Words::of(subject), &words.iter().collect::<Vec<_>>());
         let mut nearest: Vec<&SourcedEvidence> =
             passages::best_first(&scores).into_iter().map(|index| evidence[index]).collect();

@@ -15,6 +15,7 @@ use crate::{
     research::{
         Evidence, Source, SourceId, TaskId,
         citation::{self, Cited, Claim, Context},
+        outline::Outline,
     },
     store::Tx,
 };
@@ -24,8 +25,16 @@ use crate::{
 pub(in crate::research) struct SourcedEvidence {
     pub evidence: Evidence,
     pub source: Source,
-    /// What it was found for.
+    /// What it was found for. Empty for background, which is there only while the report is written.
     pub question: String,
+    /// The headings above it, and the head of its table.
+    pub place: String,
+}
+
+impl SourcedEvidence {
+    pub fn is_background(&self) -> bool {
+        self.question.is_empty()
+    }
 }
 
 /// By number.
@@ -62,15 +71,17 @@ fn of_versions(db: &Connection, condition: &str, id: i64) -> Result<Vec<SourcedE
             page: row.get("page")?,
             chosen_by: json(row, "chosen_by")?,
         };
-        Ok(SourcedEvidence { evidence, source, question: row.get("question")? })
+        Ok(SourcedEvidence { evidence, source, question: row.get("question")?, place: String::new() })
     })?;
-    let mut by_source: HashMap<SourceId, Vec<&mut Evidence>> = HashMap::new();
+    let mut by_source: HashMap<SourceId, Vec<&mut SourcedEvidence>> = HashMap::new();
     for item in &mut found {
-        by_source.entry(item.source.id).or_default().push(&mut item.evidence);
+        by_source.entry(item.source.id).or_default().push(item);
     }
-    for (source, ranges) in by_source {
+    for (source, items) in by_source {
         let text = sources::page(db, source)?.text;
-        for evidence in ranges {
+        let outline = Outline::of(&text);
+        for SourcedEvidence { evidence, place, .. } in items {
+            *place = outline.place(evidence.start as usize);
             let quote = text.get(evidence.start as usize..evidence.end as usize);
             evidence.quote =
                 quote.ok_or_else(|| Error::internal("evidence lies outside its page"))?.to_owned();
@@ -88,18 +99,45 @@ pub(in crate::research) fn add<'a>(
     let known = of_version(tx, version)?;
     let mut number = known.last().map_or(0, |last| last.evidence.number);
     let mut held: Vec<&str> = known.iter().map(|it| it.evidence.quote.as_str()).collect();
-    for (question, Quote { source, start, text, page, chosen_by }) in quotes {
-        if held.iter().any(|quote| quote.contains(text.as_str())) {
-            continue;
+    for (question, quote) in quotes {
+        if !held.iter().any(|other| other.contains(quote.text.as_str())) {
+            held.push(&quote.text);
+            number = after(number);
+            insert(tx, version, number, question, quote)?;
         }
-        held.push(text);
-        number += 1;
-        let values =
-            params![version.0, number, source.0, start, text.len() as u32, page, Json(chosen_by), question];
-        tx.prepare_cached("INSERT INTO research_evidence VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)")?
-            .execute(values)?;
     }
     Ok(())
+}
+
+/// Numbers `passages` from the one after `last`. The caller has kept them clear of the evidence.
+pub(in crate::research) fn add_background(
+    tx: &Tx,
+    version: VersionId,
+    last: u32,
+    passages: &[Quote],
+) -> Result<()> {
+    let numbers = std::iter::successors(Some(after(last)), |number| Some(after(*number)));
+    numbers.zip(passages).try_for_each(|(number, quote)| insert(tx, version, number, "", quote))
+}
+
+/// `[1900]` to `[2099]` read as years, so no evidence has those numbers.
+fn after(number: u32) -> u32 {
+    if number == 1899 { 2100 } else { number + 1 }
+}
+
+fn insert(tx: &Tx, version: VersionId, number: u32, question: &str, quote: &Quote) -> Result<()> {
+    let Quote { source, start, text, page, chosen_by } = quote;
+    let values =
+        params![version.0, number, source.0, start, text.len() as u32, page, Json(chosen_by), question];
+    tx.prepare_cached("INSERT INTO research_evidence VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)")?
+        .execute(values)?;
+    Ok(())
+}
+
+/// Makes what is left of the background ordinary evidence for `question`.
+pub(in crate::research) fn keep_background(tx: &Tx, version: VersionId, question: &str) -> Result<()> {
+    let sql = "UPDATE research_evidence SET question = ?2 WHERE version_id = ?1 AND question = ''";
+    Ok(tx.execute(sql, params![version.0, question]).map(drop)?)
 }
 
 /// Removes those of `numbers` that the version found itself. It must be unfinished, so that none depends on it.

@@ -124,6 +124,13 @@ pub(in crate::research) fn fetched(db: &Connection, task: TaskId, url: &str) -> 
     Ok(db.query_row(sql, params![task.0, url], |row| row.get::<_, Option<i64>>(0))?.map(SourceId))
 }
 
+/// For each address that a search led to, the newest page, or the snippet if there is no page.
+pub(in crate::research) fn found_by_search(db: &Connection, task: TaskId) -> Result<Vec<SourceId>> {
+    let sql = "SELECT coalesce(max(id) FILTER (WHERE NOT snippet_only), max(id)) FROM research_sources
+               WHERE task_id = ?1 AND origin = 'search' GROUP BY url ORDER BY 1";
+    all(db, sql, [task.0], |row| row.get(0).map(SourceId))
+}
+
 pub(in crate::research) fn addresses(db: &Connection, task: TaskId) -> Result<Vec<String>> {
     all(db, "SELECT DISTINCT url FROM research_sources WHERE task_id = ?1", [task.0], |row| row.get(0))
 }

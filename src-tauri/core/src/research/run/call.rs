@@ -30,7 +30,7 @@ const LEAST_ROOM: usize = 1400;
 /// For the chat template, and for the shape of a JSON answer, which the client adds to the prompt.
 const OVERHEAD: usize = 250;
 /// Models attend poorly to more, and it would be paid for at every call.
-const MOST_ROOM: usize = 64_000;
+const MOST_ROOM: usize = 128_000;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(in crate::research) enum Shown {
@@ -65,6 +65,11 @@ impl Run {
         }
         // Our count of tokens is an estimate.
         Ok((window - window / 20).min(affordable).min(MOST_ROOM) - OVERHEAD)
+    }
+
+    /// What the budget still allows in this phase or branch.
+    pub fn tokens_left(&self, at: PhaseBranch) -> usize {
+        self.budget.left(at)
     }
 
     /// The room for one of `calls` that are still to be made, so that the first do not spend the budget alone.

@@ -1,31 +1,30 @@
 //! Fills in the prompt files. A line of three dashes divides each into its system and its user part.
 
+mod passages;
+
 use std::collections::BTreeSet;
 
-use url::Url;
-
-use super::{
-    Source, SourceId, citation::without_markers, prose, rows::evidence::SourcedEvidence,
-    run_config::RunConfig,
-};
+pub(super) use self::passages::{Line, Tally, evidence, fitting, numbered};
+use super::{SourceId, prose, run_config::RunConfig};
 use crate::services::openai::{Prompt, clip_to_tokens, estimate_tokens, fill};
 
-pub(super) const PLAN: &str = include_str!("../../prompts/research/plan.md");
-pub(super) const PLAN_FOLLOW_UP: &str = include_str!("../../prompts/research/plan-follow-up.md");
-pub(super) const QUOTES: &str = include_str!("../../prompts/research/quotes.md");
-pub(super) const REPORT: &str = include_str!("../../prompts/research/report.md");
-pub(super) const PREVIOUS: &str = include_str!("../../prompts/research/previous.md");
-pub(super) const OUTLINE: &str = include_str!("../../prompts/research/outline.md");
-pub(super) const UNCITED: &str = include_str!("../../prompts/research/uncited.md");
-pub(super) const SECTION: &str = include_str!("../../prompts/research/section.md");
-pub(super) const SECTION_SHORT: &str = include_str!("../../prompts/research/section-short.md");
-pub(super) const JUDGE: &str = include_str!("../../prompts/research/judge.md");
-pub(super) const CRITIQUE: &str = include_str!("../../prompts/research/critique.md");
-pub(super) const REVISE: &str = include_str!("../../prompts/research/revise.md");
-pub(super) const SETTLE: &str = include_str!("../../prompts/research/settle.md");
-pub(super) const ASK: &str = include_str!("../../prompts/research/ask.md");
-pub(super) const PROBE: &str = include_str!("../../prompts/research/probe.md");
-const RULES: &str = include_str!("../../prompts/research/rules.md");
+pub(super) const PLAN: &str = include_str!("../../../prompts/research/plan.md");
+pub(super) const PLAN_FOLLOW_UP: &str = include_str!("../../../prompts/research/plan-follow-up.md");
+pub(super) const QUOTES: &str = include_str!("../../../prompts/research/quotes.md");
+pub(super) const REPORT: &str = include_str!("../../../prompts/research/report.md");
+pub(super) const PREVIOUS: &str = include_str!("../../../prompts/research/previous.md");
+pub(super) const OUTLINE: &str = include_str!("../../../prompts/research/outline.md");
+pub(super) const UNCITED: &str = include_str!("../../../prompts/research/uncited.md");
+pub(super) const SECTION: &str = include_str!("../../../prompts/research/section.md");
+pub(super) const SECTION_SHORT: &str = include_str!("../../../prompts/research/section-short.md");
+pub(super) const JUDGE: &str = include_str!("../../../prompts/research/judge.md");
+pub(super) const CRITIQUE: &str = include_str!("../../../prompts/research/critique.md");
+pub(super) const REVISE: &str = include_str!("../../../prompts/research/revise.md");
+pub(super) const SETTLE: &str = include_str!("../../../prompts/research/settle.md");
+pub(super) const ASK: &str = include_str!("../../../prompts/research/ask.md");
+pub(super) const PROBE: &str = include_str!("../../../prompts/research/probe.md");
+pub(super) const UNKNOWN: &str = include_str!("../../../prompts/research/unknown.md");
+const RULES: &str = include_str!("../../../prompts/research/rules.md");
 
 /// A piece of a prompt, with the sources whose words it repeats. It is left out if one of them must be.
 #[derive(Clone)]
@@ -142,48 +141,4 @@ pub(super) fn first_within(parts: impl Iterator<Item = Part>, mut tokens: usize)
 pub(super) fn fitted_report(markdown: &str, tokens: usize) -> String {
     let characters = markdown.chars().count() * tokens / estimate_tokens(markdown).max(1);
     clip_to_tokens(&prose::compress(markdown, characters), tokens).to_owned()
-}
-
-/// What a model needs to weigh a source. Not its address, which the model would be tempted to write.
-fn label(source: &Source) -> String {
-    let host = Url::parse(&source.url).ok().and_then(|url| url.host_str().map(str::to_owned));
-    let mut facts = vec![host.unwrap_or_else(|| "the reader's file".to_owned())];
-    facts.extend(source.published.as_ref().map(|date| date.chars().take(10).collect()));
-    facts.extend(source.snippet_only.then(|| "search snippet only".to_owned()));
-    format!("Source: {} ({})", prose::clip(&without_markers(&source.title), 80), facts.join(", "))
-}
-
-/// One line `[n] text` for each, under a line that names the source wherever it changes.
-pub(super) fn numbered<'a>(items: impl IntoIterator<Item = (u32, &'a Source, String)>) -> Vec<Part> {
-    let mut last = None;
-    let line = |(number, source, text): (u32, &Source, String)| {
-        let is_new = last.replace(source.id) != Some(source.id);
-        let label = if is_new { format!("\n{}\n", label(source)) } else { String::new() };
-        Part { sources: vec![source.id], text: format!("{label}[{number}] {}\n", prose::one_line(&text)) }
-    };
-    items.into_iter().map(line).collect()
-}
-
-/// What [`numbered`] spends on one item, at most.
-pub(super) fn cost(source: &Source, text: &str) -> usize {
-    estimate_tokens(text) + estimate_tokens(&label(source)) + 6
-}
-
-/// Those of `wanted`, most wanted first, that fit in `tokens`; in the order of their numbers.
-pub(super) fn fitting<'a>(
-    wanted: impl IntoIterator<Item = &'a SourcedEvidence>,
-    mut tokens: usize,
-) -> Vec<&'a SourcedEvidence> {
-    let fits = |item: &&SourcedEvidence| {
-        let left = tokens.checked_sub(cost(&item.source, &item.evidence.quote));
-        left.inspect(|left| tokens = *left).is_some()
-    };
-    let mut chosen: Vec<&SourcedEvidence> = wanted.into_iter().filter(fits).collect();
-    chosen.sort_by_key(|item| item.evidence.number);
-    chosen
-}
-
-/// A page's own footnote marks are left out, or the model would copy them as citations.
-pub(super) fn evidence(evidence: &[&SourcedEvidence]) -> Vec<Part> {
-    numbered(evidence.iter().map(|it| (it.evidence.number, &it.source, without_markers(&it.evidence.quote))))
 }
