@@ -1,9 +1,10 @@
 //! What the words around a time expression say about it: a request, a recollection, or only a mention.
 
 use super::{
+    days,
     folded::{self, ends_with, mentions, starts_with},
     frame::{Count, Frame},
-    grammar::Expression,
+    grammar::{self, Expression},
     resolve::{Leaning, Resolver},
 };
 
@@ -28,6 +29,21 @@ const REMARKS: &str =
 
 /// What an event leaves behind, as in 周一的会议纪要.
 const RECORDS: &str = "纪要|记录|笔记|录像|录音|回放|照片|数据|notes|minutes|recording|photos";
+
+pub(super) const MOVED: &str =
+    "moved|move|pushed|push|postponed|rescheduled|reschedule|changed|delayed|bumped";
+
+/// How a speaker takes back what was just said.
+const CORRECTIONS: &str = "不对|不对是|不对,是|啊不|哦不|噢不|说错了|说错了是|说错了,是|no wait|no, wait|wait no|no sorry|\
+    no, sorry|i mean|i meant|or rather|make it|make that|scratch that";
+
+/// What follows one of these and a colon is a name or a quotation.
+const TITLE_LABELS: &str = "rec|recs|playlist|song|songs|album|lyrics|quote|title|watchlist|to read|to watch|\
+    歌单|书单|片单|歌名|书名|片名|歌词|台词";
+
+/// With one of these, a date that has just passed means the next year's.
+const YEARLY: &str = "birthday|bday|anniversary|expires|expiry|renew|renewal|生日|纪念日|周年|到期|续费|年检";
+const DAYS_JUST_PASSED: i64 = 45;
 
 pub(super) struct Surroundings<'a> {
     text: &'a str,
@@ -70,14 +86,13 @@ impl<'a> Surroundings<'a> {
 
     /// 改到周五, "moved to Friday": this time replaces one named before it.
     pub fn is_replacement(&self) -> bool {
-        let moved = mentions(
-            self.before,
-            "moved|move|pushed|push|postponed|rescheduled|reschedule|changed|delayed|bumped",
-        );
+        let moved = mentions(self.before, MOVED);
+        let said = self.text[..self.expression.range.start].trim_end_matches([' ', ',', '.', '…', '-']);
         ends_with(
             self.before,
             "改到|改成|改为|改在|改至|推迟到|推到|延期到|延到|延至|挪到|提前到|调到|调整到|调整为|换到|而是",
-        ) || (moved && ends_with(self.before, "to|until"))
+        ) || (moved && ends_with(self.before, "to|until|to the"))
+            || ends_with(said, CORRECTIONS)
     }
 
     pub fn is_deadline(&self) -> bool {
@@ -199,11 +214,50 @@ impl<'a> Surroundings<'a> {
                 || mentions(self.before, "保质期|有效期"));
         let is_cancelled = starts_with(self.after, "不用|不开|不去") && !self.shows_intent();
         let is_a_greeting = ends_with(self.before, "good|happy|merry");
-        describes_a_place || is_a_term || is_cancelled || is_a_greeting
+        let times_a_code = frame.shift.is_some_and(|shift| shift.length.seconds != 0)
+            && mentions(self.text, "code|otp|passcode")
+            && mentions(self.before, "expires|expire|valid");
+        let label = self.text[..self.expression.range.start].split_once(':').map(|(label, _)| label);
+        let is_a_title = frame.clock.is_none() && label.is_some_and(|label| ends_with(label, TITLE_LABELS));
+        describes_a_place || is_a_term || is_cancelled || is_a_greeting || times_a_code || is_a_title
+    }
+
+    /// Whether this tells when something was done, though the words alone would name a time to come.
+    pub fn is_log_entry(&self, resolver: &Resolver) -> bool {
+        self.passed_minutes_ago(resolver) || self.passed_days_ago(resolver) || self.heads_a_message(resolver)
+    }
+
+    /// "Order placed on May 18", read on May 20, is not about next year.
+    fn passed_days_ago(&self, resolver: &Resolver) -> bool {
+        let (frame, today) = (&self.expression.frame, resolver.now.date());
+        let is_plain_date = matches!(frame.month, Some(Count::Is(_)))
+            && frame.day.is_some()
+            && frame.year.is_none()
+            && frame.every.is_none();
+        let day = || resolver.day(frame, days::add_days(today, -DAYS_JUST_PASSED)?);
+        // A date on its own is what the user has set.
+        is_plain_date
+            && [self.before, self.after].iter().any(|words| words.contains(char::is_alphabetic))
+            && day().is_some_and(|day| day < today)
+            && !mentions(self.text, YEARLY)
+            && !mentions(self.text, REMIND_ME)
+    }
+
+    /// A short line of a name and a time that has passed, above a pasted message that names its own day.
+    fn heads_a_message(&self, resolver: &Resolver) -> bool {
+        let (Expression { range, frame, .. }, now) = (self.expression, resolver.now);
+        let message = self.text[range.end..].trim_start_matches(' ').strip_prefix('\n');
+        let (Some(clock), Some(message)) = (frame.clock, message) else { return false };
+        let name = self.text[..range.start].rsplit('\n').next().unwrap_or_default();
+        let minutes = (clock.hour * 60 + clock.minute, i32::from(now.hour()) * 60 + i32::from(now.minute()));
+        self.text[range.clone()].contains(':')
+            && (1..=2).contains(&name.split_whitespace().count())
+            && resolver.day(frame, now.date()).is_some_and(|day| (day, minutes.0) <= (now.date(), minutes.1))
+            && grammar::expressions(message, false).iter().any(|later| !later.weak && later.frame.has_day())
     }
 
     /// A time with no day that passed minutes ago, as in "10:10 took the pill", is a log and not for tomorrow.
-    pub fn is_log_entry(&self, resolver: &Resolver) -> bool {
+    fn passed_minutes_ago(&self, resolver: &Resolver) -> bool {
         let frame = &self.expression.frame;
         let now = i32::from(resolver.now.hour()) * 60 + i32::from(resolver.now.minute());
         let just_passed = || resolver.minutes(frame).iter().any(|minute| (1..10).contains(&(now - minute)));

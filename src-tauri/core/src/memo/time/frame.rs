@@ -175,6 +175,11 @@ impl Frame {
         self.days_ahead.is_some() || self.day.is_some() || self.festival.is_some()
     }
 
+    /// Names a day, and not only its month or a distance from today.
+    pub fn names_one_day(&self) -> bool {
+        self.days_ahead.is_some() || self.day.is_some() || self.weekdays.is_some()
+    }
+
     pub fn has_day(&self) -> bool {
         self.has_date() || self.weekdays.is_some() || self.every.is_some() || self.shift.is_some()
     }

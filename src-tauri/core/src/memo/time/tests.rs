@@ -49,7 +49,7 @@ fn reads_each_case() {
     let mut misread = Vec::new();
     for case in CASES.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
         let (text, expected) = case.split_once(" | ").unwrap();
-        let found = reading(text).reminder.map_or("-".to_owned(), |reminder| {
+        let found = reading(&text.replace("\\n", "\n")).reminder.map_or("-".to_owned(), |reminder| {
             let time = shown(reminder.fires_at, wednesday().time_zone());
             reminder.repeat_text.map_or(time.clone(), |repeat| format!("{time} | {repeat}"))
         });
@@ -68,6 +68,13 @@ fn highlights_the_time_words_in_utf16_units() {
         String::from_utf16_lossy(&units[span.start as usize..span.end as usize])
     };
     assert_eq!(reading(text).spans.iter().map(words).collect::<Vec<_>>(), ["週六下午３點", "提前半小時"]);
+}
+
+#[test]
+fn highlights_the_words_as_they_were_typed() {
+    let text = "um b4 I forget, call Jo tmrrw at uh 415 about the hall";
+    let span = reading(text).spans.pop().unwrap();
+    assert_eq!(&text[span.start as usize..span.end as usize], "tmrrw at uh 415");
 }
 
 #[test]

@@ -1,18 +1,21 @@
 //! Times of day: 三点半, 15:30, "a quarter to five", 傍晚, and the zone that they are in.
 
 use super::{
+    compact,
     parser::{Parser, require},
     relative,
 };
 use crate::memo::time::frame::{ClockTime, DayPart, PartKind, fill};
 
-const RANGE: &str = "到|至|-|~|to|until|till";
+pub(super) const RANGE: &str = "到|至|-|~|to|until|till|til";
+pub(super) const PRICED_AT: &str = "look at|looking at|priced at|sell at|sells at|capped at|valued at|stuck at|\
+    closed at|trading at|peaked at|are at|live at|lives at";
 
 /// After these, 三点 is three points.
 const POINTS: &str = "建议|意见|要求|原因|想法|体会|感受|心得|看法|启发|启示|收获|问题|内容|理由|共识|不同|区别|好处|注意|说明|\
     不足|总结|结论|思考|经验|之间|一线|确定一|水|式|击|赞|评|子|儿|点|券|积分|伤害";
 
-const PARTS: [(&str, (PartKind, i32)); 12] = [
+const PARTS: [(&str, (PartKind, i32)); 19] = [
     ("凌晨", (PartKind::SmallHours, 5)),
     (
         "清晨|清早|一早|一大早|大清早|黎明|early morning|early in the morning|dawn|first thing",
@@ -20,6 +23,13 @@ const PARTS: [(&str, (PartKind, i32)); 12] = [
     ),
     ("早上|早晨|早间|朝早|早饭后|早餐后|after breakfast", (PartKind::Morning, 8)),
     ("上午|上昼|morning|mornings", (PartKind::Morning, 9)),
+    ("mid morning", (PartKind::Morning, 10)),
+    ("late morning", (PartKind::Morning, 11)),
+    ("early afternoon", (PartKind::Afternoon, 13)),
+    ("mid afternoon", (PartKind::Afternoon, 15)),
+    ("late afternoon", (PartKind::Afternoon, 17)),
+    ("early evening", (PartKind::Afternoon, 18)),
+    ("late evening", (PartKind::Night, 21)),
     ("中午|正午|午间|午休|午饭后|午饭时|lunchtime|at lunch|after lunch", (PartKind::Noon, 12)),
     ("下午|午后|下昼|晏昼|afternoon|afternoons|arvo", (PartKind::Afternoon, 15)),
     ("下班前|下班之前|eod|cob|end of day|close of business|end of business", (PartKind::Afternoon, 17)),
@@ -33,7 +43,7 @@ const PARTS: [(&str, (PartKind, i32)); 12] = [
 pub(super) fn part_of_day(p: &mut Parser) -> Option<()> {
     let start = *p;
     let today = p.eat("this");
-    let (kind, hour) = p.choose(&PARTS).or_else(|| {
+    let (kind, hour) = p.choose(&PARTS).or_else(|| p.attempt(half_of_day)).or_else(|| {
         // One character is enough in 早8点 and 周五晚.
         let part = p.choose(&[("早", (PartKind::Morning, 8)), ("晚|夜", (PartKind::Night, 20))])?;
         let hour_follows = !p.sees("一点") && p.ahead(|p| p.number().and(p.need("点|时|:")));
@@ -61,9 +71,17 @@ pub(super) fn part_of_day(p: &mut Parser) -> Option<()> {
     }
 }
 
+/// "Friday pm".
+fn half_of_day(p: &mut Parser) -> Option<(PartKind, i32)> {
+    require(p.frame.names_one_day() && !p.frame.has_time())?;
+    let half = p.choose(&[("am", (PartKind::Morning, 9)), ("pm", (PartKind::Afternoon, 15))]);
+    half.filter(|_| !p.sees("i|not|so|going"))
+}
+
 pub(super) fn time(p: &mut Parser) -> Option<()> {
     require(p.frame.clock.is_none())?;
-    let forms: [fn(&mut Parser) -> Option<ClockTime>; 5] = [chinese, minutes_first, named, range, digital];
+    let forms: [fn(&mut Parser) -> Option<ClockTime>; 7] =
+        [chinese, minutes_first, named, range, compact::range, digital, compact::time];
     let mut time = forms.into_iter().find_map(|form| p.attempt(form))?;
     require((0..=24).contains(&time.hour) && (-59..60).contains(&time.minute))?;
     time.settled |= time.hour == 0 || time.hour > 12;
@@ -81,6 +99,8 @@ fn chinese(p: &mut Parser) -> Option<ClockTime> {
     let early = p.attempt(|p| p.need("差").and(chinese_minutes(p, true)));
     let hour = p.number_in(0..=24)?;
     p.attempt(|p| p.need(RANGE).and(p.number_in(0..=24)));
+    // 七八点 is about seven.
+    p.attempt(|p| p.chinese_digit().filter(|next| *next == hour + 1 && p.frame.has_time()));
     let formal = p.eat("时");
     require(formal || p.eat("点"))?;
     let in_context = p.frame.has_day() || p.frame.part.is_some();
@@ -161,7 +181,10 @@ fn minutes_first(p: &mut Parser) -> Option<ClockTime> {
 
 fn named(p: &mut Parser) -> Option<ClockTime> {
     let (hour, minute) = p
-        .choose(&[("noon|midday|12 noon|twelve noon|noonish", (12, 0)), ("midnight|12 midnight", (24, 0))])
+        .choose(&[
+            ("noon|mid day|midday|12 noon|twelve noon|noonish", (12, 0)),
+            ("midnight|12 midnight", (24, 0)),
+        ])
         .or_else(|| {
             p.need("end of")?;
             p.eat("the");
@@ -184,7 +207,7 @@ fn range(p: &mut Parser) -> Option<ClockTime> {
 }
 
 /// An hour with any minutes and am or pm, and whether that form can only be a time.
-fn written(p: &mut Parser) -> Option<(ClockTime, bool)> {
+pub(super) fn written(p: &mut Parser) -> Option<(ClockTime, bool)> {
     require(p.token().is_ascii())?;
     let start = *p;
     let mut is_plain = false;
@@ -244,17 +267,25 @@ fn digital(p: &mut Parser) -> Option<ClockTime> {
     let day_follows = p.sees("today|tonight|tomorrow|tmr|this morning|this afternoon|this evening|in the morning|in the afternoon|in the evening|at night");
     let weekday_follows = p.ahead(relative::one_weekday);
     let accepted = if start.after("at|@|at about|at around") {
-        let is_price =
-            start.after("look at|looking at|priced at|sell at|sells at|capped at|valued at|stuck at");
+        let is_price = start.after(PRICED_AT);
         !is_price && (in_context || p.at_phrase_end() || weekday_follows || start.position() <= "at ".len())
     } else if start.after("by|around|before|until|till|for|from") {
         (in_context || day_follows || !start.after("for|from"))
             && p.at_phrase_end()
             && (in_context || start.sees_digit())
     } else {
+        // "Friday 3 dentist" and 明天7.45出发, but not "tomorrow 3 new hires start".
+        let leads_a_task = p.frame.names_one_day()
+            && p.frame.days_ahead != Some(0)
+            && p.frame.month.is_none()
+            && !start.after(",")
+            && !time.settled
+            && time.minute % 5 == 0
+            && (time.minute > 0 || time.hour > 1 && p.token().is_ascii() && !p.sees("for|to|-"))
+            && !compact::counts_things(p);
         let follows_day = in_context
             && !start.after("-|/|.|of|in|the|on")
-            && (p.at_clause_end() || p.frame.part.is_some() && start.sees_digit());
+            && (p.at_clause_end() || (p.frame.part.is_some() || leads_a_task) && start.sees_digit());
         follows_day || (day_follows && (start.before().is_empty() || !p.sees("today|tomorrow|tmr")))
     };
     // "Ten thirty" and 3h18 may be times where a plain number is not.

@@ -1,12 +1,14 @@
 //! Dates with words in them: 2026年5月20号, 腊月廿三, "the 3rd of March 2027", and festivals.
 
 use super::{
+    compact,
     number::full_year,
     parser::{Parser, require},
     relative,
 };
 use crate::memo::time::{
-    festival,
+    cues::MOVED,
+    festival, folded,
     frame::{Count, Doubt, Unit, Which, fill},
 };
 
@@ -26,7 +28,7 @@ const MONTHS: [(&str, i16); 12] = [
 ];
 
 /// After these, 5号 is the number of a thing.
-const NUMBERED_THINGS: &str = "线|楼|门|电池|口|房|床|桌|位|馆|厅|院|柜|窗|车|站台|机|字|球|选手|会议室|教室|诊室|仓|店|\
+pub(super) const NUMBERED_THINGS: &str = "线|楼|门|电池|口|房|床|桌|位|馆|厅|院|柜|窗|车|站台|机|字|球|选手|会议室|教室|诊室|仓|店|\
     公路|航站楼|出口|病|技师|色|文件|风球|台风|码|螺丝|坑|厂|棚|游|元素";
 
 /// After these, a festival only describes a thing.
@@ -108,6 +110,8 @@ pub(super) fn chinese_day(p: &mut Parser) -> Option<()> {
     let marked = p.eat("号|日");
     if marked {
         require(in_month || !(p.sees(NUMBERED_THINGS) || start.after("路|街|弄|巷|道|第|球衣|神舟|嫦娥")))?;
+        // 一日 with no month is mostly one day, as in 一日游.
+        p.weak = !in_month && start.sees("一日|两日") && !p.sees("前|之前");
     } else if early && !in_month {
         // 初三 is also a year at school.
         p.weak = !p.frame.lunar && start.token() != "年";
@@ -163,27 +167,43 @@ fn month_follows(p: &Parser) -> bool {
     p.choose(&MONTHS).is_some() && !p.sees("be|have|not|need|want")
 }
 
+/// The rest of "6 till 9 May", where the month belongs to the first day too.
+fn range_end(p: &mut Parser, first: &Parser) -> Option<i8> {
+    // "Moved from the 6th to the 9th of May" and "shop at 6 until 9 May" are no ranges.
+    require(!folded::mentions(first.before(), MOVED) && !first.after("at|@"))?;
+    p.need(if first.after("between|between the") { "and" } else { "-|~|to|till|til|until|through|thru" })?;
+    p.eat("the");
+    let last = p.ordinal().or_else(|| p.number_in(1..=31).map(|day| day as i8));
+    last.filter(|_| month_follows(p))
+}
+
 pub(super) fn english_day(p: &mut Parser) -> Option<()> {
     require(p.token().is_ascii())?;
     let start = *p;
     let ordinal = p.ordinal();
     let day = ordinal.or_else(|| p.number_in(1..=31).map(|day| day as i8))?;
     let in_month = p.frame.month.is_some() || matches!(p.frame.every, Some((_, Unit::Month)));
-    p.attempt(|p| {
-        p.need("-|to|~")
-            .and(p.ordinal().map(drop).or_else(|| p.number_in(1..=31).map(drop)))
-            .filter(|()| month_follows(p))
-    });
+    if let Some(last) = p.attempt(|p| range_end(p, &start))
+        && last < day
+        && !in_month
+    {
+        // "28 to 2 June" begins in May.
+        p.eat("of");
+        let month = p.choose(&MONTHS)?;
+        fill(&mut p.frame.month, Count::Is((month + 10) % 12 + 1))?;
+        return fill(&mut p.frame.day, day);
+    }
     if month_follows(p) && !in_month {
         require(!start.after("at") || p.sees("of"))?;
     } else if ordinal.is_some() {
         let other = p.attempt(|p| p.need("and|and the|&").and(p.ordinal()));
         p.frame.other_day = other;
         let beside_weekday = p.frame.weekdays.is_some();
-        let introduced =
-            start.after("on the|by the|due the|until the|before the|on|for the") && start.sees_digit();
+        let introduced = start.after("on the|by the|due the|until the|before the|on|for the|from the")
+            && start.sees_digit();
         let ends = p.at_phrase_end()
             || p.sees("of this|of next|of every|of each|of the month|of last")
+            || p.sees("of the next|of the following|of the coming")
             || p.sees_digit();
         let opens = start.sees_digit() && start.after("the") && start.position() <= "on the ".len();
         require(in_month || ends || (beside_weekday && start.after("the")) || (opens && introduced))?;
@@ -191,8 +211,10 @@ pub(super) fn english_day(p: &mut Parser) -> Option<()> {
             || start.after("on the")
             || (start.sees_digit() && start.after("the") && p.at_clause_end()));
     } else {
-        let beside_weekday =
-            p.frame.weekdays.is_some() && p.frame.which.is_none() && day > 12 && p.at_clause_end();
+        let beside_weekday = p.frame.weekdays.is_some()
+            && p.frame.which.is_none()
+            && day > 12
+            && (p.at_clause_end() || p.sees("at"));
         let of_a_month = p.sees("of this month|of next month|of every month|of each month");
         p.weak = !of_a_month && !p.at_clause_end();
         let introduced = start.after("on") && start.sees_digit() && day > 9 && p.at_phrase_end();
@@ -224,6 +246,8 @@ pub(super) fn english_year(p: &mut Parser) -> Option<()> {
         || p.frame.nth.is_some()
         || p.frame.day.is_some();
     let marked = p.eat("'|year");
+    // "3 June 1430" is half past two, since no appointment is that old.
+    require(p.token() >= "1900" || start.after(",") || !p.ahead(compact::time))?;
     let year = match p.digits() {
         Some((year @ 1000..=2199, 4)) if dated || marked || month_follows(p) => year,
         Some((year, 2)) if p.frame.month.is_some() && p.frame.day.is_some() => {

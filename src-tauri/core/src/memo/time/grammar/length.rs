@@ -123,6 +123,13 @@ fn direction_last(p: &mut Parser) -> Option<Shift> {
     if p.eat("before|earlier|early|ahead|ahead of|ahead of time|in advance|prior|prior to|beforehand|warning|notice|heads up") {
         return from_anchor(length.reversed());
     }
+    // "A week on Friday" and "two weeks today", but not "twice a week on Friday".
+    let day_follows = p.sees("today|tomorrow|tmr") || p.ahead(|p| p.need("on").and(relative::one_weekday(p)));
+    if day_follows && p.after("week|weeks|wk|fortnight") && !start.after("for|once|twice|times|x|days|hours")
+    {
+        p.weak = true;
+        return from_anchor(length);
+    }
     if p.eat("after|from") {
         p.weak = true;
         return from_anchor(length);

@@ -4,7 +4,9 @@
 //! its slots of a [`Frame`]; at each step the rule that reads furthest wins. So 下周五 + 晚上 + 八点半 and
 //! "8:30" + "in the evening" + "next Friday" need no rule of their own.
 
+mod chat;
 mod clock;
+mod compact;
 mod date;
 mod extent;
 mod length;
@@ -13,11 +15,13 @@ mod numeric_date;
 mod parser;
 mod recurrence;
 mod relative;
+mod spelling;
 
 use std::ops::Range;
 
 pub(crate) use extent::{Extent, extent, further_leads};
 use parser::Parser;
+use spelling::Respelled;
 
 use super::{festival, folded, frame::Frame};
 
@@ -48,7 +52,7 @@ const RULES: [Rule; 21] = [
     recurrence::adverb,
 ];
 
-const GLUE: &str = ",|的|嘅|在|于|那天|当天|这天|份|起|开始|从|(|)|-|/|.|@|'s|at|on|of|in|the|for|by|around|about|before|starting|from";
+const GLUE: &str = ",|的|嘅|在|于|那天|当天|这天|份|起|开始|从|那个|大概|大约|(|)|-|/|.|@|'s|at|on|of|in|the|for|by|around|about|before|starting|from|between";
 
 /// The Chinese characters that a rule can start an expression on. Passing over the rest saves most of the work.
 const OPENERS: &str = "零一二三四五六七八九十廿卅两俩半几今本明听后大昨寻琴前这呢下上周星礼来出去旧月年农阴公阳新国民闰正冬腊元初\
@@ -68,14 +72,17 @@ pub(crate) struct Expression {
 }
 
 pub(crate) fn expressions(text: &str, day_first: bool) -> Vec<Expression> {
-    let mut found = Vec::new();
-    let mut parser = Parser::new(text, day_first);
+    let (respelled, mut found) = (Respelled::new(text), Vec::new());
+    let mut parser = Parser::new(&respelled.text, day_first);
     while !parser.token().is_empty() {
         let labelled = parser.sees_digit() && parser.after(LABELS);
         match (!labelled && may_open(&parser)).then(|| expression(parser)).flatten() {
             Some(expression) => {
                 parser.move_to(expression.range.end);
-                found.push(expression);
+                let range = respelled.source_of(&expression.range);
+                if !chat::is_stamp(text, &range) {
+                    found.push(Expression { range, ..expression });
+                }
             }
             None => parser.skip_word(),
         }

@@ -8,6 +8,10 @@ use crate::memo::time::frame::{Count, Doubt, Which, fill};
 
 const SEPARATORS: [(&str, char); 5] = [("-", '-'), ("/", '/'), (".", '.'), ("·|・", '·'), ("\\", '\\')];
 
+/// After these, 3.14 is a value, a version or a section.
+const AFTER_A_DECIMAL: &str =
+    "是|的|和|与|及|比|等于|就是|节|小节|更新|新|已|支持|以上|以下|左右|包邮|一斤|一个|分|秒|级";
+
 pub(super) fn date(p: &mut Parser) -> Option<()> {
     require(p.sees_digit() && !p.frame.has_anchor() && p.frame.month.is_none())?;
     let start = *p;
@@ -56,9 +60,19 @@ pub(super) fn date(p: &mut Parser) -> Option<()> {
             let is_fraction = first < second && second <= 4
                 || (first, second) == (24, 7)
                 || second == 10 && start.before().len() > 1;
+            // "Friday 7.30" and "Sat 2-4" are times.
+            let is_like_a_time = match separator {
+                Some('.') => second_width == 2 && second % 5 == 0,
+                Some('-') => first <= 12 && second <= 12 && (second - first).rem_euclid(12) <= 9 && !padded,
+                _ => false,
+            };
+            require(!(is_like_a_time && p.frame.weekdays.is_some() && start.before().is_ascii()))?;
+            let is_range = p.attempt(|p| range_end(p, separator)).is_some();
             let opens = start.before().is_empty() && !p.token().is_ascii();
             let plain = match separator {
                 Some('/') => !is_fraction || opens,
+                // Versions seldom count past twelve.
+                Some('.') if second > 12 || is_range => opens && !p.sees(AFTER_A_DECIMAL),
                 Some('.') => opens && second_width == 2 && p.sees("前|之前|交|去|开|要|提交|考|出|发布|上线"),
                 Some('-') => opens && !p.touches() && second > 10,
                 _ => false,
@@ -75,6 +89,16 @@ pub(super) fn date(p: &mut Parser) -> Option<()> {
         p.frame.doubt = Some(Doubt::Order);
     }
     if day_first { set(p, year, second, first) } else { set(p, year, first, second) }
+}
+
+/// The rest of 6.3-6.5.
+fn range_end(p: &mut Parser, separator: Option<char>) -> Option<()> {
+    require(separator != Some('-'))?;
+    p.need("-|~|到|至")?;
+    p.number_in(1..=12)?;
+    require(p.choose(&SEPARATORS) == separator)?;
+    p.number_in(1..=31)?;
+    require(!p.sees_measure() && !p.sees_more_digits(".|/"))
 }
 
 fn set(p: &mut Parser, year: Option<i32>, month: i32, day: i32) -> Option<()> {

@@ -45,7 +45,7 @@ const WEEKDAYS: [(&str, i8); 7] = [
 
 pub(super) fn day(p: &mut Parser) -> Option<()> {
     let start = *p;
-    let (ahead, part) = p.choose(&DAYS)?;
+    let (ahead, part) = p.choose(&DAYS).or_else(|| clipped_day(p))?;
     let inside_a_word = match start.token() {
         "后" => start.after("然|以|之|最|先|先天和|先天与") || p.sees("养成|形成|习得|性"),
         "前" => start.after("目|提|之|以|当"),
@@ -60,6 +60,17 @@ pub(super) fn day(p: &mut Parser) -> Option<()> {
     require(ahead == 0 || p.frame.shift.is_none_or(|shift| shift.anchored))?;
     p.frame.part = p.frame.part.or(part);
     fill(&mut p.frame.days_ahead, ahead)
+}
+
+/// The 明 of 明下午 and 明8点, where it cannot be the end of a word such as 小明.
+fn clipped_day(p: &mut Parser) -> Option<(i8, Option<DayPart>)> {
+    require(!p.before().ends_with(char::is_alphabetic) || p.after("我|我们|你|咱|请|于"))?;
+    let ahead = p.choose(&[("今", 0), ("明", 1), ("后", 2)])?;
+    let hour_follows = p.ahead(|p| {
+        require(p.eat("早") || ahead < 2)?;
+        p.number().and(p.need("点|:"))
+    });
+    (hour_follows || p.sees("上午|中午|下午|傍晚|凌晨")).then_some((ahead, None))
 }
 
 pub(super) fn which(p: &mut Parser) -> Option<Which> {
@@ -151,6 +162,10 @@ pub(super) fn weekday(p: &mut Parser) -> Option<()> {
     if first.ends_with("days") || first == "weekends" {
         p.weak = !start.after("on");
         p.frame.every.get_or_insert((1, Unit::Week));
+    }
+    // "Friday week" is a week after Friday.
+    if p.attempt(|p| require(p.eat("week") && (p.at_clause_end() || p.sees("at")))).is_some() {
+        fill(&mut p.frame.shift, Shift { length: Length::days(7), anchored: true })?;
     }
     let steps = if p.eat("after next") { Some(2) } else { steps };
     if let Some(steps) = steps {
