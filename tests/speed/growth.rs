@@ -99,7 +99,7 @@ async fn pdf_pages(count: u32) -> Duration {
 /// They all fall due while the computer is off, and are then sent to Feishu.
 async fn overdue_reminders(count: u32) -> Duration {
     let (folder, feishu) = (tempfile::tempdir().unwrap(), FakeFeishu::start());
-    let clock = Clock::manual(ZonedDateTime::now());
+    let clock = Clock::manual(&ZonedDateTime::now() + (-i64::from(count + 600)).minutes());
     let variables = [("FEISHU_WEBHOOK_URL", &*feishu.webhook_url())];
     let desk = data::open(&folder.path().join("data"), clock.clone(), &variables).await;
     let memo = |n: u32| {
@@ -110,7 +110,9 @@ async fn overdue_reminders(count: u32) -> Duration {
     let file = folder.path().join("memos.json");
     fs::write(&file, Value::from_iter((0..count).map(memo)).to_string()).unwrap();
     desk.memos().import(&file).await.unwrap();
-    clock.set(&clock.zoned() + i64::from(count + 600).minutes());
+    drop(desk);
+    // Sending paces itself, so it needs a clock that runs.
+    let desk = data::open(&folder.path().join("data"), Clock::default(), &variables).await;
 
     let sent = || feishu.texts().iter().map(|text| text.matches("errand ").count()).sum::<usize>();
     let before = own_cpu();
@@ -119,7 +121,6 @@ async fn overdue_reminders(count: u32) -> Duration {
         if sent() >= count as usize {
             break;
         }
-        clock.set(&clock.zoned() + 1.minute());
     }
     assert_eq!(sent(), count as usize);
     own_cpu() - before
