@@ -16,6 +16,7 @@ import type { ExportFormat } from "./research/ExportFormat";
 import type { FileDiff } from "./review/FileDiff";
 import type { FindingId } from "./review/FindingId";
 import type { Found } from "./overview/Found";
+import type { FullReading } from "./memos/FullReading";
 import type { Inbox } from "./review/Inbox";
 import type { InboxPull } from "./review/InboxPull";
 import type { Marks } from "./research/Marks";
@@ -27,6 +28,8 @@ import type { MemoCursor } from "./memos/MemoCursor";
 import type { MemoExportFormat } from "./memos/MemoExportFormat";
 import type { MemoId } from "./memos/MemoId";
 import type { MemoPage } from "./memos/MemoPage";
+import type { MemoReminder } from "./memos/MemoReminder";
+import type { MemoTimeline } from "./memos/MemoTimeline";
 import type { MemoView } from "./memos/MemoView";
 import type { MemosImported } from "./memos/MemosImported";
 import type { NewMemo } from "./memos/NewMemo";
@@ -34,7 +37,6 @@ import type { Plan } from "./research/Plan";
 import type { PostPreview } from "./review/PostPreview";
 import type { PostedReview } from "./review/PostedReview";
 import type { Readiness } from "./research/Readiness";
-import type { Reading } from "./memos/Reading";
 import type { RepoName } from "./review/RepoName";
 import type { RepoSettings } from "./review/RepoSettings";
 import type { RepoSettingsChange } from "./review/RepoSettingsChange";
@@ -70,9 +72,11 @@ export interface CoreCommands {
   /** How the interface was left, by key */
   app_kept: { input: Record<symbol, never>; output: { [key in string]: string } };
   /** What a sentence would be saved as */
-  capture_read: { input: { text: string, }; output: Reading };
+  capture_read: { input: { text: string, }; output: FullReading };
   /** Saves a memo */
   capture_save: { input: { memo: NewMemo, }; output: Memo };
+  /** Saves each task of a sentence as a memo */
+  capture_split: { input: { text: string, }; output: Array<Memo> };
   /** Writes the database to a file */
   data_back_up: { input: { file: string, }; output: null };
   /** Exports everything, and gives the folder that it made */
@@ -97,6 +101,12 @@ export interface CoreCommands {
   memo_page: { input: { view: MemoView, after: MemoCursor | null, }; output: MemoPage };
   /** Sends a failed reminder again */
   memo_resend: { input: { id: MemoId, }; output: null };
+  /** Passes over one occurrence of a repeat */
+  memo_skip: { input: { id: MemoId, }; output: ChangedMemo };
+  /** A memo's event, alerts and firing times */
+  memo_timeline: { input: { id: MemoId, }; output: MemoTimeline };
+  /** What words would make of a memo's reminder */
+  memo_try_words: { input: { id: MemoId, words: string, }; output: MemoReminder | null };
   /** Takes a change back */
   memo_undo: { input: { change: UndoId, }; output: Memo };
   /** The first few memos, reports and pull requests with these words */
