@@ -235,7 +235,7 @@ fn a_file_that_is_not_utf_8_is_shown_before_it_is_imported() {
     let app = App::start(&[]);
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("tides.md");
-    // 潮汐 in GBK, which is too little to guess from.
+    // 潮汐 in GBK.
     std::fs::write(&file, b"- \xb3\xb1\xcf\xab\n").unwrap();
     app.go("memos", None);
     // The system's file dialog is outside the page, so its answer is supplied.

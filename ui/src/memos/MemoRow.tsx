@@ -64,11 +64,13 @@ function When({ memo }: { memo: Memo }): ReactNode {
   const { instant, repeat, alert } = reminder.schedule;
   const event = repeat === null && alert.kind !== "at_event" ? instant : null;
   return (
-    <span className={`${FACT} ${overdue ? "text-warning" : ""}`}>
-      <Icon />
-      {formatDayAndTime(reminder.listed_at)}
+    <>
+      <span className={`${FACT} ${overdue ? "text-warning" : ""}`}>
+        <Icon />
+        {formatDayAndTime(reminder.listed_at)}
+        {reminder.repeat_text && <Repeat role="img" aria-label={reminder.repeat_text} />}
+      </span>
       {event !== null && <span>{t("memo.event_at", { time: formatDayAndTime(event) })}</span>}
-      {reminder.repeat_text && <Repeat role="img" aria-label={reminder.repeat_text} />}
-    </span>
+    </>
   );
 }
