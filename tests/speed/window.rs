@@ -191,7 +191,7 @@ pub fn open_report(data: &Path, id: TaskId) {
     desktop.key("Escape");
     running.wait_until_quiet();
     let before = running.cpu();
-    assert!(app(&desktop, &[&format!("hermes-desk://research/{id}")]).status().unwrap().success());
+    assert!(app(&desktop, &[&format!("hermes-desk://research/{}", id.0)]).status().unwrap().success());
     running.wait_until_quiet();
     let spent = (running.cpu() - before).as_secs_f64();
 
