@@ -133,13 +133,24 @@ fn a_resume_takes_up_the_run_that_a_killed_process_left() {
     assert_eq!((gateway.runs().len(), gateway.approvals()), (2, vec!["deny".to_owned()]));
 }
 
+/// With no terminal the command is denied at once, so util-linux's `script` lends the run one.
+#[cfg(target_os = "linux")]
 #[test]
 fn a_command_waits_for_the_user() {
     let (gateway, hdesk) = set_up(|request| match request.index {
         0 => usual(request).command("rm notes.txt"),
         _ => usual(request),
     });
-    let child = launch(&hdesk, "quick");
+    let plain = hdesk.command(&[]);
+    let child = std::process::Command::new("script")
+        .args(["-qec", r#""$PROGRAM" research run "Tides at Brest" --depth quick"#, "/dev/null"])
+        .env_clear()
+        .envs(plain.get_envs().filter_map(|(name, value)| Some((name, value?))))
+        .env("PROGRAM", plain.get_program())
+        .stdin(std::process::Stdio::piped())
+        .stdout(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
     eventually("the question", || (!gateway.runs().is_empty()).then_some(()));
     let approval = eventually("an approval", || timeline(&hdesk)["approvals"].get(0).cloned());
     assert_eq!((&approval["command"], gateway.approvals().len()), (&json!("rm notes.txt"), 0));
