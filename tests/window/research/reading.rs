@@ -40,7 +40,7 @@ fn a_long_report_is_drawn_where_it_is_read_and_opens_there_again() {
     let markdown =
         format!("# Long\n\n{first}{middle}{second}The very end.\n\n[t]: https://tides.example/table\n");
     app.call("research_edit", json!({ "id": 1, "from": 1, "markdown": markdown }));
-    app.sees("They come twice a day");
+    eventually("the edit", || text_of(&app, "[data-report]").contains("They come twice a day").then_some(()));
     let drawn = app.script("return document.querySelectorAll('[data-report] p').length", json!([]));
     assert!(drawn.as_u64().unwrap() < 200, "{drawn}");
     let whole = app.script(
