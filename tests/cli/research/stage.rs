@@ -9,6 +9,8 @@ use serde_json::{Value, json};
 use crate::hdesk::{Hdesk, Outcome};
 
 pub const GOAL: &str = "How good is tidal power?";
+/// Ends every page, and is not worth citing.
+const FILLER: &str = "Engineers watch it.";
 const TOPICS: [&str; 5] = ["cost", "output", "wildlife", "maintenance", "korea"];
 
 pub struct Stage {
@@ -28,11 +30,7 @@ impl Stage {
             for site in 1..=4 {
                 let fact =
                     format!("The {topic} index of tidal site {site} was {hundreds}0{site} units in 2019.");
-                web.page(
-                    &format!("/{topic}/{site}"),
-                    &format!("On {topic}"),
-                    &format!("{fact} Engineers watch it."),
-                );
+                web.page(&format!("/{topic}/{site}"), &format!("On {topic}"), &format!("{fact} {FILLER}"));
             }
         }
         let hdesk = Hdesk::new()
@@ -128,7 +126,11 @@ pub fn author(request: &Request) -> Reply {
             let talk = if is_follow_up { "I have added what you asked for.\n\n" } else { "" };
             Reply::text(format!(
                 "{talk}# Tidal power\n\n{}",
-                evidence_in(request).into_iter().map(sentence).collect::<String>()
+                evidence_in(request)
+                    .into_iter()
+                    .filter(|it| it.1 != FILLER)
+                    .map(sentence)
+                    .collect::<String>()
             ))
         }
         Call::Judge => {

@@ -15,14 +15,14 @@ fn a_follow_up_researches_only_the_gap_and_gives_a_whole_report() {
     assert!(stage.prompt(Call::Plan).contains(text(&first["body"])));
 
     assert_eq!(second["version"], 2);
-    assert_eq!(second["evidence"].as_array().unwrap()[..6], first["evidence"].as_array().unwrap()[..]);
+    assert_eq!(second["evidence"].as_array().unwrap()[..12], first["evidence"].as_array().unwrap()[..]);
     let body = text(&second["body"]);
     assert!(body.contains("wildlife") && body.contains("korea") && !body.contains("I have added"), "{body}");
     assert_eq!(stage.hdesk.json(&["research", "show", "1", "--version", "1"]), first);
 
     let diff = stage.hdesk.json(&["research", "diff", "1", "1", "2"]);
     assert!(
-        items(&diff["claims"]).all(|claim| claim["kind"] == "added") && diff["unchanged_claims"] == 6,
+        items(&diff["claims"]).all(|claim| claim["kind"] == "added") && diff["unchanged_claims"] == 12,
         "{diff}"
     );
     assert!(stage.hdesk.run(&["research", "diff", "1", "1", "2"]).exits(0).stdout.contains("+ The korea"));

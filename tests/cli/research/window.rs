@@ -115,10 +115,9 @@ fn a_budget_cuts_the_sources_and_still_pays_for_every_phase() {
     let stage = stage_with(128_000, 1000);
     let report = run(&stage, "deep", &["--token-budget", "100000"]);
     assert!(
-        stage.calls().contains(&Call::Settle) && items(&report["warnings"]).count() == 0,
-        "{}",
-        report["warnings"]
+        stage.calls().into_iter().skip_while(|call| *call != Call::Critique).any(|call| call == Call::Revise)
     );
+    assert_eq!(items(&report["warnings"]).count(), 0, "{}", report["warnings"]);
     assert!(report["usage"]["input_tokens"].as_u64().unwrap() < 100_000);
 }
 

@@ -125,9 +125,10 @@ pub(in crate::research) fn fetched(db: &Connection, task: TaskId, url: &str) -> 
 }
 
 /// For each address that a search led to, the newest page, or the snippet if there is no page.
+/// By address, so that the order does not depend on which page arrived first.
 pub(in crate::research) fn found_by_search(db: &Connection, task: TaskId) -> Result<Vec<SourceId>> {
     let sql = "SELECT coalesce(max(id) FILTER (WHERE NOT snippet_only), max(id)) FROM research_sources
-               WHERE task_id = ?1 AND origin = 'search' GROUP BY url ORDER BY 1";
+               WHERE task_id = ?1 AND origin = 'search' GROUP BY url ORDER BY url";
     all(db, sql, [task.0], |row| row.get(0).map(SourceId))
 }
 
