@@ -22,6 +22,8 @@ pub(super) const FILLER: char = '\u{f8f2}';
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Reader {
+    /// The `markdown` field of `hdesk research show`, which scripts read.
+    Script,
     Person,
     /// HTML or DOCX, which also list each quote.
     Converter,
@@ -94,8 +96,8 @@ fn flagged(report: &Report, reader: Reader, language: Language) -> String {
         let note = escape(&notes.join(&language.text("export.separator", &[])));
         text += &unmarked(before);
         text += &match reader {
-            Reader::Person if language == Language::Zh => format!("（⚠ {note}）"),
-            Reader::Person => format!(" (⚠ {note})"),
+            Reader::Script | Reader::Person if language == Language::Zh => format!("（⚠ {note}）"),
+            Reader::Script | Reader::Person => format!(" (⚠ {note})"),
             Reader::Converter => format!("{FLAG}{note}{FLAG}"),
         };
         from = claim.range.end;

@@ -116,7 +116,7 @@ fn write(report: &Report, format: ExportFormat, marks: Marks) -> Result<Vec<u8>>
 
 /// With the numbers of the report's evidence, beside which it is shown.
 pub(crate) fn to_markdown(report: &Report) -> String {
-    markdown::compose(report, Reader::Person, &Numbering::unchanged(report), Marks::Shown)
+    markdown::compose(report, Reader::Script, &Numbering::unchanged(report), Marks::Shown)
 }
 
 fn language_of(report: &Report) -> Language {

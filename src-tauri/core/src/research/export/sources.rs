@@ -22,8 +22,8 @@ pub(super) fn list(report: &Report, reader: Reader, numbering: &Numbering, langu
     let mut lines = Vec::new();
     for source in sources {
         let quotes = cited.iter().filter(|(_, evidence)| evidence.source == source.id);
-        let name = name(source, language);
-        if reader == Reader::Person {
+        let name = name(source, reader, language);
+        if reader != Reader::Converter {
             let numbers: Vec<_> =
                 quotes.map(|(number, evidence)| format!("[{number}]{}", page(evidence))).collect();
             lines.push(format!("- {} {name}", numbers.join(" ")));
@@ -56,7 +56,7 @@ fn table(quote: &str) -> Option<String> {
 }
 
 /// Its title, site, date and address.
-fn name(source: &Source, language: Language) -> String {
+fn name(source: &Source, reader: Reader, language: Language) -> String {
     let (site, place) = match url::Url::parse(&source.url) {
         Ok(url) if is_web_address(&source.url) => (
             escape(url.host_str().unwrap_or_default().trim_start_matches("www.")),
@@ -68,6 +68,7 @@ fn name(source: &Source, language: Language) -> String {
             (String::new(), escape(&percent_encoding::percent_decode_str(file).decode_utf8_lossy()))
         }
     };
+    let site = if reader == Reader::Script { String::new() } else { site };
     let title = Some(escape(&source.title)).filter(|title| *title != place).unwrap_or_default();
     let parts = [title, site, escape(source.published.as_deref().unwrap_or_default()), place];
     let name = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ");
