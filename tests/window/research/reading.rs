@@ -50,14 +50,17 @@ fn a_long_report_is_drawn_where_it_is_read_and_opens_there_again() {
     assert_eq!(whole, true);
 
     app.click("1 to check");
-    app.click_in("[aria-label='Side panel']", "Oslo has tides");
+    app.click_in("[aria-label='Side panel'] button", "Oslo has tides");
     assert!(text_of(&app, "[data-claim]").contains("99 metres"));
     assert_eq!(text_of(&app, "[data-report] a[href='https://tides.example/table']"), "the table");
-    app.inspect("research-long");
     let in_view = |app: &App| app.script(IN_VIEW, json!([]));
+    let position = "await new Promise((done) => setTimeout(done, 500));
+        return String(Math.round(document.querySelector('[data-report]').closest('[role=group]').scrollTop))";
+    let is_kept =
+        || app.script(position, json!([])) == app.call("app_kept", json!({}))["research.1.2.scroll"];
+    eventually("the position to be kept", || is_kept().then_some(()));
     let left_at = in_view(&app);
-    let is_kept = || app.call("app_kept", json!({})).get("research.1.2.scroll").map(drop);
-    eventually("the position to be kept", is_kept);
+    app.shot("research-long");
 
     app.restart();
     eventually("the same paragraph", || (in_view(&app) == left_at).then_some(()));
