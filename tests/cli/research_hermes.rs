@@ -121,7 +121,8 @@ fn a_stop_reaches_every_run_on_the_gateway_and_a_resume_finishes() {
 #[test]
 fn a_resume_takes_up_the_run_that_a_killed_process_left() {
     let (gateway, hdesk) = set_up(|request| match request.index {
-        0 => usual(request).command("wait"),
+        // The kill lands in the pause, so it is the second process that meets the command.
+        0 => usual(request).pause(std::time::Duration::from_secs(5)).command("wait"),
         _ => usual(request),
     });
     let mut child = launch(&hdesk, "quick");
