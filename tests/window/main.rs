@@ -8,6 +8,7 @@ mod documents;
 mod github;
 mod harness;
 mod kept;
+mod live;
 mod memos;
 mod menus;
 mod month;
