@@ -133,7 +133,9 @@ export function Composer({ draftKey, large, field, onSaved, onEscape }: Composer
                 <ReadingBadges reminder={chosen} alerts={index ? [] : reading.alerts} />
                 {unread.length > 0 && (
                   <Badge tone="warning" icon={TriangleAlert}>
-                    {t("memo.unread", { words: unread.map(({ start, end }) => reading.text.slice(start, end)).join(", ") })}
+                    {t("memo.unread", {
+                      words: unread.map(({ start, end }) => reading.text.slice(start, end)).join(", "),
+                    })}
                   </Badge>
                 )}
               </>

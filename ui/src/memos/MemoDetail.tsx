@@ -1,4 +1,15 @@
-import { AlarmClock, Bell, Check, CheckCheck, Ellipsis, Pencil, SkipForward, Telescope, Trash2, Undo2 } from "lucide-react";
+import {
+  AlarmClock,
+  Bell,
+  Check,
+  CheckCheck,
+  Ellipsis,
+  Pencil,
+  SkipForward,
+  Telescope,
+  Trash2,
+  Undo2,
+} from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Memo } from "../backend/types/memos/Memo";
 import type { MemoChange } from "../backend/types/memos/MemoChange";
@@ -64,7 +75,10 @@ export function MemoDetail({ memo }: { memo: Memo }): ReactNode {
       : []),
     research,
     ...(pending && memo.reminder?.repeat_text
-      ? [{ id: "memo.skip", title: t("memo.action.skip"), icon: SkipForward, run: () => skipOccurrence(memo) }, changing("finish", t("memo.action.finish"), { kind: "finish" }, { icon: CheckCheck })]
+      ? [
+          { id: "memo.skip", title: t("memo.action.skip"), icon: SkipForward, run: () => skipOccurrence(memo) },
+          changing("finish", t("memo.action.finish"), { kind: "finish" }, { icon: CheckCheck }),
+        ]
       : []),
     ...(trashed
       ? []

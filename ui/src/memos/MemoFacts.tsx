@@ -87,7 +87,10 @@ export function MemoFacts({ memo, onChangeTime }: { memo: Memo; onChangeTime: ()
 
 /** When the thing itself is, for a memo that rings before it. */
 function EventFact({ id }: { id: number }): ReactNode {
-  const { data, error } = useQuery({ queryKey: ["memo", id, "timeline"], queryFn: () => call("memo_timeline", { id }) });
+  const { data, error } = useQuery({
+    queryKey: ["memo", id, "timeline"],
+    queryFn: () => call("memo_timeline", { id }),
+  });
   return (
     <Fact name={t("memo.event")}>
       {data?.event_at ? formatFiring(data.event_at) : null}

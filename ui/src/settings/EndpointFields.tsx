@@ -50,7 +50,13 @@ export function EndpointFields({ section }: { section: Section }): ReactNode {
       {address && (
         <>
           <SecretField name={`${section}.api_key`} label={t("endpoint.key")} hint={<KeyHint page={preset?.keys} />} />
-          <ModelField key={address} section={section} needsKey={Boolean(preset?.keys)} suggested={(preset ?? apply.variables)?.names[section]} isNew={apply.variables !== undefined} />
+          <ModelField
+            key={address}
+            section={section}
+            needsKey={Boolean(preset?.keys)}
+            suggested={(preset ?? apply.variables)?.names[section]}
+            isNew={apply.variables !== undefined}
+          />
         </>
       )}
     </>
