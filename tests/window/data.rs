@@ -112,3 +112,14 @@ fn a_setting_that_cannot_be_used_is_named_in_settings_and_locks_nobody_out() {
     app.click("Use the default");
     app.stops_seeing("The stored value of general.theme");
 }
+
+#[test]
+fn a_daily_backup_that_fails_is_named_in_settings() {
+    let app = App::start_on(true, |desktop| {
+        fs::create_dir(desktop.data_dir()).unwrap();
+        fs::write(desktop.data_dir().join("backups"), "a file in the folder's place").unwrap();
+    });
+    eventually("the failure", || app.call("settings_warnings", json!({})).get(0).map(drop));
+    app.go("settings", None);
+    app.sees("The background job “backup” failed");
+}

@@ -48,7 +48,9 @@ fn a_standard_research_over_licence_texts_finishes() {
     assert_eq!((&report["status"], &report["digest"]), (&json!("done"), &json!(false)), "{report}");
     assert_eq!(app.call("research_task", json!({ "id": 1 }))["depth"], "standard");
     let drawn = "return document.querySelector('[data-report]')?.innerText";
-    eventually("the report", || app.script(drawn, json!([])).as_str().filter(|text| !text.is_empty()).map(drop));
+    eventually("the report", || {
+        app.script(drawn, json!([])).as_str().filter(|text| !text.is_empty()).map(drop)
+    });
     app.shot("live-research");
 }
 

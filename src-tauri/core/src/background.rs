@@ -51,6 +51,12 @@ impl Desk {
         self.outbox().pass().await
     }
 
+    /// The background work whose last try failed, such as the daily backup, each with its cause.
+    pub async fn background_failures(&self) -> Result<Vec<Error>> {
+        let now = self.clock().now();
+        self.context.store.read(move |db| crate::jobs::failing(db, now)).await
+    }
+
     async fn backup_is_due(self, last: Option<Moment>) -> Result<bool> {
         let now = self.clock().zoned();
         Ok(last.is_none_or(|last| last.in_zone(now.time_zone()).date() != now.date()))

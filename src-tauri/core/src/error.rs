@@ -155,6 +155,7 @@ pub(crate) enum BaseFault {
     UnknownEncoding { label: String },
     WrongEncoding { path: String, encoding: String },
     EncodingGuessed { path: String, encoding: String },
+    JobFailing { job: String, cause: Error },
     NoDataFolder,
     DraftTooLong { limit_mb: usize },
     Internal { cause: String },

@@ -7,7 +7,7 @@ import { errorText, t } from "../locales";
 import { setSetting } from "../state/status";
 import { attempt } from "../state/toast";
 
-/** Names each stored setting that this version cannot use. */
+/** Names each stored setting that this version cannot use, and any background work that is failing. */
 export function Warnings(): ReactNode {
   const { data, error } = useQuery({ queryKey: ["settings", "warnings"], queryFn: () => call("settings_warnings") });
   if (!data) return <ErrorNote error={error} />;

@@ -45,10 +45,15 @@ pub async fn run(desk: &Desk, out: &Output) -> Result<Exit> {
     }
     progress.finish_and_clear();
     let mut result = json!({ "ok": exit == Exit::Done, "checks": Value::Array(results) });
-    if let Some(warning) = desk.memos().holiday_warning().await? {
+    let mut warnings = Vec::new();
+    for warning in desk.memos().holiday_warning().await?.into_iter().chain(desk.background_failures().await?)
+    {
         let message = warning.message(out.language);
         out.note(&message);
-        result["warnings"] = json!([message]);
+        warnings.push(message);
+    }
+    if !warnings.is_empty() {
+        result["warnings"] = json!(warnings);
     }
     out.result(&result, || table(&rows));
     Ok(exit)

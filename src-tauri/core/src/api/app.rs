@@ -82,8 +82,10 @@ pub(super) fn add_to(table: &mut Table<Desk>) {
     table.add(
         "settings_warnings",
         Read,
-        "The stored settings that cannot be used",
-        async |desk, _: Nothing| desk.config().warnings().await,
+        "Unusable settings, and failing background work",
+        async |desk, _: Nothing| {
+            Ok([desk.config().warnings().await?, desk.background_failures().await?].concat())
+        },
     );
     table.add("settings_check", Local, "Tries each endpoint of a service", async |desk, it: OneService| {
         desk.check(it.service).await

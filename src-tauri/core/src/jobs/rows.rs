@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::{Job, Kind, lease_name};
 use crate::{
     Error, Moment, Result,
+    error::BaseFault,
     store::{Json, Leases, Topic, Tx},
 };
 
@@ -162,6 +163,16 @@ pub(super) fn end(tx: &Tx, job: &Job, error: Option<&Error>, now: Moment) -> Res
         stop = 0, progress = NULL, item = NULL WHERE kind = ?1 AND key = ?2";
     tx.execute(sql, params![kind.name, job.key, state, run_at, attempts, done_at, error])?;
     Ok(())
+}
+
+/// A warning for each kind of job whose last try failed and that is to be tried again. One that has not been
+/// tried for a day is no longer wanted, as when the sweep was turned off.
+pub(crate) fn failing(db: &Connection, now: Moment) -> Result<Vec<Error>> {
+    let sql = "SELECT kind, error FROM jobs WHERE state = 'failed' AND run_at > ?1 AND error IS NOT NULL GROUP BY kind";
+    let warning =
+        |row: &rusqlite::Row| Ok(BaseFault::JobFailing { job: row.get(0)?, cause: row.get(1)? }.into());
+    let since = now.plus(jiff::SignedDuration::from_hours(-24));
+    Ok(db.prepare_cached(sql)?.query_map([since], warning)?.collect::<Result<_, _>>()?)
 }
 
 /// The jobs that are stored as running.

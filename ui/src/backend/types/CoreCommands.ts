@@ -231,6 +231,6 @@ encoding?: Encoding | null, }; output: ReviewId };
   settings_models: { input: { service: Service, }; output: Array<string> };
   /** Sets a setting or a secret; null restores the default */
   settings_set: { input: { key: string, value: unknown, }; output: null };
-  /** The stored settings that cannot be used */
+  /** Unusable settings, and failing background work */
   settings_warnings: { input: Record<symbol, never>; output: Array<DeskError> };
 }
