@@ -73,6 +73,8 @@ impl Desktop {
                 &["--edge", "bottom", "--align", "left", "--widthtype", "pixel", "--width", "40"],
             );
             eventually("the tray", || {
+                // Openbox leaves a request that came while it was starting unread, until another event wakes it.
+                desktop.try_run("wmctrl", &["-s", "0"]);
                 desktop.try_run("xdotool", &["search", "--onlyvisible", "--class", "trayer"])
             });
         }
