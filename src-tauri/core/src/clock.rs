@@ -4,11 +4,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use jiff::{SignedDuration, Timestamp, ZonedDateTime, tz::TimeZone};
 use rusqlite::types::{Assign, FromSql, FromSqlResult, ToSql, ValueRef};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 /// An instant, as milliseconds since the Unix epoch. Times are stored and sent to the window in this form.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS, JsonSchema,
+)]
 #[ts(export)]
 pub struct Moment(pub i64);
 

@@ -10,6 +10,7 @@ use hermes_core::{
     },
     settings::SettingsView,
 };
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tauri::{Manager, Url, Webview};
 use tauri_plugin_autostart::ManagerExt;
@@ -34,23 +35,23 @@ struct Status {
     version: &'static str,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct RememberRoute {
     route: Route,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct OpenLink {
     url: String,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct Choose {
     #[ts(inline)]
     choice: Choice,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Choice {
     File,
@@ -59,7 +60,7 @@ enum Choice {
     Save(String),
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct Switch {
     on: bool,
 }

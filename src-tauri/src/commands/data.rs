@@ -6,6 +6,7 @@ use hermes_core::{
     DataFolder, Desk, Error, Result,
     api::{Access::Local, Nothing, Table},
 };
+use schemars::JsonSchema;
 use serde::Deserialize;
 use tauri::{Manager, Webview};
 use tauri_plugin_opener::OpenerExt;
@@ -14,12 +15,12 @@ use ts_rs::TS;
 
 use crate::state::shell;
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct Restore {
     file: PathBuf,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct Rescue {
     folder: PathBuf,
 }

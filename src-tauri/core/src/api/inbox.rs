@@ -1,5 +1,6 @@
 //! Commands for the inbox of pull requests, its batches and its repositories.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -12,22 +13,22 @@ use crate::{
     review::{BatchScope, RepoName, RepoSettingsChange, RunOptions},
 };
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct Subject {
     subject: String,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct Scope {
     scope: BatchScope,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct OneRepo {
     repo: RepoName,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct ChangeRepoSettings {
     repo: RepoName,
     change: RepoSettingsChange,

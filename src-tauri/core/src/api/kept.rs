@@ -1,5 +1,6 @@
 //! Commands by which the interface opens as it was left.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -9,7 +10,7 @@ use super::{
 };
 use crate::Desk;
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct Keep {
     key: String,
     value: Option<String>,

@@ -11,7 +11,7 @@ mod table;
 
 use std::sync::LazyLock;
 
-pub use table::{Access, Nothing, Table};
+pub use table::{Access, Description, Nothing, Table};
 
 use crate::Desk;
 
@@ -88,6 +88,16 @@ mod tests {
         assert_eq!(call("memo_get", json!({ "id": saved["id"] })).await.unwrap()["content"], "买牛奶");
         assert!(call("memo_get", json!({})).await.unwrap_err().to_string().contains("missing field `id`"));
         assert_eq!(call("memo_gets", json!({})).await.unwrap_err().code, "api.unknown");
+    }
+
+    #[test]
+    fn every_input_is_described_as_an_object() {
+        for command in commands().describe() {
+            assert_eq!(command.input["type"], "object", "{}", command.name);
+        }
+        let get = commands().describe().find(|command| command.name == "memo_get").unwrap();
+        assert_eq!(get.input["required"], json!(["id"]));
+        assert_eq!(get.input["properties"]["id"]["type"], "integer");
     }
 
     #[test]

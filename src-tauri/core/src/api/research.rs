@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -18,45 +19,45 @@ use crate::{
     },
 };
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct List {
     #[ts(type = r#"Partial<import("./research/TaskFilter").TaskFilter>"#)]
     filter: TaskFilter,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct OneTask {
     id: TaskId,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct OneVersion {
     id: TaskId,
     version: u32,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct Events {
     id: TaskId,
     version: u32,
     after: i64,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct OneEvidence {
     id: TaskId,
     version: u32,
     evidence: u32,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct Compare {
     id: TaskId,
     from: u32,
     to: u32,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct Start {
     goal: String,
     #[ts(type = r#"Partial<import("./research/TaskOptions").TaskOptions>"#)]
@@ -65,71 +66,71 @@ struct Start {
     encoding: Option<Encoding>,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct FollowUp {
     id: TaskId,
     from: u32,
     request: String,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct Edit {
     id: TaskId,
     from: u32,
     markdown: String,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct Resume {
     id: TaskId,
     budget: Option<u32>,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct AcceptPlan {
     id: TaskId,
     edited: Option<Plan>,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct AnswerApproval {
     approval: ApprovalId,
     choice: ApprovalChoice,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct Ask {
     id: TaskId,
     version: u32,
     question: String,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct SetDiscarded {
     id: TaskId,
     version: u32,
     discarded: bool,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct SetDeleted {
     id: TaskId,
     deleted: bool,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct SetPinned {
     id: TaskId,
     pinned: bool,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct SetTags {
     id: TaskId,
     tags: Vec<String>,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct Export {
     id: TaskId,
     version: u32,

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -14,23 +15,23 @@ use crate::{
     review::{Decision, FindingId, ReviewId, Target},
 };
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct List {
     before: Option<ReviewId>,
     limit: u32,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct Subject {
     subject: String,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct OneReview {
     id: ReviewId,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct Start {
     target: Target,
     /// Of a repository's files. Without it, each is guessed.
@@ -38,34 +39,34 @@ struct Start {
     encoding: Option<Encoding>,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct OneFinding {
     id: FindingId,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct Triage {
     id: FindingId,
     decision: Decision,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct Post {
     id: ReviewId,
     token: String,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct Weeks {
     weeks: u32,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct OneWeek {
     weeks_ago: u16,
 }
 
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 struct SaveWeek {
     weeks_ago: u16,
     file: PathBuf,

@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, marker::PhantomData};
 
 use futures::{FutureExt, future::BoxFuture};
+use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 use ts_rs::TS;
@@ -11,7 +12,8 @@ use super::bindings::{Signature, signature};
 use crate::{ErrorKind, Result, error::Fault};
 
 /// What a command needs, and what a caller is granted. A grant covers its own level and all before it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Access {
     /// Reading and saving the one sentence of the capture window.
@@ -25,9 +27,29 @@ pub enum Access {
 }
 
 /// The input of a command that takes none.
-#[derive(Deserialize, TS)]
+#[derive(Deserialize, TS, JsonSchema)]
 #[non_exhaustive]
 pub struct Nothing {}
+
+/// What a caller must know of a command.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Description {
+    pub name: &'static str,
+    pub access: Access,
+    pub about: &'static str,
+    pub is_stream: bool,
+    /// The JSON Schema of its input.
+    pub input: Value,
+}
+
+/// The JSON Schema of an input, with its parts written in place, since some clients follow no reference.
+fn schema<I: JsonSchema>() -> Value {
+    let settings = SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
+    let mut schema = settings.into_generator().into_root_schema_for::<I>();
+    schema.remove("title");
+    schema.to_value()
+}
 
 /// Takes one update of a stream, and says whether more are wanted.
 type Listener = Box<dyn FnMut(Value) -> bool + Send>;
@@ -40,6 +62,7 @@ pub(super) struct Command<C> {
     pub about: &'static str,
     pub is_stream: bool,
     pub signature: fn(&ts_rs::Config) -> Signature,
+    schema: fn() -> Value,
     handler: Handler<C>,
 }
 
@@ -73,7 +96,7 @@ impl<C: 'static> Table<C> {
         about: &'static str,
         run: impl Fn(C, I) -> F + Send + Sync + 'static,
     ) where
-        I: DeserializeOwned + TS + 'static,
+        I: DeserializeOwned + TS + JsonSchema + 'static,
         O: Serialize + TS + 'static,
         F: Future<Output = Result<O>> + Send + 'static,
     {
@@ -81,7 +104,17 @@ impl<C: 'static> Table<C> {
             let output = run(context, serde_json::from_value(input)?);
             Ok(async { Ok(serde_json::to_value(output.await?)?) }.boxed())
         });
-        self.insert(name, Command { access, about, is_stream: false, signature: signature::<I, O>, handler });
+        self.insert(
+            name,
+            Command {
+                access,
+                about,
+                is_stream: false,
+                signature: signature::<I, O>,
+                schema: schema::<I>,
+                handler,
+            },
+        );
     }
 
     /// Adds a command that sends updates until it ends.
@@ -92,7 +125,7 @@ impl<C: 'static> Table<C> {
         about: &'static str,
         run: impl Fn(C, I, Updates<T>) -> F + Send + Sync + 'static,
     ) where
-        I: DeserializeOwned + TS + 'static,
+        I: DeserializeOwned + TS + JsonSchema + 'static,
         T: Serialize + TS + 'static,
         F: Future<Output = Result<()>> + Send + 'static,
     {
@@ -100,7 +133,17 @@ impl<C: 'static> Table<C> {
             let end = run(context, serde_json::from_value(input)?, Updates(listener, PhantomData));
             Ok(async { end.await.map(|()| Value::Null) }.boxed())
         });
-        self.insert(name, Command { access, about, is_stream: true, signature: signature::<I, T>, handler });
+        self.insert(
+            name,
+            Command {
+                access,
+                about,
+                is_stream: true,
+                signature: signature::<I, T>,
+                schema: schema::<I>,
+                handler,
+            },
+        );
     }
 
     fn insert(&mut self, name: &'static str, command: Command<C>) {
@@ -110,6 +153,14 @@ impl<C: 'static> Table<C> {
     /// Each command's name and the access that it needs, in the order of the names.
     pub fn list(&self) -> impl Iterator<Item = (&'static str, Access)> {
         self.commands.iter().map(|(name, command)| (*name, command.access))
+    }
+
+    /// Each command in full, in the order of the names.
+    pub fn describe(&self) -> impl Iterator<Item = Description> {
+        self.commands.iter().map(|(name, command)| {
+            let Command { access, about, is_stream, .. } = *command;
+            Description { name, access, about, is_stream, input: (command.schema)() }
+        })
     }
 
     /// Runs the command `name` if `grant` covers it.

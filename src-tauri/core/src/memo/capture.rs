@@ -4,6 +4,7 @@ use std::sync::{Arc, PoisonError};
 
 use jiff::{ZonedDateTime, civil::DateTime};
 use rusqlite::Connection;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -23,19 +24,23 @@ use crate::{
 };
 
 /// The reminder that the user asks for, in place of what the text says.
-#[derive(Debug, Clone, PartialEq, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Deserialize, TS, JsonSchema)]
 #[serde(tag = "kind", content = "value", rename_all = "snake_case")]
 #[ts(export, export_to = "memos/")]
 pub enum Timing {
     Never,
     /// A local time. If the text names a repeat, that goes on afterwards.
-    At(#[ts(type = "string")] DateTime),
+    At(
+        #[ts(type = "string")]
+        #[schemars(with = "String")]
+        DateTime,
+    ),
     Schedule(Schedule),
     /// A phrase such as 每周五下午三点. In an edit, what it does not name stays as it is.
     Words(String),
 }
 
-#[derive(Debug, Clone, Default, Deserialize, TS)]
+#[derive(Debug, Clone, Default, Deserialize, TS, JsonSchema)]
 #[serde(default)]
 #[ts(export, export_to = "memos/", optional_fields)]
 pub struct NewMemo {

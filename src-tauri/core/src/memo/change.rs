@@ -1,6 +1,7 @@
 //! What the user does to a memo: edit, finish, snooze, trash, and undo any of it.
 
 use jiff::{SignedDuration, ZonedDateTime, civil::Time};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -22,7 +23,7 @@ use crate::{
 
 const LONGEST_SNOOZE_MINUTES: u32 = 366 * 24 * 60;
 
-#[derive(Debug, Clone, Deserialize, TS)]
+#[derive(Debug, Clone, Deserialize, TS, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[ts(export, export_to = "memos/")]
 pub enum MemoChange {

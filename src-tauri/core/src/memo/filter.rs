@@ -1,6 +1,7 @@
 //! The one query behind every list, search and question. It pages by key and never counts its matches.
 
 use rusqlite::{Connection, params_from_iter, types::Value};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -34,7 +35,7 @@ impl Status {
 }
 
 /// Where a page ended: the last row's sort key and id.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[ts(export, export_to = "memos/", rename = "MemoCursor")]
 pub struct Cursor(i64, MemoId);
 

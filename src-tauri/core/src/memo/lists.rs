@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use rusqlite::Connection;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -19,7 +20,7 @@ const PAGE: usize = 60;
 /// Counting by time stops here, since no trigger can keep up with the clock.
 const MOST_COUNTED: u32 = 1000;
 
-#[derive(Debug, Clone, PartialEq, Eq, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize, TS, JsonSchema)]
 #[serde(tag = "kind", content = "value", rename_all = "snake_case")]
 #[ts(export, export_to = "memos/")]
 pub enum MemoView {

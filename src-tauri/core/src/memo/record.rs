@@ -6,6 +6,7 @@ use rusqlite::{
     Connection, Row,
     types::{Assign, FromSql, FromSqlResult, ToSql, ValueRef},
 };
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use ts_rs::TS;
 
@@ -22,7 +23,9 @@ pub(super) const LONGEST_CONTENT: usize = 20_000;
 pub(super) const COLUMNS: &str = "id, content, category, created_at, done_at, trashed_at, link, corrected_at,
     timed_by_user, awaits_model, refinement, reminder";
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS, JsonSchema,
+)]
 #[ts(export, export_to = "memos/")]
 pub struct MemoId(pub i64);
 

@@ -1,17 +1,18 @@
 //! A research task as the user sets it up and finds it again in the library.
 
 use jiff::civil::Date;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub use crate::settings::Depth;
 use crate::{Error, Moment};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, TS, JsonSchema)]
 #[ts(export, export_to = "research/")]
 pub struct TaskId(pub i64);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[ts(export, export_to = "research/")]
 pub enum Engine {
@@ -21,7 +22,7 @@ pub enum Engine {
     Hermes,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[ts(export, export_to = "research/", rename = "RunStatus")]
 pub enum Status {
@@ -43,7 +44,7 @@ pub enum Awaiting {
 }
 
 /// Model names for single phases. An empty one means the usual model.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(default)]
 #[ts(export, export_to = "research/")]
 pub struct PhaseModels {
@@ -55,7 +56,7 @@ pub struct PhaseModels {
 }
 
 /// How to research. What is `None` or empty comes from the settings.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(default)]
 #[ts(export, export_to = "research/")]
 pub struct TaskOptions {
@@ -72,6 +73,7 @@ pub struct TaskOptions {
     pub language: String,
     /// Leave out what is known to be published before this day (`YYYY-MM-DD`).
     #[ts(type = "string | null")]
+    #[schemars(with = "Option<String>")]
     pub since: Option<Date>,
     pub include_domains: Vec<String>,
     pub exclude_domains: Vec<String>,
@@ -133,7 +135,7 @@ pub struct VersionSummary {
 }
 
 /// Which tasks to list. Pinned ones come first, then the newest.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Deserialize, TS, JsonSchema)]
 #[serde(default)]
 #[ts(export, export_to = "research/")]
 pub struct TaskFilter {
@@ -147,7 +149,7 @@ pub struct TaskFilter {
     pub limit: Option<u32>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[ts(export, export_to = "research/")]
 pub struct TaskCursor {
     pub pinned: bool,

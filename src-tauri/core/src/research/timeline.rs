@@ -1,12 +1,13 @@
 //! How a run is going or went: its plan, phases, branches, approvals and events.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Awaiting, Engine, Status};
 use crate::{Error, Moment, services::Usage};
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[ts(export, export_to = "research/")]
 pub struct Plan {
     pub title: String,
@@ -15,7 +16,7 @@ pub struct Plan {
     pub questions: Vec<Question>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[ts(export, export_to = "research/", rename = "PlanQuestion")]
 pub struct Question {
     pub question: String,
@@ -118,11 +119,11 @@ pub struct RunProgress {
     pub token_budget: Option<u32>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[ts(export, export_to = "research/")]
 pub struct ApprovalId(pub i64);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[ts(export, export_to = "research/")]
 pub enum ApprovalChoice {

@@ -1,5 +1,6 @@
 //! A finding: the problem that was found, and what people have made of it.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use ts_rs::TS;
@@ -8,7 +9,7 @@ use super::config::{DismissReason, Level};
 
 pub(super) const MOST_PER_FILE: usize = 5;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[ts(export, export_to = "review/")]
 pub struct FindingId(pub i64);
 

@@ -1,6 +1,7 @@
 //! The repository picker, and what the user has chosen for each repository.
 
 use rusqlite::{Connection, OptionalExtension};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -27,7 +28,7 @@ pub struct RepoSettings {
 }
 
 /// The settings to change. Those left unset stay as they are.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Deserialize, TS, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[ts(export, export_to = "review/", optional_fields)]
 #[non_exhaustive]

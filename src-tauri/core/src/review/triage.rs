@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use rusqlite::{Connection, OptionalExtension};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -22,7 +23,7 @@ use crate::{
 pub(super) const EVER: Range<Moment> = Moment(i64::MIN)..Moment(i64::MAX);
 const LONGEST_TEXT: usize = 4_000;
 
-#[derive(Debug, Clone, PartialEq, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Deserialize, TS, JsonSchema)]
 #[serde(tag = "action", rename_all = "snake_case")]
 #[ts(export, export_to = "review/")]
 pub enum Decision {

@@ -1,6 +1,7 @@
 //! How a reminder repeats: the days it falls on, and the words for that.
 
 use jiff::civil::Date;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -9,7 +10,7 @@ use crate::Language;
 
 /// Weekdays run from 1 (Monday) to 7. A negative day or `nth` counts from the end of the month.
 /// `every` counts from the schedule's first event.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[ts(export, export_to = "memos/")]
 pub enum Repeat {

@@ -6,6 +6,7 @@ use jiff::{
     civil::{DateTime, Time},
     tz::TimeZone,
 };
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -13,7 +14,7 @@ use super::{Calendar, Repeat, days};
 use crate::Moment;
 
 /// When the reminder fires, relative to each event.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[ts(export, export_to = "memos/")]
 pub enum Alert {
@@ -25,15 +26,17 @@ pub enum Alert {
     At {
         days_before: u16,
         #[ts(type = "string")]
+        #[schemars(with = "String")]
         time: Time,
     },
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[ts(export, export_to = "memos/")]
 pub struct Schedule {
     /// The first event in local time, as `2026-05-26T14:45:00`.
     #[ts(type = "string")]
+    #[schemars(with = "String")]
     pub event: DateTime,
     /// Set where the words name an instant ("in 20 min"), which then stays put in any zone.
     pub instant: Option<Moment>,
@@ -42,6 +45,7 @@ pub struct Schedule {
     /// Further events on each day of a repeat, as in "every day at 8am and 8pm".
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[ts(as = "Option<Vec<String>>", optional)]
+    #[schemars(with = "Vec<String>")]
     pub also_at: Vec<Time>,
     /// The words named no hour, so the one in `event` is a default.
     pub default_hour: bool,

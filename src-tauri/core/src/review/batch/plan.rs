@@ -1,5 +1,6 @@
 //! Which pull requests a batch would review, and roughly what that would cost.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -15,7 +16,7 @@ const TOKENS_PER_FILE: u64 = 60;
 const TOKENS_PER_REVIEW: u64 = 900;
 const ANSWER_TOKENS: u64 = 400;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(default)]
 #[ts(export, export_to = "review/")]
 pub struct BatchScope {

@@ -4,6 +4,7 @@ mod fetch;
 pub(super) mod versions;
 
 use rusqlite::{Connection, OptionalExtension};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -21,7 +22,7 @@ use crate::{
 
 const REFRESH: Kind = Kind { topic: Some(Topic::Review), ..Kind::named("review-inbox") };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[ts(export, export_to = "review/")]
 pub enum Section {

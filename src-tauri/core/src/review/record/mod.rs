@@ -4,6 +4,7 @@ pub(super) mod diffs;
 pub(super) mod read;
 pub(super) mod write;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -11,7 +12,7 @@ use super::{Finding, LevelCounts, PullRef, config::Skip};
 pub(super) use crate::store::Json;
 use crate::{Error, Language, Moment, services::openai::Usage};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[ts(export, export_to = "review/")]
 pub struct ReviewId(pub i64);
 

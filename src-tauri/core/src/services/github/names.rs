@@ -2,6 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -9,7 +10,7 @@ use super::GithubFault;
 use crate::{Error, Result};
 
 /// `OWNER/REPO`. Like GitHub, it compares without regard to case.
-#[derive(Debug, Clone, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(try_from = "String")]
 #[ts(export, export_to = "review/", type = "string")]
 pub struct RepoName(String);
