@@ -6,6 +6,7 @@ mod documents;
 mod hard_times;
 mod hdesk;
 mod live;
+mod mcp;
 mod memo;
 mod memo_delivery;
 mod memo_events;

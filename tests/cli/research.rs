@@ -7,7 +7,7 @@ mod moderation;
 mod pipeline;
 mod reading;
 mod recovery;
-mod stage;
+pub mod stage;
 mod storage;
 mod versions;
 mod window;

@@ -1,5 +1,6 @@
 //! `hdesk`: arguments in, text or JSON out. What the commands do is in the core.
 
+mod mcp;
 mod memo;
 mod output;
 mod overview;
@@ -46,6 +47,8 @@ enum Command {
     /// Review pull requests, a checkout or a diff
     #[command(subcommand)]
     Review(review::Command),
+    /// Offer memos, reports and review to an agent, as an MCP server on stdio
+    Mcp(mcp::Mcp),
     #[command(flatten)]
     Upkeep(upkeep::Command),
 }
@@ -68,8 +71,8 @@ fn main() -> ExitCode {
 
 async fn run(cli: Cli, out: &mut Output) -> Result<Exit> {
     let mut options = Options::from_environment(cli.data_dir);
-    // `remind` runs on, so it would act on an old copy.
-    options.read_if_unwritable = !matches!(cli.command, Command::Remind(_));
+    // These run on, so they would act on an old copy.
+    options.read_if_unwritable = !matches!(cli.command, Command::Remind(_) | Command::Mcp(_));
     match cli.command {
         Command::Today => overview::today(&open(options, out).await?, out).await,
         Command::Search(search) => overview::search(search, &open(options, out).await?, out).await,
@@ -78,6 +81,7 @@ async fn run(cli: Cli, out: &mut Output) -> Result<Exit> {
         Command::Research(command) => research::run(command, &open(options, out).await?, out).await,
         Command::Read(command) => read::run(command, &open(options, out).await?, out).await,
         Command::Review(command) => review::run(command, &open(options, out).await?, out).await,
+        Command::Mcp(command) => mcp::run(command, &open(options, out).await?, out).await,
         Command::Upkeep(command) => upkeep::run(command, options, out).await,
     }
 }

@@ -99,7 +99,7 @@ fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_else(|| panic!("{value} is not text"))
 }
 
-fn write(folder: &Path, path: &str, content: impl AsRef<[u8]>) {
+pub fn write(folder: &Path, path: &str, content: impl AsRef<[u8]>) {
     fs::create_dir_all(folder.join(path).parent().unwrap()).unwrap();
     fs::write(folder.join(path), content).unwrap();
 }
@@ -117,7 +117,7 @@ fn git(folder: &Path, args: &[&str]) {
 }
 
 /// Makes the working folder a repository with these files on `main`. The data folder lies inside it.
-fn checkout(hdesk: &Hdesk, files: &[(&str, &str)]) {
+pub fn checkout(hdesk: &Hdesk, files: &[(&str, &str)]) {
     git(hdesk.home(), &["init", "-q", "-b", "main"]);
     files.iter().for_each(|(path, content)| write(hdesk.home(), path, content));
     git(hdesk.home(), &["add", "."]);
@@ -125,7 +125,7 @@ fn checkout(hdesk: &Hdesk, files: &[(&str, &str)]) {
 }
 
 /// A diff that adds these files.
-fn adding(files: &[(&str, &str)]) -> String {
+pub fn adding(files: &[(&str, &str)]) -> String {
     let file = |(path, code): &(&str, &str)| {
         let lines: String = code.lines().map(|line| format!("+{line}\n")).collect();
         format!("--- /dev/null\n+++ b/{path}\n@@ -0,0 +1,{} @@\n{lines}", code.lines().count())
@@ -139,6 +139,6 @@ fn dismiss_first(hdesk: &Hdesk, result: &Value, reason: &str) {
 }
 
 /// A line that leaks a made-up token, a different one for each `seed`.
-fn leak(seed: char) -> String {
+pub fn leak(seed: char) -> String {
     format!("TOKEN = \"gh{}_{seed}7Zr2Lk9Vb4Nw8Xc3Hs6Jd1Fg5Tm0PyQa1B2\"\n", 'p')
 }

@@ -7,6 +7,7 @@ import {
   Globe,
   KeyRound,
   type LucideIcon,
+  Plug,
   Send,
   SlidersHorizontal,
   StickyNote,
@@ -25,6 +26,7 @@ export const PAGES = {
   hermes: { icon: Bot, Page: deferred(() => import("../settings/HermesSettings")) },
   github: { icon: KeyRound, Page: deferred(() => import("../review/GithubSettings")) },
   feishu: { icon: Send, Page: deferred(() => import("../memos/FeishuSettings")) },
+  agents: { icon: Plug, Page: deferred(() => import("../settings/AgentSettings")) },
   data: { icon: Database, Page: deferred(() => import("../settings/DataSettings")) },
 } satisfies Record<string, { icon: LucideIcon; Page: ComponentType }>;
 

@@ -52,6 +52,11 @@ struct OneFolder {
     folder: PathBuf,
 }
 
+#[derive(Deserialize, TS, JsonSchema)]
+struct Agents {
+    read_only: bool,
+}
+
 pub(super) fn add_to(table: &mut Table<Desk>) {
     table.add(
         "overview_today",
@@ -97,6 +102,9 @@ pub(super) fn add_to(table: &mut Table<Desk>) {
         "The models that an endpoint offers",
         async |desk, it: OneService| desk.models(it.service).await,
     );
+    table.add("settings_agents", Local, "The lines that connect MCP clients", async |desk, it: Agents| {
+        desk.agent_setup(it.read_only)
+    });
     table.add("data_back_up", Local, "Writes the database to a file", async |desk, it: OneFile| {
         desk.back_up(it.file).await
     });

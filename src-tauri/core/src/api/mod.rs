@@ -8,10 +8,12 @@ mod memo;
 mod research;
 mod review;
 mod table;
+mod tools;
 
 use std::sync::LazyLock;
 
 pub use table::{Access, Description, Nothing, Table};
+pub use tools::{Agent, ClientSetup, tools};
 
 use crate::Desk;
 
