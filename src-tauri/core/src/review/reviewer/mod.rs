@@ -80,7 +80,8 @@ impl Reviews {
             (rules_pass::run(&mut change, &title, &unwanted, language), change)
         });
         let (checked, change) = checking.await?;
-        let RuleFindings { mut problems, leaks, secrets, left_out } = checked?;
+        let RuleFindings { mut problems, doubts, leaks, secrets, left_out } = checked?;
+        problems.extend(doubts.into_iter().map(|doubt| doubt.problem));
         heading.title = secrets.mask_text(&heading.title);
         problems.extend(self.name_leaks(leaks, heading, &change.tree, &secrets, &prior).await?);
 

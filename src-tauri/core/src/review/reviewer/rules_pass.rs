@@ -8,7 +8,7 @@ use crate::{
     Error, Language, Result,
     review::{
         FoundBy, Problem, SkipReason, SkippedFile,
-        config::{Config, Skip},
+        config::{Config, Level, Skip},
         diff::{FileDiff, FileStatus, LineKind, SUBMODULE},
         fault::ReviewFault,
         rules::{self, Checked, KnownSecrets, MAX_QUOTE_CHARS, Rule, RuleFinding},
@@ -18,12 +18,20 @@ use crate::{
 
 #[derive(Default)]
 pub(super) struct RuleFindings {
-    /// All but the leaks.
+    /// All but the leaks and the doubts.
     pub problems: Vec<Problem>,
+    pub doubts: Vec<Doubt>,
     pub leaks: Vec<Leak>,
     pub secrets: KnownSecrets,
     /// Files that are not reviewed, and yet leak a secret.
     pub left_out: Vec<FileDiff>,
+}
+
+/// What a rule saw and could not prove. A model that sees the repository may settle it.
+pub(super) struct Doubt {
+    pub problem: Problem,
+    /// Its level, if the model upholds it.
+    pub confirmed: Level,
 }
 
 /// Afterwards `change` is masked and holds only files to read. `unwanted` are files dismissed as the wrong ones.
@@ -118,9 +126,10 @@ impl RuleFindings {
                 in_diff: file.on_github,
                 fingerprint: String::new(),
             };
-            match leaked {
-                Some(lines) => self.leaks.push(Leak { problem, lines }),
-                None => self.problems.push(problem),
+            match (leaked, finding.confirmed) {
+                (Some(lines), _) => self.leaks.push(Leak { problem, lines }),
+                (None, Some(confirmed)) => self.doubts.push(Doubt { problem, confirmed }),
+                (None, None) => self.problems.push(problem),
             }
         }
     }

@@ -46,7 +46,8 @@ pub(super) fn has_role(syntax: Syntax, role: Role, parts: &[impl AsRef<str>]) ->
         Syntax::Python => SourceLanguage::Python,
         Syntax::JavaScript | Syntax::TypeScript | Syntax::Tsx => SourceLanguage::Javascript,
         Syntax::Go => SourceLanguage::Go,
-        Syntax::Java => SourceLanguage::Java,
+        Syntax::Java | Syntax::Kotlin => SourceLanguage::Java,
+        Syntax::Php | Syntax::CSharp | Syntax::Ruby => return false,
         Syntax::Rust => SourceLanguage::Rust,
     };
     let holds = |name: &str| {

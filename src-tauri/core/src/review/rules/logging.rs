@@ -80,7 +80,9 @@ fn check_call(tokens: &Tokens, strings: &Strings, library: Library, open: usize)
         Syntax::Python => python,
         Syntax::Java => java,
         Syntax::Rust if tokens.before(open, 1) == "!" => rust,
-        Syntax::Rust | Syntax::Go => return None,
+        Syntax::Rust | Syntax::Go | Syntax::Php | Syntax::CSharp | Syntax::Kotlin | Syntax::Ruby => {
+            return None;
+        }
         Syntax::JavaScript | Syntax::TypeScript | Syntax::Tsx => script,
     };
     let arguments = tokens.arguments(open)?;

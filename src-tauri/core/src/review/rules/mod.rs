@@ -24,6 +24,7 @@ use std::{collections::BTreeMap, ops::RangeInclusive};
 
 pub(crate) use functions::enclosing_functions;
 pub(crate) use mask::{KnownSecrets, MASK, SecretValues, mask_secrets};
+pub(crate) use syntax::Syntax;
 pub(crate) use test_missing::check_change;
 
 use super::{
@@ -32,7 +33,6 @@ use super::{
 };
 use crate::Language;
 use splice::Strings;
-use syntax::Syntax;
 use tokens::Tokens;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -77,6 +77,8 @@ pub(crate) struct RuleFinding {
     pub lines: RangeInclusive<u32>,
     pub problem: String,
     pub fix: String,
+    /// If a model may settle whether it is true, its level once that is confirmed.
+    pub confirmed: Option<Level>,
 }
 
 /// What a rule saw, before it is levelled and worded.
@@ -156,6 +158,7 @@ fn findings(file: &FileDiff, hits: Vec<Hit>, config: &Config, language: Language
     let language = config.language.unwrap_or(language);
     let finding = |hit: Hit| {
         let level = config.level_for(hit.rule.id(), hit.rule.usual_level())?;
+        let confirmed = (hit.doubtful && hit.rule == Rule::SqlInjection).then_some(level);
         let level = if hit.doubtful { level.max(Level::Warning) } else { level };
         let params: Vec<(&str, &str)> =
             hit.params.iter().map(|(name, value)| (*name, value.as_str())).collect();
@@ -170,6 +173,7 @@ fn findings(file: &FileDiff, hits: Vec<Hit>, config: &Config, language: Language
             lines: hit.lines.clone(),
             problem: format!("{} {own_words}", text("problem")).trim_end().to_owned(),
             fix: text("fix"),
+            confirmed,
         })
     };
     hits.into_iter().filter_map(finding).collect()

@@ -276,6 +276,6 @@ fn example(syntax: Syntax) -> &'static str {
         Syntax::Go => r#"db.Query("… WHERE id = ?", value)"#,
         Syntax::Java => r#"prepareStatement("… WHERE id = ?").setObject(1, value)"#,
         Syntax::Rust => r#"query("… WHERE id = ?").bind(value)"#,
-        Syntax::JavaScript | Syntax::TypeScript | Syntax::Tsx => r#"db.query("… WHERE id = ?", [value])"#,
+        _ => r#"db.query("… WHERE id = ?", [value])"#,
     }
 }

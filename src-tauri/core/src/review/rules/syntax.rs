@@ -13,7 +13,7 @@ const PARSE_TIME_LIMIT: Duration = Duration::from_secs(5);
 const MAX_BYTES: usize = 2 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Syntax {
+pub(crate) enum Syntax {
     Python,
     JavaScript,
     TypeScript,
@@ -21,6 +21,10 @@ pub(super) enum Syntax {
     Go,
     Java,
     Rust,
+    Php,
+    CSharp,
+    Kotlin,
+    Ruby,
 }
 
 impl Syntax {
@@ -33,6 +37,10 @@ impl Syntax {
             "go" => Self::Go,
             "java" => Self::Java,
             "rs" => Self::Rust,
+            "php" | "phtml" => Self::Php,
+            "cs" => Self::CSharp,
+            "kt" | "kts" => Self::Kotlin,
+            "rb" | "rake" => Self::Ruby,
             _ => return None,
         })
     }
@@ -41,11 +49,7 @@ impl Syntax {
         matches!(self, Self::JavaScript | Self::TypeScript | Self::Tsx)
     }
 
-    /// `None` if the text is too large, or takes too long.
-    pub fn parse(self, text: &str) -> Option<Tree> {
-        if text.len() > MAX_BYTES {
-            return None;
-        }
+    pub fn grammar(self) -> tree_sitter::Language {
         let grammar = match self {
             Self::Python => tree_sitter_python::LANGUAGE,
             Self::JavaScript => tree_sitter_javascript::LANGUAGE,
@@ -54,9 +58,21 @@ impl Syntax {
             Self::Go => tree_sitter_go::LANGUAGE,
             Self::Java => tree_sitter_java::LANGUAGE,
             Self::Rust => tree_sitter_rust::LANGUAGE,
+            Self::Php => tree_sitter_php::LANGUAGE_PHP,
+            Self::CSharp => tree_sitter_c_sharp::LANGUAGE,
+            Self::Kotlin => tree_sitter_kotlin_ng::LANGUAGE,
+            Self::Ruby => tree_sitter_ruby::LANGUAGE,
         };
+        grammar.into()
+    }
+
+    /// `None` if the text is too large, or takes too long.
+    pub fn parse(self, text: &str) -> Option<Tree> {
+        if text.len() > MAX_BYTES {
+            return None;
+        }
         let mut parser = Parser::new();
-        parser.set_language(&grammar.into()).ok()?;
+        parser.set_language(&self.grammar()).ok()?;
         let started = Instant::now();
         let mut in_time = |_: &ParseState| {
             if started.elapsed() < PARSE_TIME_LIMIT {
