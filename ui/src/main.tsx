@@ -12,6 +12,7 @@ import { attempt, toast } from "./state/toast";
 import { t } from "./locales";
 import { runActionFor } from "./state/actions";
 import { queries, refetchAffected } from "./state/queries";
+import { followWidth } from "./state/phone";
 import { followDay } from "./state/day";
 import { loadKept, readKept } from "./state/kept";
 import { SCREEN_NAMES, SCREENS } from "./shell/screens";
@@ -75,6 +76,7 @@ void on("navigate", (route) => {
   navigate(route.screen, route.item);
 });
 followDay();
+followWidth();
 void start();
 // The first date format loads the locale data, which can happen while those answers are on their way.
 setTimeout(() => new Intl.DateTimeFormat().format());

@@ -32,7 +32,7 @@ export function Badge({ tone = "muted", icon: Icon, title, children }: BadgeProp
 
 export function Kbd({ keys }: { keys: string }): ReactNode {
   return (
-    <kbd className="shrink-0 rounded border px-1 font-sans text-[11px] leading-4 whitespace-nowrap text-muted">
+    <kbd className="shrink-0 rounded border px-1 font-sans text-[11px] leading-4 whitespace-nowrap text-muted phone:hidden">
       {keyLabel(keys)}
     </kbd>
   );

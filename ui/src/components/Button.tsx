@@ -9,7 +9,7 @@ const VARIANTS = {
   danger: "border bg-surface text-danger hover:bg-raised",
 };
 const BASE =
-  "inline-flex h-7 shrink-0 items-center justify-center gap-1.5 rounded-md whitespace-nowrap transition-colors disabled:pointer-events-none disabled:opacity-50";
+  "inline-flex h-7 phone:h-11 phone:min-w-11 shrink-0 items-center justify-center gap-1.5 rounded-md whitespace-nowrap transition-colors disabled:pointer-events-none disabled:opacity-50";
 
 interface ButtonProps extends ComponentProps<"button"> {
   variant?: keyof typeof VARIANTS;

@@ -30,7 +30,7 @@ export function Modal({ label, onClose, className, children }: ModalProps): Reac
         onClose();
       }}
       onMouseDown={(event) => event.target === event.currentTarget && onClose()}
-      className={`max-h-[85vh] max-w-[92vw] flex-col overflow-hidden rounded-xl border bg-surface text-text shadow-2xl backdrop:bg-[#0007] open:flex ${className}`}
+      className={`max-h-[85vh] max-w-[92vw] phone:mt-2 phone:max-h-[calc(100dvh-16px)] phone:max-w-[calc(100vw-16px)] flex-col overflow-hidden rounded-xl border bg-surface text-text shadow-2xl backdrop:bg-[#0007] open:flex ${className}`}
     >
       {children}
     </dialog>
@@ -56,7 +56,9 @@ export function Dialog({ title, onClose, wide, footer, children }: DialogProps):
       <div tabIndex={0} className="flex min-h-0 flex-col gap-3 overflow-y-auto p-4 outline-none *:shrink-0">
         {children}
       </div>
-      {footer && <div className="flex shrink-0 items-center justify-end gap-2 border-t px-4 py-3">{footer}</div>}
+      {footer && (
+        <div className="flex shrink-0 items-center justify-end gap-2 border-t px-4 py-3 phone:flex-wrap">{footer}</div>
+      )}
     </Modal>
   );
 }

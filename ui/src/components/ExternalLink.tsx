@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { call } from "../backend/ipc";
+import { call, inBrowser } from "../backend/ipc";
 import { attempt } from "../state/toast";
 
 interface ExternalLinkProps {
@@ -8,7 +8,7 @@ interface ExternalLinkProps {
   children: ReactNode;
 }
 
-/** Opens in the system browser. Anything but an http(s) address stays text. */
+/** Opens in the system browser, or in a new tab. Anything but an http(s) address stays text. */
 export function ExternalLink({
   href,
   className = "text-accent underline underline-offset-2",
@@ -20,10 +20,13 @@ export function ExternalLink({
       href={href}
       title={href}
       draggable={false}
+      target={inBrowser ? "_blank" : undefined}
+      rel="noreferrer"
       className={className}
       onClick={(event) => {
-        event.preventDefault();
         event.stopPropagation();
+        if (inBrowser) return;
+        event.preventDefault();
         void attempt(() => call("app_open_link", { url: href }));
       }}
     >

@@ -22,7 +22,7 @@ export function OpenedMenu({ trigger, actions }: MenuProps): ReactNode {
               <Base.Item
                 key={id}
                 onClick={() => void attempt(run)}
-                className="flex h-7 items-center gap-2 rounded px-2 outline-none data-highlighted:bg-selected"
+                className="flex h-7 items-center gap-2 rounded px-2 outline-none data-highlighted:bg-selected phone:h-11"
               >
                 {Icon && <Icon className="text-muted" />}
                 <span className="flex-1 pr-3">{title}</span>

@@ -28,7 +28,7 @@ export function Input({ onEnter, onKeyDown, className = "", ...rest }: Component
       autoComplete="off"
       spellCheck={false}
       onKeyDown={submitOn(onEnter, onKeyDown)}
-      className={`${BOX} h-7 ${className}`}
+      className={`${BOX} h-7 phone:h-11 ${className}`}
       {...rest}
     />
   );
@@ -54,7 +54,7 @@ export function TextArea({
 export function SearchInput({ className = "", ...rest }: ComponentProps<typeof Input>): ReactNode {
   return (
     <div className={`relative min-w-0 ${className}`}>
-      <Search className="pointer-events-none absolute top-1.5 left-2 text-muted" />
+      <Search className="pointer-events-none absolute top-1/2 left-2 -translate-y-1/2 text-muted" />
       <Input aria-label={rest.placeholder} className="w-full pl-7" {...rest} />
     </div>
   );
@@ -89,7 +89,7 @@ export function Select<T extends string>({
         value={value}
         disabled={disabled}
         onChange={(event) => onChange(event.target.value as T)}
-        className={`${BOX} h-7 w-full appearance-none truncate pr-7`}
+        className={`${BOX} h-7 w-full appearance-none truncate pr-7 phone:h-11`}
       >
         {options.map((option) => (
           <option key={option.value} value={option.value}>
@@ -97,7 +97,7 @@ export function Select<T extends string>({
           </option>
         ))}
       </select>
-      <ChevronDown className="pointer-events-none absolute top-1.5 right-1.5 text-muted" />
+      <ChevronDown className="pointer-events-none absolute top-1/2 right-1.5 -translate-y-1/2 text-muted" />
     </span>
   );
 }
@@ -115,7 +115,7 @@ export function Segmented<T extends string>({
     <div
       role="group"
       aria-label={label}
-      className={`inline-flex h-7 shrink-0 gap-0.5 rounded-md border bg-surface p-0.5 ${className}`}
+      className={`inline-flex h-7 shrink-0 gap-0.5 rounded-md border bg-surface p-0.5 phone:h-11 ${className}`}
     >
       {options.map((option) => (
         <button
@@ -149,7 +149,7 @@ export function Switch({ checked, onChange, label, disabled }: SwitchProps): Rea
       aria-label={label}
       disabled={disabled}
       onClick={() => onChange(!checked)}
-      className={`flex h-5 w-9 shrink-0 items-center rounded-full border px-0.5 outline-offset-2 transition-colors disabled:opacity-50 ${checked ? "border-accent bg-accent" : "bg-raised"}`}
+      className={`relative flex h-5 w-9 phone:after:absolute phone:after:-inset-3 shrink-0 items-center rounded-full border px-0.5 outline-offset-2 transition-colors disabled:opacity-50 ${checked ? "border-accent bg-accent" : "bg-raised"}`}
     >
       <span
         className={`size-3.5 rounded-full transition-transform ${checked ? "translate-x-4 bg-on-accent" : "bg-muted"}`}

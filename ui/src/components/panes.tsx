@@ -1,8 +1,15 @@
-/** The panes of a screen. A screen draws a `ListPane` and a `DetailPane`, and may add to the sidebar. */
-import type { LucideIcon } from "lucide-react";
+/**
+ * The panes of a screen. A screen draws a `ListPane` and a `DetailPane`, and may add to the sidebar. A phone shows
+ * the list while the route has no item and the detail once it has, with the sidebar's entries in a row above the list.
+ */
+import { ChevronLeft, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { createPortal } from "react-dom";
+import { t } from "../locales";
 import { createStore } from "../state/createStore";
+import { usePhone } from "../state/phone";
+import { goUp } from "../state/route";
+import { IconButton } from "./Button";
 
 interface PaneProps {
   label: string;
@@ -12,7 +19,11 @@ interface PaneProps {
 
 export function ListPane({ label, className = "", children }: PaneProps): ReactNode {
   return (
-    <section aria-label={label} className={`flex w-72 shrink-0 flex-col border-r wide:w-85 ${className}`}>
+    <section
+      aria-label={label}
+      data-pane="list"
+      className={`flex w-72 shrink-0 flex-col border-r wide:w-85 ${className}`}
+    >
       {children}
     </section>
   );
@@ -20,7 +31,7 @@ export function ListPane({ label, className = "", children }: PaneProps): ReactN
 
 export function DetailPane({ label, className = "", children }: PaneProps): ReactNode {
   return (
-    <section aria-label={label} className={`flex min-w-0 flex-1 flex-col ${className}`}>
+    <section aria-label={label} data-pane="detail" className={`flex min-w-0 flex-1 flex-col ${className}`}>
       {children}
     </section>
   );
@@ -29,7 +40,10 @@ export function DetailPane({ label, className = "", children }: PaneProps): Reac
 /** All panes' headers are of one height. `children` go on the right. */
 export function PaneHeader({ title, children }: { title?: ReactNode; children?: ReactNode }): ReactNode {
   return (
-    <div className="flex h-12 shrink-0 items-center gap-1.5 border-b pr-2.5 pl-4">
+    <div className="flex h-12 shrink-0 items-center gap-1.5 border-b pr-2.5 pl-4 phone:gap-0.5 phone:pr-1">
+      {usePhone() && (
+        <IconButton data-back icon={ChevronLeft} label={t("phone.back")} onClick={goUp} className="-ml-3" />
+      )}
       {title !== undefined && <h2 className="min-w-0 flex-1 truncate font-semibold">{title}</h2>}
       {children}
     </div>
@@ -44,8 +58,8 @@ export function SidebarSection({ title, children }: { title?: string; children: 
   return (
     slot &&
     createPortal(
-      <div className="flex flex-col gap-px pt-2">
-        {title && <p className="px-2 py-1 text-xs text-muted">{title}</p>}
+      <div className="flex flex-col gap-px pt-2 phone:flex-row phone:pt-0">
+        {title && <p className="px-2 py-1 text-xs text-muted phone:hidden">{title}</p>}
         {children}
       </div>,
       slot,
@@ -71,7 +85,7 @@ export function SidebarItem({ icon: Icon, label, active, count, title, onClick }
       title={title}
       aria-current={active ? "page" : undefined}
       onClick={onClick}
-      className={`flex h-7 w-full shrink-0 items-center gap-2 rounded-md px-2 text-left ${active ? "bg-selected font-medium" : "hover:bg-raised"}`}
+      className={`flex h-7 w-full shrink-0 items-center gap-2 rounded-md px-2 text-left phone:h-11 phone:w-auto phone:gap-1.5 phone:px-2.5 ${active ? "bg-selected font-medium" : "hover:bg-raised"}`}
     >
       <Icon className={active ? "text-accent" : "text-muted"} />
       <span className="min-w-0 flex-1 truncate">{label}</span>

@@ -78,10 +78,10 @@ export function Note({ tone = "info", action, children }: NoteProps): ReactNode 
   return (
     <div
       role={tone === "danger" ? "alert" : undefined}
-      className="flex items-center gap-2 rounded-lg border bg-raised px-3 py-2"
+      className="flex items-center gap-2 rounded-lg border bg-raised px-3 py-2 phone:flex-wrap phone:justify-end"
     >
       <Icon className={`mt-0.5 self-start ${colour}`} />
-      <div className="min-w-0 flex-1 wrap-anywhere select-text">{children}</div>
+      <div className="min-w-0 flex-1 wrap-anywhere select-text phone:basis-48">{children}</div>
       {action}
     </div>
   );

@@ -10,6 +10,7 @@ import researchScreen from "../../../locales/en/research-screen.json";
 import review from "../../../locales/en/review.json";
 import reviewRules from "../../../locales/en/review-rules.json";
 import reviewScreen from "../../../locales/en/review-screen.json";
+import serve from "../../../locales/en/serve.json";
 import services from "../../../locales/en/services.json";
 
 export default {
@@ -25,5 +26,6 @@ export default {
   ...review,
   ...reviewRules,
   ...reviewScreen,
+  ...serve,
   ...services,
 };

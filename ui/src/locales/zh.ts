@@ -10,6 +10,7 @@ import researchScreen from "../../../locales/zh/research-screen.json";
 import review from "../../../locales/zh/review.json";
 import reviewRules from "../../../locales/zh/review-rules.json";
 import reviewScreen from "../../../locales/zh/review-screen.json";
+import serve from "../../../locales/zh/serve.json";
 import services from "../../../locales/zh/services.json";
 
 export default {
@@ -25,5 +26,6 @@ export default {
   ...review,
   ...reviewRules,
   ...reviewScreen,
+  ...serve,
   ...services,
 };

@@ -7,12 +7,13 @@ import { toast } from "../state/toast";
 import { t } from "../locales";
 
 interface MemoInputProps {
+  draftKey?: string;
   field?: Ref<HTMLTextAreaElement>;
   onSaved?: (memo: Memo) => void;
 }
 
 /** The capture field of the main window. */
-export function MemoInput({ field, onSaved }: MemoInputProps): ReactNode {
+export function MemoInput({ draftKey = "memo.new", field, onSaved }: MemoInputProps): ReactNode {
   const saved = (memo: Memo): void => {
     const category = t(`category.${memo.category}`);
     const text = memo.reminder
@@ -23,7 +24,7 @@ export function MemoInput({ field, onSaved }: MemoInputProps): ReactNode {
   };
   return (
     <div className="rounded-lg border bg-surface -outline-offset-1 outline-accent focus-within:outline-2">
-      <Composer draftKey="memo.new" field={field} onSaved={saved} />
+      <Composer draftKey={draftKey} field={field} onSaved={saved} />
     </div>
   );
 }

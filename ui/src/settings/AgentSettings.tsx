@@ -1,6 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Copy } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { copyText } from "../backend/clipboard";
 import { call } from "../backend/ipc";
 import { Button } from "../components/Button";
 import { Group, Row } from "../components/fields";
@@ -18,7 +19,7 @@ export default function AgentSettings(): ReactNode {
     placeholderData: keepPreviousData,
   });
   const copy = async (text: string): Promise<void> => {
-    await navigator.clipboard.writeText(text);
+    await copyText(text);
     toast(t("agents.copied"));
   };
   return (

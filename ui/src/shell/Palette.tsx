@@ -143,11 +143,13 @@ export default function Palette({ onClose }: { onClose: () => void }): ReactNode
                     key={entry.id}
                     value={entry.id}
                     onSelect={() => choose(entry)}
-                    className="flex h-8 items-center gap-2.5 rounded-md px-2.5 data-[selected=true]:bg-selected"
+                    className="flex h-8 items-center gap-2.5 rounded-md px-2.5 data-[selected=true]:bg-selected phone:h-11"
                   >
                     <span className="size-4 shrink-0 text-muted">{entry.icon && <entry.icon />}</span>
                     <span className="min-w-0 flex-1 truncate">{entry.title.slice(0, LONGEST_TITLE)}</span>
-                    {entry.detail && <span className="max-w-48 truncate text-xs text-muted">{entry.detail}</span>}
+                    {entry.detail && (
+                      <span className="max-w-48 truncate phone:max-w-24 text-xs text-muted">{entry.detail}</span>
+                    )}
                     {entry.keys && <Kbd keys={entry.keys} />}
                   </Command.Item>
                 ))}

@@ -15,7 +15,10 @@ export function Toaster(): ReactNode {
     return () => clearTimeout(timer);
   }, [toast]);
   return (
-    <div role="status" className="pointer-events-none fixed inset-x-0 bottom-4 z-50 flex justify-center">
+    <div
+      role="status"
+      className="pointer-events-none fixed inset-x-0 bottom-4 z-50 flex justify-center phone:bottom-18 phone:px-2"
+    >
       {toast && (
         <div className="pointer-events-auto flex max-w-xl items-center gap-2 rounded-lg border bg-raised py-1.5 pr-1.5 pl-3 shadow-lg">
           {toast.failed && <CircleAlert className="text-danger" />}

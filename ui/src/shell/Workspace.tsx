@@ -1,11 +1,9 @@
-import { Power, Search, Undo2 } from "lucide-react";
+import { Plus, Power, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { deferred } from "../components/deferred";
-import { call } from "../backend/ipc";
+import { call, inBrowser } from "../backend/ipc";
 import type { Screen } from "../backend/types/Screen";
-import { Kbd } from "../components/Badge";
-import { keyLabel } from "../state/keyboard";
-import { SidebarItem, sidebarSlot } from "../components/panes";
+import { usePhone } from "../state/phone";
 import { undoLast } from "../state/toast";
 import { t } from "../locales";
 import { memoActions } from "../memos/actions";
@@ -16,18 +14,32 @@ import { useActions } from "../state/actions";
 import { Boundary } from "./Boundary";
 import { navigate, returnTo, useRoute } from "../state/route";
 import { SCREEN_NAMES, SCREENS } from "./screens";
+import { PhoneTabs, PhoneTop } from "./PhoneBars";
+import { Sidebar } from "./Sidebar";
 
 const Palette = deferred(() => import("./Palette"));
+const CaptureDialog = deferred(() => import("./CaptureDialog"));
 
-/** The sidebar, the current screen and the palette. */
+/** The sidebar or a phone's bars, the current screen and the palette. */
 export function Workspace(): ReactNode {
-  const { screen } = useRoute();
+  const { screen, item } = useRoute();
+  const phone = usePhone();
+  const [capturing, setCapturing] = useState(false);
   const [searching, setSearching] = useState(false);
   const { View } = SCREENS[screen];
   // Choosing the open screen again goes to its start.
   const open = (name: Screen): void => (name === screen ? navigate(name) : returnTo(name));
+  const capture = {
+    id: "memo.new",
+    title: t("tray.capture"),
+    icon: Plus,
+    keys: "mod+n",
+    run: () => setCapturing(true),
+  };
   useActions([
     { id: "palette", title: t("palette.open"), keys: "mod+k", hidden: true, run: () => setSearching(true) },
+    // It takes the place of the action that shows the capture window.
+    ...(inBrowser ? [capture] : []),
     ...memoActions(),
     ...researchActions(),
     ...reviewActions(),
@@ -43,43 +55,23 @@ export function Workspace(): ReactNode {
     }),
     { id: "undo", title: t("common.undo"), icon: Undo2, keys: "mod+z", run: undoLast },
     ...settingsActions(),
-    { id: "quit", title: t("tray.quit"), icon: Power, keys: "mod+q", run: () => call("app_quit") },
+    ...(inBrowser
+      ? []
+      : [{ id: "quit", title: t("tray.quit"), icon: Power, keys: "mod+q", run: () => call("app_quit") }]),
   ]);
+  const search = (): void => setSearching(true);
   return (
-    <div className="flex h-full">
-      <nav aria-label={t("common.sidebar")} className="flex w-48 shrink-0 flex-col border-r wide:w-55">
-        <div className="flex h-12 shrink-0 items-center border-b px-2">
-          <button
-            type="button"
-            onClick={() => setSearching(true)}
-            className="flex h-7 w-full items-center gap-2 rounded-md px-2 text-muted hover:bg-raised"
-          >
-            <Search />
-            <span className="flex-1 text-left">{t("palette.open")}</span>
-            <Kbd keys="mod+k" />
-          </button>
-        </div>
-        <div className="flex flex-col gap-px p-2">
-          {SCREEN_NAMES.map((name) => (
-            <SidebarItem
-              key={name}
-              icon={SCREENS[name].icon}
-              label={t(`screen.${name}`)}
-              title={keyLabel(SCREENS[name].keys)}
-              active={name === screen}
-              onClick={() => open(name)}
-            />
-          ))}
-        </div>
-        <div ref={sidebarSlot.set} className="min-h-0 overflow-y-auto px-2 pb-2 not-empty:border-t" />
-      </nav>
-      <main className="flex min-w-0 flex-1 bg-surface">
+    <div data-frame={item === null ? "list" : "item"} className="relative flex h-full phone:flex-col">
+      {phone ? <PhoneTop onSearch={search} /> : <Sidebar onSearch={search} onOpen={open} />}
+      <main className="relative flex min-h-0 min-w-0 flex-1 bg-surface">
         <h1 className="sr-only">{t(`screen.${screen}`)}</h1>
         <Boundary key={screen} screen={screen}>
           <View />
         </Boundary>
       </main>
+      {phone && <PhoneTabs onCapture={capture.run} />}
       {searching && <Palette onClose={() => setSearching(false)} />}
+      {capturing && <CaptureDialog onClose={() => setCapturing(false)} />}
     </div>
   );
 }

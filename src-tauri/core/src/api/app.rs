@@ -8,7 +8,7 @@ use ts_rs::TS;
 
 use super::{
     Access::{Capture, Local, Read},
-    Nothing, Table,
+    FileBytes, Nothing, Table,
 };
 use crate::{Desk, services::Service};
 
@@ -45,6 +45,12 @@ struct OneService {
 #[derive(Deserialize, TS, JsonSchema)]
 struct OneFile {
     file: PathBuf,
+}
+
+#[derive(Deserialize, TS, JsonSchema)]
+struct SaveFile {
+    file: PathBuf,
+    content: FileBytes,
 }
 
 #[derive(Deserialize, TS, JsonSchema)]
@@ -105,6 +111,12 @@ pub(super) fn add_to(table: &mut Table<Desk>) {
     table.add("settings_agents", Local, "The lines that connect MCP clients", async |desk, it: Agents| {
         desk.agent_setup(it.read_only)
     });
+    table.add(
+        "data_save",
+        Local,
+        "Writes what another command gave to a file",
+        async |desk, it: SaveFile| desk.write_file(it.file, it.content.decode()?).await,
+    );
     table.add("data_back_up", Local, "Writes the database to a file", async |desk, it: OneFile| {
         desk.back_up(it.file).await
     });

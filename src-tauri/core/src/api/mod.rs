@@ -2,6 +2,7 @@
 
 mod app;
 mod bindings;
+mod file_bytes;
 mod inbox;
 mod kept;
 mod memo;
@@ -12,6 +13,7 @@ mod tools;
 
 use std::sync::LazyLock;
 
+pub(crate) use file_bytes::FileBytes;
 pub use table::{Access, Description, Nothing, Table};
 pub use tools::{Agent, ClientSetup, tools};
 
