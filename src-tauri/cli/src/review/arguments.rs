@@ -73,6 +73,13 @@ pub enum Command {
     },
     /// Undo accepting or dismissing a finding
     Reopen { finding: i64 },
+    /// Show a filtered finding like any other
+    Restore {
+        finding: i64,
+        /// Filter it again
+        #[arg(long)]
+        undo: bool,
+    },
     /// Show what posting a review would send
     Preview { review: i64 },
     /// Post a past review; what is on the pull request already is left out

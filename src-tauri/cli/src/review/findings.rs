@@ -1,21 +1,26 @@
 //! A review, and the preview of its posting, for people.
 
 use console::{StyledObject, style};
-use hermes_core::review::{Finding, Outcome, Preview, Review, ReviewSummary, config::Level};
+use hermes_core::review::{Finding, Outcome, Preview, Problem, ReviewDetail, ReviewSummary, config::Level};
 
 use super::lists::{name_of, spent};
 use crate::output::{Output, plain, table};
 
 /// Files left out on purpose are counted past this many; files that were not read are always named.
 const SKIPS_NAMED: usize = 8;
+/// Of the reading order and of the filtered findings. `--json` has them all.
+const MOST_LISTED: usize = 12;
 
-pub fn review(review: &Review, out: &Output) -> String {
-    let summary = &review.summary;
+pub fn review(detail: &ReviewDetail, out: &Output) -> String {
+    let (review, summary) = (&detail.review, &detail.review.summary);
     let name =
         summary.pull.as_ref().map(|pull| format!("{pull}  ")).filter(|name| name.trim() != summary.title);
     let mut parts =
         vec![style(plain(&format!("{}{}", name.unwrap_or_default(), summary.title))).bold().to_string()];
-    parts.extend(review.findings.iter().map(|found| finding(found, out)));
+    parts.extend(about_the_change(detail, out));
+    parts.extend(review.findings.iter().map(|found| finding(found, detail, out)));
+    parts.extend(fixed(detail, out));
+    parts.extend(filtered(detail, out));
 
     let (gaps, left_out): (Vec<_>, Vec<_>) = review.skipped.iter().partition(|file| file.gap);
     for (key, files, most) in
@@ -65,7 +70,44 @@ pub fn headline(summary: &ReviewSummary, out: &Output) -> StyledObject<String> {
     }
 }
 
-fn finding(finding: &Finding, out: &Output) -> String {
+fn about_the_change(detail: &ReviewDetail, out: &Output) -> Option<String> {
+    let mut lines = vec![plain(&detail.summary)];
+    if detail.reading_order.len() > 1 {
+        let paths = listed(detail.reading_order.iter().map(|path| plain(path)), out).join(" → ");
+        lines.push(style(out.text("reviewer.cli.reading_order", &[("paths", &paths)])).dim().to_string());
+    }
+    (!detail.summary.is_empty()).then(|| lines.join("\n"))
+}
+
+fn fixed(detail: &ReviewDetail, out: &Output) -> Option<String> {
+    let entries =
+        detail.fixed.iter().map(|problem| format!("\n  {}  {}", place(problem), plain(&problem.message)));
+    let heading = style(out.text("reviewer.cli.fixed", &[])).green();
+    (!detail.fixed.is_empty()).then(|| format!("{heading}{}", entries.collect::<String>()))
+}
+
+fn filtered(detail: &ReviewDetail, out: &Output) -> Option<String> {
+    let entries = detail.filtered.iter().map(|hidden| {
+        let Finding { id, problem, .. } = &hidden.finding;
+        let reason = style(plain(&hidden.reason)).dim();
+        format!("#{} {}  {}\n    {reason}", id.0, place(problem), plain(&problem.message))
+    });
+    let entries = listed(entries, out).join("\n  ");
+    (!entries.is_empty()).then(|| format!("{}\n  {entries}", out.text("reviewer.cli.filtered", &[])))
+}
+
+fn place(problem: &Problem) -> String {
+    format!("{}:{}", plain(&problem.path), problem.line)
+}
+
+/// The first entries, and the number of the rest.
+fn listed(entries: impl ExactSizeIterator<Item = String>, out: &Output) -> Vec<String> {
+    let rest = entries.len().saturating_sub(MOST_LISTED);
+    let more = (rest > 0).then(|| out.text("reviewer.post.more", &[("count", &rest.to_string())]));
+    entries.take(MOST_LISTED).chain(more).collect()
+}
+
+fn finding(finding: &Finding, detail: &ReviewDetail, out: &Output) -> String {
     let problem = &finding.problem;
     let level = style(problem.level.as_str()).bold();
     let level = match problem.level {
@@ -73,8 +115,15 @@ fn finding(finding: &Finding, out: &Output) -> String {
         Level::Warning => level.yellow(),
         Level::Info => level.cyan(),
     };
-    let label = style(format!("{} #{}", plain(&problem.rule), finding.id.0)).dim();
-    let mut lines = vec![format!("{level} {}:{}  {label}", plain(&problem.path), problem.line)];
+    let mut label = format!("{} #{}", plain(&problem.rule), finding.id.0);
+    for (ids, key) in
+        [(&detail.carried, "reviewer.cli.carried"), (&detail.untouched, "reviewer.cli.untouched")]
+    {
+        if ids.contains(&finding.id) {
+            label += &format!(" · {}", out.text(key, &[]));
+        }
+    }
+    let mut lines = vec![format!("{level} {}  {}", place(problem), style(label).dim())];
     lines.extend(plain(&problem.code).lines().map(|line| format!("  {} {line}", style("│").dim())));
     lines.push(format!("  {}", plain(&problem.message)));
     if !problem.fix.is_empty() {

@@ -48,7 +48,7 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
             out.result(&found, || lists::reviews(&found, desk.clock().now(), out));
         }
         Command::Show { review } => {
-            let review = reviews.review(ReviewId(review)).await?;
+            let review = reviews.detail(ReviewId(review)).await?;
             out.result(&review, || findings::review(&review, out));
         }
         Command::Stop { review } => {
@@ -67,6 +67,10 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
             decide(reviews, finding, Decision::Edit { message }, out).await?
         }
         Command::Reopen { finding } => decide(reviews, finding, Decision::Reopen, out).await?,
+        Command::Restore { finding, undo } => {
+            reviews.restore(FindingId(finding), !undo).await?;
+            done("reviewer.cli.saved", out);
+        }
         Command::Dismiss { finding, reason, note } => {
             let reason = match reason {
                 Reason::MissingContext => DismissReason::MissingContext,

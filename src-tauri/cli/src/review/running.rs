@@ -14,7 +14,8 @@ use crate::output::{Exit, Output, plain};
 pub async fn one(reviews: &Reviews, target: Target, how: &How, post: bool, out: &Output) -> Result<Exit> {
     let (reviews, options) = (&reviews.with_encoding(how.encoding), how.options(post, out)?);
     let review = with_progress(reviews, out, reviews.run(target, &options)).await?;
-    out.result(&review, || annotations::defused(findings::review(&review, out)));
+    let detail = reviews.detail(review.summary.id).await?;
+    out.result(&detail, || annotations::defused(findings::review(&detail, out)));
     let exit = conclude(&review, out);
     // A mistake in the repository's settings is found only once the review has begun.
     let failure = review.summary.error.as_ref().filter(|_| review.summary.outcome == Outcome::Failed);
@@ -31,7 +32,7 @@ pub async fn batch(
     let (mut done, mut skipped, mut problems) = (Vec::new(), Vec::new(), batch.problems);
     for item in batch.items {
         match item.state {
-            ItemState::Reviewed { review, .. } => done.push(reviews.review(review).await?),
+            ItemState::Reviewed { review, .. } => done.push(reviews.detail(review).await?),
             ItemState::Skipped { reason } => skipped.push((item.pull, reason)),
             ItemState::Failed { error } => problems.push(error),
             ItemState::Waiting | ItemState::Running => {}
@@ -55,7 +56,7 @@ pub async fn batch(
         annotations::defused(parts.join("\n\n"))
     });
     let stopped = if batch.state == BatchState::Done { Exit::Done } else { Exit::Unfinished };
-    let worst = done.iter().map(|review| conclude(review, out)).fold(stopped, Exit::max);
+    let worst = done.iter().map(|detail| conclude(&detail.review, out)).fold(stopped, Exit::max);
     Ok(worst.max(report(&problems, out)))
 }
 

@@ -45,6 +45,12 @@ struct OneFinding {
 }
 
 #[derive(Deserialize, TS, JsonSchema)]
+struct Restore {
+    id: FindingId,
+    restored: bool,
+}
+
+#[derive(Deserialize, TS, JsonSchema)]
 struct Triage {
     id: FindingId,
     decision: Decision,
@@ -83,8 +89,14 @@ pub(super) fn add_to(table: &mut Table<Desk>) {
         async |desk, it: Subject| desk.reviews().latest(&it.subject).await,
     );
     table.add("review_get", Read, "A review with its findings", async |desk, it: OneReview| {
-        desk.reviews().review(it.id).await
+        desk.reviews().detail(it.id).await
     });
+    table.add(
+        "review_restore",
+        Write,
+        "Shows a filtered finding, or hides it again",
+        async |desk, it: Restore| desk.reviews().restore(it.id, it.restored).await,
+    );
     table.add("review_diff", Read, "The diff that a review read", async |desk, it: OneReview| {
         desk.reviews().diff(it.id).await
     });

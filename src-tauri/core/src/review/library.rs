@@ -8,11 +8,11 @@ use super::{
     Outcome, Review, ReviewId, ReviewSummary, Reviews,
     diff::FileDiff,
     fault::ReviewFault,
-    record::{diffs, read, write},
+    record::{detail::detail, diffs, read, write},
     triage,
 };
 use crate::{
-    Error, Result,
+    Error, Language, Result,
     store::{Store, Topic, search},
 };
 
@@ -81,7 +81,8 @@ impl Reviews {
     /// Writes `reviews.jsonl`, `review-dismissals.json` and `review-repositories.json`, and counts the reviews.
     pub async fn export_all(&self, folder: &Path) -> Result<usize> {
         let (folder, repositories) = (folder.to_owned(), self.configured_repositories().await?);
-        let store = self.context.store.clone();
+        let (store, language) =
+            (self.context.store.clone(), self.context.settings().await?.general.language());
         self.read(move |db, _| {
             fs::create_dir_all(&folder).map_err(|cause| Error::writing(&folder, &cause))?;
             let dismissals = triage::dismissals(db, None, triage::EVER, u32::MAX)?;
@@ -94,18 +95,18 @@ impl Reviews {
                     file.write_all(&json).map_err(|cause| Error::writing(&path, &cause))
                 })?;
             }
-            export_reviews(db, &store, &folder.join("reviews.jsonl"))
+            export_reviews(db, &store, &folder.join("reviews.jsonl"), language)
         })
         .await
     }
 }
 
-fn export_reviews(db: &Connection, store: &Store, path: &Path) -> Result<usize> {
+fn export_reviews(db: &Connection, store: &Store, path: &Path, language: Language) -> Result<usize> {
     let mut query = db.prepare("SELECT id FROM reviews ORDER BY id")?;
     let ids: Vec<i64> = query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
     store.write_file(path, |file| {
         ids.iter().try_for_each(|id| {
-            let json = serde_json::to_string(&read::review(db, store.leases(), ReviewId(*id))?)?;
+            let json = serde_json::to_string(&detail(db, store.leases(), ReviewId(*id), language)?)?;
             writeln!(file, "{json}").map_err(|cause| Error::writing(path, &cause))
         })
     })?;

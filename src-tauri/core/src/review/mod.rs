@@ -34,6 +34,7 @@ pub use publish::{CommitState, LineComment, PostReport, Posted, Preview};
 pub use record::{
     Activity, ConfigSource, Outcome, Review, ReviewId, ReviewKind, ReviewSummary, SkipReason, SkippedFile,
     Stage,
+    detail::{Filter, FilteredFinding, ReviewDetail},
 };
 pub use repos::{ChangedRepoSettings, RepoSettings, RepoSettingsChange, Repository, RepositoryList};
 pub use run::{ModelUse, RunOptions, Target};

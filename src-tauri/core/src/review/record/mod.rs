@@ -1,5 +1,6 @@
 //! A review as it is stored and shown.
 
+pub(super) mod detail;
 pub(super) mod diffs;
 pub(super) mod read;
 pub(super) mod write;
@@ -8,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Finding, LevelCounts, PullRef, config::Skip};
+use super::{Finding, LevelCounts, Problem, PullRef, config::Skip};
 pub(super) use crate::store::Json;
 use crate::{Error, Language, Moment, services::openai::Usage};
 
@@ -172,6 +173,9 @@ pub(super) struct Notes {
     pub config_source: ConfigSource,
     /// Every file that was read, for labels and reviewers.
     pub paths: Vec<String>,
+    pub summary: String,
+    pub reading_order: Vec<String>,
+    pub fixed: Vec<Problem>,
 }
 
 /// A review as a row in a list.

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use rusqlite::{Connection, OptionalExtension, Params, Row};
 
-use super::{Activity, Json, Notes, Outcome, Review, ReviewId, ReviewKind, ReviewSummary, State};
+use super::{
+    Activity, Json, Notes, Outcome, Review, ReviewId, ReviewKind, ReviewSummary, State, detail::Filter,
+};
 use crate::{
     Result, jobs,
     review::{
@@ -100,13 +102,14 @@ impl Cap {
 }
 
 fn counts(db: &Connection, id: i64, scope: &str) -> Result<LevelCounts> {
-    let sql = "SELECT f.path, f.level FROM review_findings f
+    let sql = "SELECT f.path, f.level, f.restored FROM review_findings f
         LEFT JOIN review_verdicts v ON v.scope = ?2 AND v.fingerprint = f.fingerprint
-        WHERE f.review_id = ?1 AND v.state IS NOT 'dismissed' ORDER BY f.id";
-    let rows: Vec<(String, Json<Level>)> =
+        WHERE f.review_id = ?1 AND v.state IS NOT 'dismissed' AND (f.filtered IS NULL OR f.restored) ORDER BY f.id";
+    let rows: Vec<(String, Json<Level>, bool)> =
         db.prepare_cached(sql)?.query_map((id, scope), |row| row.try_into())?.collect::<Result<_, _>>()?;
     let mut cap = Cap::default();
-    Ok(LevelCounts::of(rows.into_iter().filter(|(path, _)| cap.admits(path)).map(|(_, Json(level))| level)))
+    let shown = rows.into_iter().filter(|(path, _, restored)| *restored || cap.admits(path));
+    Ok(LevelCounts::of(shown.map(|(_, Json(level), _)| level)))
 }
 
 pub(in crate::review) fn notes(db: &Connection, id: ReviewId) -> Result<Notes> {
@@ -116,28 +119,71 @@ pub(in crate::review) fn notes(db: &Connection, id: ReviewId) -> Result<Notes> {
 }
 
 pub(in crate::review) fn review(db: &Connection, leases: &Leases, id: ReviewId) -> Result<Review> {
-    let (summary, notes) = (summary(db, leases, id)?, notes(db, id)?);
+    let summary = summary(db, leases, id)?;
+    let stored = findings(db, &summary)?;
+    Ok(assemble(summary, &notes(db, id)?, &stored))
+}
+
+/// A finding with what became of it in its review.
+pub(in crate::review) struct Stored {
+    pub finding: Finding,
+    /// `None` once it is restored.
+    pub filter: Option<Filter>,
+    pub reason: Option<String>,
+    pub restored: bool,
+    pub carried: bool,
+    /// Whether only the cap for its file hides it.
+    pub is_held_back: bool,
+}
+
+impl Stored {
+    pub fn is_dismissed(&self) -> bool {
+        matches!(self.finding.triage, Triage::Dismissed { .. })
+    }
+}
+
+/// Worst first.
+pub(in crate::review) fn findings(db: &Connection, review: &ReviewSummary) -> Result<Vec<Stored>> {
     let sql = "SELECT f.id, f.problem, v.state, v.reason, v.note, v.teammate, v.edited,
-            EXISTS (SELECT 1 FROM review_posted p WHERE p.subject = ?3 AND p.fingerprint = f.fingerprint)
+            EXISTS (SELECT 1 FROM review_posted p WHERE p.subject = ?3 AND p.fingerprint = f.fingerprint),
+            f.filtered, f.reason AS refutation, f.restored, f.carried
         FROM review_findings f LEFT JOIN review_verdicts v ON v.scope = ?2 AND v.fingerprint = f.fingerprint
         WHERE f.review_id = ?1 ORDER BY f.id";
-    let mut query = db.prepare_cached(sql)?;
-    let all = query.query_map((id.0, &summary.scope, &summary.subject), finding_from)?;
-    let (dismissed, mut findings): (Vec<Finding>, Vec<Finding>) = all
-        .collect::<Result<Vec<_>, _>>()?
-        .into_iter()
-        .partition(|finding| matches!(finding.triage, Triage::Dismissed { .. }));
-    let (standing, mut cap) = (findings.len(), Cap::default());
-    findings.retain(|finding| cap.admits(&finding.problem.path));
-    Ok(Review {
+    let (mut query, mut cap) = (db.prepare_cached(sql)?, Cap::default());
+    let rows = query.query_map((review.id.0, &review.scope, &review.subject), |row| {
+        let restored: bool = row.get("restored")?;
+        let filter = row.get::<_, Option<Json<Filter>>>("filtered")?.filter(|_| !restored);
+        let mut stored = Stored {
+            finding: finding_from(row)?,
+            filter: filter.map(|Json(filter)| filter),
+            reason: row.get("refutation")?,
+            restored,
+            carried: row.get("carried")?,
+            is_held_back: false,
+        };
+        let is_counted = stored.filter.is_none() && !restored && !stored.is_dismissed();
+        if is_counted && !cap.admits(&stored.finding.problem.path) {
+            (stored.filter, stored.is_held_back) = (Some(Filter::Capped), true);
+        }
+        Ok(stored)
+    })?;
+    Ok(rows.collect::<Result<_, _>>()?)
+}
+
+pub(super) fn assemble(summary: ReviewSummary, notes: &Notes, stored: &[Stored]) -> Review {
+    let unfiltered = |dismissed: bool| -> Vec<Finding> {
+        let chosen = stored.iter().filter(|it| it.filter.is_none() && it.is_dismissed() == dismissed);
+        chosen.map(|it| it.finding.clone()).collect()
+    };
+    Review {
         summary,
-        held_back: standing - findings.len(),
-        findings,
-        dismissed,
-        skipped: notes.skipped,
-        warnings: notes.warnings,
+        findings: unfiltered(false),
+        dismissed: unfiltered(true),
+        held_back: stored.iter().filter(|it| it.is_held_back).count(),
+        skipped: notes.skipped.clone(),
+        warnings: notes.warnings.clone(),
         config_source: notes.config_source,
-    })
+    }
 }
 
 fn finding_from(row: &Row) -> rusqlite::Result<Finding> {

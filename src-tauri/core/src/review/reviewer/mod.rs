@@ -120,6 +120,7 @@ impl Reviews {
             warnings: change.settings.config.warnings.iter().chain(&change.warnings).cloned().collect(),
             config: secrets.mask_text(&change.settings.text),
             config_source: change.settings.source,
+            ..Notes::default()
         };
         let files = change.files.iter().map(|file| file.diff.clone()).chain(left_out).collect();
         Ok(Findings {

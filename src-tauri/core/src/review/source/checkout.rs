@@ -141,7 +141,13 @@ fn read_entries(
 /// A regular file that git tracks and that lies inside the checkout.
 pub(super) fn tracked_file(root: &Path, path: &str) -> Option<Vec<u8>> {
     Git { root: root.to_owned() }.ask(&["ls-files", "--error-unmatch", "--", path])?;
+    plain_file(root, path, LARGEST_FILE)
+}
+
+/// A regular file of at most `largest` bytes that lies inside the checkout.
+pub(super) fn plain_file(root: &Path, path: &str, largest: usize) -> Option<Vec<u8>> {
     let on_disk = root.canonicalize().ok()?.join(path);
     let is_no_link = on_disk.canonicalize().ok()? == on_disk;
-    (is_no_link && on_disk.metadata().ok()?.len() <= LARGEST_FILE as u64).then(|| fs::read(on_disk).ok())?
+    let kind = on_disk.metadata().ok()?;
+    (is_no_link && kind.is_file() && kind.len() <= largest as u64).then(|| fs::read(on_disk).ok())?
 }

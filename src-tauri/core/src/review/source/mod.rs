@@ -5,6 +5,7 @@ mod compare;
 mod git;
 mod pasted;
 mod pull;
+mod reviewed;
 mod text;
 
 use std::path::{Path, PathBuf};
