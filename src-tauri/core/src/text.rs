@@ -1,5 +1,8 @@
 //! What every part does with text in Chinese and English: folding, splitting into words, and hashing.
 
+mod hashtags;
+
+pub(crate) use hashtags::{hashtags, tag_ranges};
 use sha2::{Digest, Sha256};
 
 /// A stretch of one script.

@@ -1,6 +1,6 @@
 //! Arguments that several memo commands take.
 
-use hermes_core::memo::{Status, Timing, category::Category};
+use hermes_core::memo::{MemoId, Status, Timing, category::Category};
 use jiff::{Timestamp, ZonedDateTime, civil::DateTime, tz::TimeZone};
 
 /// What the user decides in place of the reading.
@@ -56,6 +56,15 @@ pub fn time(text: &str) -> Result<Time, &'static str> {
     let time = text.parse().map(Time::Instant).or_else(|_| text.parse().map(Time::Local));
     // A bare date would be read as midnight.
     time.ok().filter(|_| text.contains(':')).ok_or("write a date and time, such as \"2026-05-26 14:45\"")
+}
+
+/// One id, or several with commas between.
+#[derive(Clone)]
+pub struct Ids(pub Vec<MemoId>);
+
+pub fn ids(text: &str) -> Result<Ids, &'static str> {
+    let ids: Result<_, _> = text.split([',', '，']).map(|id| id.trim().parse().map(MemoId)).collect();
+    ids.map(Ids).map_err(|_| "write a memo's number, or several such as 3,7,12")
 }
 
 pub fn category(name: &str) -> Result<Category, &'static str> {

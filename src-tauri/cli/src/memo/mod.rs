@@ -4,15 +4,18 @@ mod arguments;
 mod files;
 mod parse;
 mod print;
+mod print_days;
 mod print_reading;
 mod refine;
 mod remind;
 
+use arguments::Ids;
 use clap::Subcommand;
 use hermes_core::{
-    Desk, Result,
+    Desk, Moment, Result,
     memo::{Listing, MemoChange, MemoId, NewMemo, Status, category::Category},
 };
+use jiff::{ToSpan, civil::Date};
 use print::Printer;
 pub use remind::{Remind, remind};
 use serde_json::json;
@@ -43,36 +46,78 @@ pub enum Command {
         /// Only memos with all these words
         #[arg(long, value_name = "WORDS")]
         search: Option<String>,
+        /// Only memos with this #tag, or one below it
+        #[arg(long, value_name = "NAME")]
+        tag: Vec<String>,
         #[arg(long, value_name = "N")]
         limit: Option<usize>,
     },
     /// List today's reminders, and earlier ones that are still due
     Today,
+    /// Show what is overdue, going on and to come, day by day, with holidays
+    Agenda {
+        /// How many days after today
+        #[arg(long, value_name = "N", default_value_t = 14, value_parser = clap::value_parser!(u16).range(0..=366))]
+        days: u16,
+    },
+    /// List the #tags of pending memos
+    Tags,
+    /// Add a #tag to memos
+    Tag {
+        #[arg(value_name = "ID", value_parser = arguments::ids)]
+        ids: Ids,
+        name: String,
+    },
+    /// Show how a repeat's occurrences went
+    History { id: i64 },
     /// Answer a question such as "what's due tomorrow"
     Ask { question: String },
     /// Show one memo, and how its reminder was delivered
     Show { id: i64 },
     /// Finish a memo, or one occurrence of a repeat
     Done {
-        id: i64,
+        /// A memo's number, or several such as 3,7,12
+        #[arg(value_name = "ID", value_parser = arguments::ids)]
+        ids: Ids,
         /// Finish a repeat for good
         #[arg(long)]
         all: bool,
     },
     /// Pass over one occurrence of a repeat
-    Skip { id: i64 },
+    Skip {
+        id: i64,
+        /// The occurrence of this day [default: the one that is due or next]
+        #[arg(long, value_name = "YYYY-MM-DD")]
+        on: Option<Date>,
+    },
+    /// Move one occurrence of a repeat, and leave the others
+    Move {
+        id: i64,
+        /// In words: "4pm" keeps its day, and "Friday" its hour
+        when: String,
+        /// The occurrence of this day [default: the one that is due or next]
+        #[arg(long, value_name = "YYYY-MM-DD")]
+        on: Option<Date>,
+    },
     /// Change a memo's text, category or reminder
     #[command(group = clap::ArgGroup::new("change").required(true).multiple(true)
         .args(["text", "category", "remind_at", "when", "no_reminder"]))]
     Edit {
-        id: i64,
+        /// A memo's number, or several such as 3,7,12
+        #[arg(value_name = "ID", value_parser = arguments::ids)]
+        ids: Ids,
         text: Option<String>,
+        /// The text that the edit began from; what was written since is kept too
+        #[arg(long, value_name = "TEXT", requires = "text")]
+        started_from: Option<String>,
         #[command(flatten)]
         choices: arguments::Choices,
     },
     /// Put a reminder off
     Snooze {
-        id: i64,
+        /// A memo's number, or several such as 3,7,12
+        #[arg(value_name = "ID", value_parser = arguments::ids)]
+        ids: Ids,
         /// [default: the setting memo.snooze_minutes]
         #[arg(long, value_name = "N")]
         minutes: Option<u32>,
@@ -81,9 +126,17 @@ pub enum Command {
         tomorrow: bool,
     },
     /// Move a memo to the trash
-    Delete { id: i64 },
+    Delete {
+        /// A memo's number, or several such as 3,7,12
+        #[arg(value_name = "ID", value_parser = arguments::ids)]
+        ids: Ids,
+    },
     /// Take a memo out of the trash, or make a done one pending again
-    Restore { id: i64 },
+    Restore {
+        /// A memo's number, or several such as 3,7,12
+        #[arg(value_name = "ID", value_parser = arguments::ids)]
+        ids: Ids,
+    },
     /// Take back the latest change to a memo
     Undo,
     /// Queue a reminder again whose delivery failed
@@ -100,9 +153,14 @@ pub enum Command {
 
 pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
     let (memos, print) = (desk.memos(), Printer { out, zone: desk.clock().zone(), memos: desk.memos() });
-    let change = async |id: i64, change: MemoChange| -> Result<()> {
-        print.memo(&memos.change(MemoId(id), change).await?.memo).await
+    let change = async |Ids(ids): Ids, change: MemoChange| -> Result<()> {
+        match ids[..] {
+            [id] => print.memo(&memos.change(id, change).await?.memo).await,
+            _ => print.list(&memos.change_many(ids, change).await?.memos).await,
+        }
     };
+    // A day beyond the calendar's range has no occurrence, and is refused as such.
+    let start_of = |day: Date| print.zone.to_timestamp(day.into()).map_or(Moment(i64::MAX), Moment::from);
     match command {
         Command::Add { text, split: true, choices } => {
             print.list(&memos.add_split(text, choices.category).await?).await?
@@ -113,36 +171,57 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
                 print.unread(&text, &memos.read_fully(text.clone()).await?);
             }
             let saved = memos.add(NewMemo { content: text, category, timing, link: None }).await?;
+            let has_reminder = saved.reminder.is_some();
             refine::print_saved(saved, memos, &print).await?;
+            if has_reminder
+                && !out.json
+                && console::user_attended_stderr()
+                && memos.explain_delivery().await?
+            {
+                out.note(&out.text("memo.cli.first_reminder", &[]));
+            }
         }
         Command::Parse(parse) => return parse.run(desk, &print).await,
-        Command::List { category, status, search, limit } => {
-            print
-                .list(
-                    &memos
-                        .list(Listing { category, status, words: search.unwrap_or_default(), limit })
-                        .await?,
-                )
-                .await?;
+        Command::List { category, status, search, tag, limit } => {
+            let tags = tag.iter().map(|name| format!("#{}", name.trim_start_matches('#')));
+            let words = search.into_iter().chain(tags).collect::<Vec<_>>().join(" ");
+            print.list(&memos.list(Listing { category, status, words, limit }).await?).await?;
         }
+        Command::Agenda { days } => {
+            print.agenda(desk.clock().zoned().date().saturating_add(i64::from(days).days())).await?
+        }
+        Command::Tags => print.tags(&memos.tags().await?),
+        Command::Tag { ids, name } => print.list(&memos.tag(ids.0, &name).await?.memos).await?,
+        Command::History { id } => print.history(&memos.timeline(MemoId(id)).await?.history),
         Command::Refine => return refine::waiting(memos, &print).await,
         Command::Import(import) => return import.run(desk, out).await,
         Command::Export(export) => return export.run(desk, out).await,
         Command::Today => print.list(&memos.today().await?).await?,
         Command::Ask { question } => print.answer(&memos.ask(question).await?).await?,
         Command::Show { id } => print.memo(&memos.get(MemoId(id)).await?).await?,
-        Command::Done { id, all } => {
-            change(id, if all { MemoChange::Finish } else { MemoChange::Done }).await?
+        Command::Done { ids, all } => {
+            change(ids, if all { MemoChange::Finish } else { MemoChange::Done }).await?
         }
-        Command::Skip { id } => print.memo(&memos.skip(MemoId(id)).await?.memo).await?,
-        Command::Edit { id, text, choices } => {
+        Command::Skip { id, on } => {
+            print.memo(&memos.skip_from(MemoId(id), on.map(start_of)).await?.memo).await?
+        }
+        Command::Move { id, when, on } => {
+            print.memo(&memos.move_occurrence(MemoId(id), on.map(start_of), when).await?.memo).await?
+        }
+        Command::Edit { ids, text, started_from, choices } => {
             let (category, timing) = (choices.category, choices.timing(&print.zone));
-            change(id, MemoChange::Edit { content: text, category, timing }).await?;
+            let edit = MemoChange::Edit { content: text, category, timing };
+            match (ids.0.as_slice(), &started_from) {
+                (&[id], Some(_)) => {
+                    print.memo(&memos.change_from(id, edit, started_from).await?.memo).await?
+                }
+                _ => change(ids, edit).await?,
+            }
         }
-        Command::Snooze { id, tomorrow: true, .. } => change(id, MemoChange::SnoozeUntilTomorrow).await?,
-        Command::Snooze { id, minutes, .. } => change(id, MemoChange::Snooze { minutes }).await?,
-        Command::Delete { id } => change(id, MemoChange::Trash).await?,
-        Command::Restore { id } => change(id, MemoChange::Restore).await?,
+        Command::Snooze { ids, tomorrow: true, .. } => change(ids, MemoChange::SnoozeUntilTomorrow).await?,
+        Command::Snooze { ids, minutes, .. } => change(ids, MemoChange::Snooze { minutes }).await?,
+        Command::Delete { ids } => change(ids, MemoChange::Trash).await?,
+        Command::Restore { ids } => change(ids, MemoChange::Restore).await?,
         Command::Undo => print.memo(&memos.undo(None).await?).await?,
         Command::Resend { id } => {
             memos.resend(MemoId(id)).await?;

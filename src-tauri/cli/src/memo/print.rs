@@ -1,11 +1,13 @@
 //! Memos, readings and answers as JSON or as text for people.
 
-use std::collections::HashMap;
-
 use console::{style, truncate_str};
 use hermes_core::{
     Link, Moment, Result,
-    memo::{Answer, Memo, MemoId, Memos, question::Question, time::Alert},
+    memo::{
+        Answer, Entry, Memo, Memos,
+        question::Question,
+        time::{Alert, Event},
+    },
     outbox::{Channel, Delivery, DeliveryState},
 };
 use jiff::tz::TimeZone;
@@ -16,9 +18,6 @@ use crate::output::{Output, plain, table};
 
 const WIDEST_CELL: usize = 72;
 
-/// The time of each memo's event.
-type Events = HashMap<MemoId, Moment>;
-
 pub struct Printer<'a> {
     pub out: &'a Output,
     pub zone: TimeZone,
@@ -26,13 +25,16 @@ pub struct Printer<'a> {
 }
 
 #[derive(Serialize)]
-struct MemoJson<'a> {
+pub(super) struct MemoJson<'a> {
     id: i64,
     content: &'a str,
     category: &'static str,
     needs_reminder: bool,
     remind_at: Option<String>,
     event_at: Option<String>,
+    ends_at: Option<String>,
+    all_day: bool,
+    tags: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     firings: Option<Vec<String>>,
     status: &'static str,
@@ -51,7 +53,7 @@ impl Printer<'_> {
     pub async fn memo(&self, memo: &Memo) -> Result<()> {
         let timeline = self.memos.timeline(memo.id).await?;
         let json =
-            MemoJson { firings: Some(self.all_iso(&timeline.firings)), ..self.json(memo, timeline.event_at) };
+            MemoJson { firings: Some(self.all_iso(&timeline.firings)), ..self.json(memo, timeline.event) };
         self.out.result(&json, || {
             let head =
                 format!("#{}  {}  {}", memo.id, memo.category.label(self.out.language), self.state(memo));
@@ -60,7 +62,7 @@ impl Printer<'_> {
                 let default_hour = it.schedule.default_hour && !it.snoozed;
                 self.reminder(it.remind_at, default_hour, it.repeat_text.as_deref(), it.unknown_year)
             }));
-            lines.extend(timeline.event_at.and_then(|at| self.event(at, &timeline.alerts)));
+            lines.extend(timeline.event.and_then(|event| self.event(&event, &timeline.alerts)));
             lines.extend(memo.deliveries.iter().map(|delivery| self.delivery(delivery)));
             lines.extend(self.refinement(memo));
             lines.join("\n")
@@ -69,13 +71,13 @@ impl Printer<'_> {
     }
 
     pub async fn list(&self, memos: &[Memo]) -> Result<()> {
-        let events = self.memos.event_times(memos).await?;
-        self.out.result(&self.all_json(memos, &events), || self.rows(memos, &events));
+        let entries = self.memos.entries(memos.to_vec()).await?;
+        self.out.result(&self.all_json(&entries), || self.rows(&entries));
         Ok(())
     }
 
     pub async fn answer(&self, Answer { question, memos, more }: &Answer) -> Result<()> {
-        let events = self.memos.event_times(memos).await?;
+        let entries = self.memos.entries(memos.clone()).await?;
         let filter = self.filter(question);
         let period = question.period.as_ref();
         let understood = json!({
@@ -89,21 +91,21 @@ impl Printer<'_> {
             "words": question.words,
             "order": question.order,
         });
-        self.out.result(
-            &json!({ "memos": self.all_json(memos, &events), "filter": understood, "more": more }),
-            || format!("{}\n{}", style(&filter).dim(), self.rows(memos, &events)),
-        );
+        self.out
+            .result(&json!({ "memos": self.all_json(&entries), "filter": understood, "more": more }), || {
+                format!("{}\n{}", style(&filter).dim(), self.rows(&entries))
+            });
         if *more {
             self.out.note(&self.out.text("memo.answer.more", &[("count", &memos.len().to_string())]));
         }
         Ok(())
     }
 
-    fn all_json<'a>(&self, memos: &'a [Memo], events: &Events) -> Vec<MemoJson<'a>> {
-        memos.iter().map(|memo| self.json(memo, events.get(&memo.id).copied())).collect()
+    pub(super) fn all_json<'a>(&self, entries: &'a [Entry]) -> Vec<MemoJson<'a>> {
+        entries.iter().map(|entry| self.json(&entry.memo, entry.event)).collect()
     }
 
-    fn json<'a>(&self, memo: &'a Memo, event_at: Option<Moment>) -> MemoJson<'a> {
+    fn json<'a>(&self, memo: &'a Memo, event: Option<Event>) -> MemoJson<'a> {
         let reminder = memo.reminder.as_ref();
         let worded =
             |error: &Option<hermes_core::Error>| error.as_ref().map(|it| it.message(self.out.language));
@@ -114,7 +116,10 @@ impl Printer<'_> {
             category: memo.category.as_str(),
             needs_reminder: reminder.is_some(),
             remind_at: reminder.map(|it| self.iso(it.remind_at)),
-            event_at: event_at.map(|at| self.iso(at)),
+            event_at: event.map(|event| self.iso(event.start)),
+            ends_at: event.and_then(|event| event.end).map(|at| self.iso(at)),
+            all_day: event.is_some_and(|event| event.all_day),
+            tags: memo.tags(),
             firings: None,
             status: memo.trashed_at.map(|_| "trash").or(memo.done_at.map(|_| "done")).unwrap_or("pending"),
             repeat: reminder.and_then(|it| it.repeat_text.as_deref()),
@@ -133,30 +138,33 @@ impl Printer<'_> {
         }
     }
 
-    fn rows(&self, memos: &[Memo], events: &Events) -> String {
-        if memos.is_empty() {
+    pub(super) fn rows(&self, entries: &[Entry]) -> String {
+        if entries.is_empty() {
             return self.out.text("memo.none", &[]);
         }
-        let row = |memo: &Memo| {
+        let row = |Entry { memo, event, .. }: &Entry| {
             let line = plain(&memo.content).replace(['\n', '\t'], " ");
+            let when = memo.reminder.as_ref().zip(event.as_ref()).map(|(reminder, event)| {
+                let time = style(self.event_text(event)).green();
+                // The agenda also lists later occurrences, whose alerts are not the next.
+                let is_own = reminder.schedule.repeat.is_none() || reminder.snoozed;
+                match is_own && reminder.listed_at != event.start {
+                    true => format!(
+                        "{time} {}",
+                        self.out.text("memo.rings_at", &[("time", &self.time(reminder.listed_at))])
+                    ),
+                    false => time.to_string(),
+                }
+            });
             vec![
                 style(format!("#{}", memo.id)).dim().to_string(),
                 memo.category.label(self.out.language),
-                memo.reminder
-                    .as_ref()
-                    .map(|it| {
-                        let event = events.get(&memo.id).filter(|at| **at > it.listed_at);
-                        let event = event.map(|at| {
-                            format!(" {}", self.out.text("memo.event_at", &[("time", &self.time(*at))]))
-                        });
-                        format!("{}{}", style(self.time(it.listed_at)).green(), event.unwrap_or_default())
-                    })
-                    .unwrap_or_default(),
+                when.unwrap_or_default(),
                 style(self.state(memo)).yellow().to_string(),
                 truncate_str(&line, WIDEST_CELL, "…").into_owned(),
             ]
         };
-        table(&memos.iter().map(row).collect::<Vec<_>>())
+        table(&entries.iter().map(row).collect::<Vec<_>>())
     }
 
     fn state(&self, memo: &Memo) -> String {
@@ -186,8 +194,8 @@ impl Printer<'_> {
         parts.join(" · ")
     }
 
-    /// None if it rings only at the event.
-    fn event(&self, at: Moment, alerts: &[Alert]) -> Option<String> {
+    /// None for an instant that rings only then.
+    fn event(&self, event: &Event, alerts: &[Alert]) -> Option<String> {
         let counted = |key, count: u32| self.out.text(key, &[("count", &count.to_string())]);
         let describe = |alert: &Alert| match *alert {
             Alert::AtEvent => self.out.text("memo.lead.none", &[]),
@@ -199,9 +207,10 @@ impl Printer<'_> {
                 &[("count", &days_before.to_string()), ("time", &time.strftime("%H:%M").to_string())],
             ),
         };
-        let mut parts = vec![format!("{} {}", self.out.text("memo.event", &[]), self.time(at))];
-        parts.extend(alerts.iter().map(describe));
-        (alerts != [Alert::AtEvent]).then(|| parts.join(" · "))
+        let mut parts = vec![format!("{} {}", self.out.text("memo.event", &[]), self.event_text(event))];
+        let rings_early = alerts != [Alert::AtEvent];
+        parts.extend(alerts.iter().filter(|_| rings_early).map(describe));
+        (rings_early || event.end.is_some()).then(|| parts.join(" · "))
     }
 
     fn delivery(&self, delivery: &Delivery) -> String {
@@ -253,12 +262,9 @@ impl Printer<'_> {
     }
 
     /// Such as `2026-05-23 Sat 15:00`.
-    fn time(&self, at: Moment) -> String {
+    pub(super) fn time(&self, at: Moment) -> String {
         let time = at.in_zone(&self.zone);
-        let weekdays = self.out.text("memo.weekdays", &[]);
-        let weekday =
-            weekdays.split(',').nth(time.weekday().to_monday_zero_offset() as usize).unwrap_or_default();
-        format!("{} {weekday} {:02}:{:02}", time.date(), time.hour(), time.minute())
+        format!("{} {:02}:{:02}", self.day(time.date()), time.hour(), time.minute())
     }
 
     pub(super) fn all_iso(&self, times: &[Moment]) -> Vec<String> {

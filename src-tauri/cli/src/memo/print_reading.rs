@@ -21,6 +21,10 @@ impl Printer<'_> {
             "schedule": found.map(|it| &it.schedule),
             "alternatives": reading.alternatives.iter().map(|it| self.iso(it.fires_at)).collect::<Vec<_>>(),
             "time_words": words(text, &reading.spans),
+            "event_at": full.event.map(|event| self.iso(event.start)),
+            "ends_at": full.event.and_then(|event| event.end).map(|at| self.iso(at)),
+            "all_day": full.event.is_some_and(|event| event.all_day),
+            "is_question": full.is_question,
             "alerts": full.alerts,
             "firings": self.all_iso(&full.firings),
             "unread": words(text, &full.unread),
@@ -34,6 +38,9 @@ impl Printer<'_> {
 
     /// Names the times in `text` that its reminder leaves out.
     pub fn unread(&self, text: &str, full: &FullReading) {
+        if full.is_question {
+            self.out.note(&self.out.text("memo.cli.question", &[]));
+        }
         if !full.unread.is_empty() {
             let key = if full.parts.is_empty() { "memo.unread" } else { "memo.cli.unread_parts" };
             self.out.note(&self.out.text(key, &[("words", &words(text, &full.unread).join(", "))]));

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Desk, Encoding,
-    memo::{Cursor, ExportFormat, ImportOptions, MemoChange, MemoId, MemoView, NewMemo, UndoId},
+    memo::{ExportFormat, ImportOptions, MemoId, NewMemo, UndoId},
 };
 
 #[derive(Deserialize, TS, JsonSchema)]
@@ -26,31 +26,8 @@ struct Save {
 }
 
 #[derive(Deserialize, TS, JsonSchema)]
-struct Page {
-    view: MemoView,
-    after: Option<Cursor>,
-}
-
-#[derive(Deserialize, TS, JsonSchema)]
 struct OneMemo {
     id: MemoId,
-}
-
-#[derive(Deserialize, TS, JsonSchema)]
-struct Ask {
-    question: String,
-}
-
-#[derive(Deserialize, TS, JsonSchema)]
-struct Change {
-    id: MemoId,
-    change: MemoChange,
-}
-
-#[derive(Deserialize, TS, JsonSchema)]
-struct TryWords {
-    id: MemoId,
-    words: String,
 }
 
 #[derive(Deserialize, TS, JsonSchema)]
@@ -82,8 +59,8 @@ pub(super) fn add_to(table: &mut Table<Desk>) {
         "Saves each task of a sentence as a memo",
         async |desk, it: Sentence| desk.memos().add_split(it.text, None).await,
     );
-    table.add("memo_page", Read, "One page of a list of memos", async |desk, it: Page| {
-        desk.memos().page(it.view, it.after).await
+    table.add("memo_add", Write, "Saves a sentence as a memo", async |desk, it: Sentence| {
+        desk.memos().add(NewMemo { content: it.text, ..NewMemo::default() }).await
     });
     table.add("memo_counts", Read, "How many memos each list has", async |desk, _: Nothing| {
         desk.memos().counts().await
@@ -91,21 +68,6 @@ pub(super) fn add_to(table: &mut Table<Desk>) {
     table.add("memo_get", Read, "One memo", async |desk, it: OneMemo| desk.memos().get(it.id).await);
     table.add("memo_timeline", Read, "A memo's event, alerts and firing times", async |desk, it: OneMemo| {
         desk.memos().timeline(it.id).await
-    });
-    table.add(
-        "memo_try_words",
-        Read,
-        "What words would make of a memo's reminder",
-        async |desk, it: TryWords| desk.memos().try_words(it.id, it.words).await,
-    );
-    table.add("memo_skip", Write, "Passes over one occurrence of a repeat", async |desk, it: OneMemo| {
-        desk.memos().skip(it.id).await
-    });
-    table.add("memo_ask", Read, "Answers a question about memos", async |desk, it: Ask| {
-        desk.memos().ask(it.question).await
-    });
-    table.add("memo_change", Write, "Changes a memo", async |desk, it: Change| {
-        desk.memos().change(it.id, it.change).await
     });
     table.add("memo_undo", Write, "Takes a change back", async |desk, it: Undo| {
         desk.memos().undo(Some(it.change)).await

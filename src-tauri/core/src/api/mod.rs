@@ -6,6 +6,8 @@ mod file_bytes;
 mod inbox;
 mod kept;
 mod memo;
+mod memo_changes;
+mod memo_lists;
 mod research;
 mod review;
 mod table;
@@ -23,9 +25,16 @@ use crate::Desk;
 pub fn commands() -> &'static Table<Desk> {
     static TABLE: LazyLock<Table<Desk>> = LazyLock::new(|| {
         let mut table = Table::default();
-        for add_to in
-            [app::add_to, kept::add_to, memo::add_to, research::add_to, review::add_to, inbox::add_to]
-        {
+        for add_to in [
+            app::add_to,
+            kept::add_to,
+            memo::add_to,
+            memo_lists::add_to,
+            memo_changes::add_to,
+            research::add_to,
+            review::add_to,
+            inbox::add_to,
+        ] {
             add_to(&mut table);
         }
         table

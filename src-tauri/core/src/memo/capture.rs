@@ -183,7 +183,7 @@ impl Timing {
         Ok(match self {
             Self::Never => None,
             Self::Schedule(schedule) => Some(start(match said {
-                Some(said) => said.rescheduled(schedule),
+                Some(said) => said.edited(schedule, &context.now, context.calendar()),
                 None => schedule.into(),
             })?),
             Self::At(time) => {

@@ -6,14 +6,15 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{
-    Memo, MemoContext, MemoId, Memos, Timing, UndoId,
+    Memo, MemoContext, MemoId, Memos, Outcome, Timing, UndoId,
     category::{Category, Learned},
     fault::MemoFault,
     firing,
-    reading::{Reading, interpret},
+    occurrences::pass_occurrence,
     record::{Record, check_content},
     reminder::Reminder,
-    time::{Schedule, amend, instant},
+    rewriting::{merged, rewrite},
+    time::{Schedule, instant},
     undo,
 };
 use crate::{
@@ -21,6 +22,7 @@ use crate::{
     store::{Topic, Tx},
 };
 
+const MOST_AT_ONCE: usize = 500;
 const LONGEST_SNOOZE_MINUTES: u32 = 366 * 24 * 60;
 
 #[derive(Debug, Clone, Deserialize, TS, JsonSchema)]
@@ -62,41 +64,88 @@ pub struct ChangedMemo {
     pub undo: Option<UndoId>,
 }
 
+#[derive(Debug, Clone, Serialize, TS)]
+#[ts(export, export_to = "memos/")]
+#[non_exhaustive]
+pub struct ChangedMemos {
+    pub memos: Vec<Memo>,
+    /// None if all were already as asked.
+    pub undo: Option<UndoId>,
+}
+
 impl Memos {
     pub async fn change(&self, id: MemoId, change: MemoChange) -> Result<ChangedMemo> {
-        self.change_by(id, move |record, context, learned| apply(change, record, context, learned)).await
+        self.change_by(id, move |record, context, learned| apply(change.clone(), record, context, learned))
+            .await
     }
 
-    /// Passes over one occurrence of a repeat: the one that is due, or else the next.
-    pub async fn skip(&self, id: MemoId) -> Result<ChangedMemo> {
-        self.change_by(id, move |record, context, _| {
-            if !record.live_reminder().is_some_and(Reminder::repeats) {
-                return Err(MemoFault::NotRepeating { id: id.0 }.into());
+    /// One change to each of several memos, all or none, which one undo takes back.
+    pub async fn change_many(&self, ids: Vec<MemoId>, change: MemoChange) -> Result<ChangedMemos> {
+        if matches!(change, MemoChange::Edit { content: Some(_), .. }) {
+            return Err(MemoFault::OneTextForMany.into());
+        }
+        self.change_each(ids, move |record, context, learned| apply(change.clone(), record, context, learned))
+            .await
+    }
+
+    /// As [`Memos::change`], for an edit that began from the text `started_from`. What was written since is kept.
+    pub async fn change_from(
+        &self,
+        id: MemoId,
+        change: MemoChange,
+        started_from: Option<String>,
+    ) -> Result<ChangedMemo> {
+        self.change_by(id, move |record, context, learned| {
+            let mut change = change.clone();
+            if let MemoChange::Edit { content: Some(text), .. } = &mut change {
+                check_content(text)?;
+                *text =
+                    merged(started_from.as_deref().ok_or(MemoFault::NoStartingText)?, &record.content, text);
             }
-            pass_occurrence(record, context, |reminder| reminder.skip(&context.now, context.calendar()));
-            Ok(())
+            apply(change, record, context, learned)
         })
         .await
     }
 
-    async fn change_by(
+    pub(super) async fn change_by(
         &self,
         id: MemoId,
-        change: impl FnOnce(&mut Record, &MemoContext, &Learned) -> Result<()> + Send + 'static,
+        change: impl Fn(&mut Record, &MemoContext, &Learned) -> Result<()> + Send + 'static,
     ) -> Result<ChangedMemo> {
+        let ChangedMemos { mut memos, undo } = self.change_each(vec![id], change).await?;
+        Ok(ChangedMemo { memo: memos.pop().ok_or(MemoFault::NotFound { id: id.0 })?, undo })
+    }
+
+    pub(super) async fn change_each(
+        &self,
+        mut ids: Vec<MemoId>,
+        change: impl Fn(&mut Record, &MemoContext, &Learned) -> Result<()> + Send + 'static,
+    ) -> Result<ChangedMemos> {
+        ids.sort();
+        ids.dedup();
+        if ids.len() > MOST_AT_ONCE {
+            return Err(MemoFault::TooMany { limit: MOST_AT_ONCE }.into());
+        }
         let (context, memos) = (self.memo_context().await?, self.clone());
         self.context
             .store
             .write(move |tx| {
-                let stored = Record::load(tx, id)?;
-                let mut before = stored.clone();
-                // The user acts by the clock that they see.
-                firing::trust_clock(tx, &mut before, context.moment())?;
-                let mut record = before.clone();
-                change(&mut record, &context, &*memos.learned(tx)?)?;
-                let undo = (record != before).then(|| undo::keep(tx, &before, &record)).transpose()?;
-                save(tx, &stored, &record, &context)?;
-                Ok(ChangedMemo { memo: record.show(tx, &context)?, undo })
+                let (learned, mut changed) =
+                    (memos.learned(tx)?, ChangedMemos { memos: Vec::new(), undo: None });
+                for id in ids {
+                    let stored = Record::load(tx, id)?;
+                    let mut before = stored.clone();
+                    // The user acts by the clock that they see.
+                    firing::trust_clock(tx, &mut before, context.moment())?;
+                    let mut record = before.clone();
+                    change(&mut record, &context, &learned)?;
+                    if record != before {
+                        changed.undo = Some(undo::keep(tx, &before, &record, changed.undo)?);
+                    }
+                    save(tx, &stored, &record, &context)?;
+                    changed.memos.push(record.show(tx, &context)?);
+                }
+                Ok(changed)
             })
             .await
     }
@@ -148,7 +197,7 @@ fn apply(change: MemoChange, record: &mut Record, context: &MemoContext, learned
                 record.refinement.iter_mut().for_each(|refinement| refinement.category_was = None);
             }
             if let Some(timing) = timing {
-                let said = record.reminder.take().map(|reminder| reminder.plan);
+                let said = record.reminder.take().map(|it| it.into_plan(&context.now, context.calendar()));
                 (record.reminder, record.timed_by_user) = (timing.applied_to(said, context)?, true);
                 record.refinement.iter_mut().for_each(|refinement| refinement.reminder_changed = false);
             }
@@ -157,11 +206,17 @@ fn apply(change: MemoChange, record: &mut Record, context: &MemoContext, learned
             if record.live_reminder().is_some_and(Reminder::goes_on) =>
         {
             let or_next = matches!(change, MemoChange::Done);
-            pass_occurrence(record, context, |reminder| {
+            pass_occurrence(record, Outcome::Done, context, |reminder| {
                 reminder.tick(or_next, &context.now, context.calendar())
             });
         }
         MemoChange::Done | MemoChange::Acknowledge | MemoChange::Finish => {
+            let repeat = record.live_reminder().filter(|it| it.repeats() && it.due().is_some());
+            if let Some(event) =
+                repeat.and_then(|it| it.present_event(context.now.time_zone(), context.calendar()))
+            {
+                record.remember(event.start, Outcome::Done, now);
+            }
             record.done_at.get_or_insert(now);
         }
         MemoChange::Snooze { minutes } => {
@@ -187,49 +242,6 @@ fn apply(change: MemoChange, record: &mut Record, context: &MemoContext, learned
         }
     }
     Ok(())
-}
-
-/// Passing a repeat's last occurrence finishes the memo.
-fn pass_occurrence(record: &mut Record, context: &MemoContext, pass: impl FnOnce(&mut Reminder)) {
-    let Some(reminder) = &mut record.reminder else { return };
-    pass(reminder);
-    if !reminder.goes_on() {
-        record.done_at = Some(context.moment());
-    }
-}
-
-/// The reminder follows the text only if its time words changed: mending a typo the next day must not move 明天.
-fn rewrite(record: &mut Record, content: String, context: &MemoContext, learned: &Learned) {
-    let written = record.created_at.in_zone(context.now.time_zone());
-    let interpret = |text: &str, now: &ZonedDateTime| interpret(text, now, &context.preferences, learned);
-    let (old, new) = (interpret(&record.content, &written), interpret(&content, &context.now));
-    let as_written = interpret(&content, &written);
-    if time_words(&record.content, &old.reading) != time_words(&content, &as_written.reading)
-        && (new.timing.chosen.is_some() || !record.timed_by_user)
-    {
-        let resolver = context.preferences.resolver(&context.now);
-        let amended = record
-            .reminder
-            .as_ref()
-            .and_then(|it| amend::by_text(&it.plan, &old.timing, &as_written.timing, &resolver));
-        record.timed_by_user &= amended.is_some();
-        record.reminder = amended
-            .or(new.timing.chosen)
-            .and_then(|plan| Reminder::new(plan, &context.now, context.calendar()));
-    }
-    match &mut record.corrected_at {
-        Some(corrected_at) => *corrected_at = context.moment(),
-        // A category that came from an import or the model is not the classifier's to change.
-        None if old.reading.category != record.category => {}
-        None => record.category = new.reading.category,
-    }
-    (record.content, record.refinement) = (content, None);
-}
-
-fn time_words(text: &str, reading: &Reading) -> Vec<u16> {
-    let units: Vec<u16> = text.encode_utf16().collect();
-    let words = reading.spans.iter().filter_map(|span| units.get(span.start as usize..span.end as usize));
-    words.flatten().copied().collect()
 }
 
 fn snooze(record: &mut Record, until: Moment, context: &MemoContext) -> Result<()> {

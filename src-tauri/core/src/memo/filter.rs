@@ -10,7 +10,11 @@ use super::{
     category::Category,
     record::{COLUMNS, Record},
 };
-use crate::{Moment, Result, store::search};
+use crate::{
+    Moment, Result,
+    store::search,
+    text::{hashtags, tag_ranges},
+};
 
 pub(super) const ALL_TIME: (Moment, Moment) = (Moment(i64::MIN), Moment(i64::MAX));
 
@@ -37,7 +41,7 @@ impl Status {
 /// Where a page ended: the last row's sort key and id.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[ts(export, export_to = "memos/", rename = "MemoCursor")]
-pub struct Cursor(i64, MemoId);
+pub struct Cursor(pub(super) i64, pub(super) MemoId);
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Order {
@@ -106,19 +110,29 @@ impl Filter {
             }
         }
 
+        let mut words = self.words.clone();
+        for range in tag_ranges(&self.words).into_iter().rev() {
+            words.replace_range(range, " ");
+        }
+        for tag in hashtags(&self.words) {
+            // #books also finds #books/history, and '0' is the character after '/'.
+            let tag = bind(tag.into());
+            conditions.push(format!(
+                "id IN (SELECT memo FROM memo_tags WHERE tag = {tag} OR tag > {tag} || '/' AND tag < {tag} || '0')"
+            ));
+        }
+
         // The search table leads the join and gives rows newest first, so a common word stops at the limit.
         let (mut tables, mut id) = ("memos", "id");
-        if !self.words.trim().is_empty() {
-            match search::match_query(&self.words) {
+        if !words.trim().is_empty() {
+            match search::match_query(&words) {
                 Some(query) => {
                     (tables, id) =
                         ("memo_search CROSS JOIN memos ON id = memo_search.rowid", "memo_search.rowid");
                     conditions.push(format!("memo_search MATCH {}", bind(query.into())));
                 }
                 // Signs and emoji are not indexed.
-                None => {
-                    conditions.push(format!("instr(content, {})", bind(self.words.trim().to_owned().into())))
-                }
+                None => conditions.push(format!("instr(content, {})", bind(words.trim().to_owned().into()))),
             }
         }
 

@@ -4,7 +4,7 @@ use jiff::{SignedDuration, tz::TimeZone};
 use rusqlite::Connection;
 
 use super::{
-    Memo, MemoContext, Memos,
+    Memo, MemoContext, Memos, Outcome,
     record::Record,
     reminder::{CLOCK_SLACK, Reminder},
 };
@@ -181,6 +181,13 @@ fn fire_batch(tx: &Tx, context: &MemoContext) -> Result<()> {
             // The rewind withdrew what had not gone out, and the outbox ignores what had.
             reminder.fire(&context.now, context.calendar(), nag_every).or(reminder.due().filter(|_| resumed))
         });
+        let open = |record: &Record| {
+            let reminder = record.reminder.as_ref().filter(|it| it.repeats() && it.due().is_some())?;
+            Some(reminder.present_event(context.now.time_zone(), context.calendar())?.start)
+        };
+        if let Some(earlier) = open(&before).filter(|earlier| open(&record) > Some(*earlier)) {
+            record.remember(earlier, Outcome::Missed, context.moment());
+        }
         record.update(tx, &before)?;
         if let Some(occurrence) = fired {
             // An earlier occurrence that never went out is superseded by this one.

@@ -7,7 +7,7 @@ use ts_rs::TS;
 use super::{
     category::Learned,
     reading::{Interpretation, Preferences, ReadReminder, Reading, TextSpan, interpret},
-    time::{Alert, Plan, amend},
+    time::{Alert, Event, Plan, amend},
 };
 use crate::Moment;
 
@@ -19,6 +19,8 @@ pub(super) const MOST_FIRINGS: usize = 50;
 pub struct FullReading {
     #[serde(flatten)]
     pub reading: Reading,
+    /// The first of the reminder's.
+    pub event: Option<Event>,
     /// Of the reminder, earliest first.
     pub alerts: Vec<Alert>,
     /// The next 50 at most, of every alert of every part.
@@ -27,6 +29,8 @@ pub struct FullReading {
     pub unread: Vec<TextSpan>,
     /// Empty unless the sentence holds several tasks.
     pub parts: Vec<ReadPart>,
+    /// It asks about memos, so [`Memos::ask`](super::Memos::ask) has an answer.
+    pub is_question: bool,
 }
 
 #[derive(Debug, Clone, Serialize, TS)]
@@ -43,14 +47,21 @@ pub(super) fn read_fully(
     preferences: &Preferences,
     learned: &Learned,
 ) -> FullReading {
-    let describe = |Interpretation { reading, timing, unread, .. }: Interpretation| {
+    let describe = |Interpretation { reading, timing, unread, is_question, .. }: Interpretation| {
         let firings = timing
             .chosen
             .iter()
             .flat_map(|plan| plan.firings(now.into(), None, now.time_zone(), &preferences.calendar));
         let alerts = timing.chosen.iter().flat_map(Plan::alerts).collect();
+        let (zone, calendar) = (now.time_zone(), &preferences.calendar);
+        let first = |plan: &Plan| {
+            Some(plan.event(plan.event_of(reading.reminder.as_ref()?.fires_at, zone, calendar)?, zone))
+        };
+        let event = timing.chosen.as_ref().and_then(first);
         FullReading {
             reading,
+            event,
+            is_question,
             alerts,
             firings: firings.take(MOST_FIRINGS).collect(),
             unread,

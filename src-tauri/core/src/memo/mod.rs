@@ -1,5 +1,6 @@
 //! Memos: one sentence in, a category and a reminder out.
 
+mod agenda;
 mod answer;
 mod capture;
 pub mod category;
@@ -8,13 +9,18 @@ mod fault;
 mod filter;
 mod firing;
 mod full_reading;
+mod history;
 mod lists;
+mod occurrences;
+mod plan_form;
 pub mod question;
 pub mod reading;
 mod record;
 mod refine;
 mod reminder;
 mod restore;
+mod rewriting;
+mod tags;
 #[cfg(test)]
 mod tests;
 pub mod time;
@@ -25,20 +31,24 @@ mod view;
 
 use std::sync::{Arc, Mutex};
 
+pub use agenda::{Agenda, AgendaDay, Glance};
 pub use answer::Answer;
 pub use capture::{NewMemo, Reader, Timing};
 use category::Learned;
-pub use change::{ChangedMemo, MemoChange};
+pub use change::{ChangedMemo, ChangedMemos, MemoChange};
 pub use filter::{Cursor, Status};
 pub use full_reading::{FullReading, ReadPart};
+pub use history::{Outcome, Past};
 use jiff::ZonedDateTime;
 pub use lists::{Listing, MemoCounts, MemoPage, MemoView};
+pub(crate) use plan_form::PlanForm;
 use reading::Preferences;
 pub use record::{MemoId, Refinement};
 pub(crate) use restore::keep_delivered;
 use rusqlite::Connection;
+pub use tags::Tag;
 use time::Calendar;
-pub use timeline::Timeline;
+pub use timeline::{Entry, Timeline};
 pub use transfer::{ExportFormat, ImportOptions, Imported};
 pub use undo::UndoId;
 pub use view::{Memo, MemoReminder};
@@ -74,6 +84,15 @@ impl Memos {
         let missing = (year..=year + i16::from(context.now.month() == 12))
             .find(|year| !context.calendar().knows(*year));
         Ok(missing.map(|year| fault::MemoFault::NoHolidays { year }.into()))
+    }
+
+    /// True the first time only: the caller then says that reminders need the app running.
+    pub async fn explain_delivery(&self) -> Result<bool> {
+        let is_first = !self.context.settings().await?.memo.delivery_explained;
+        if is_first {
+            self.context.config.set("memo.delivery_explained", true.into()).await?;
+        }
+        Ok(is_first)
     }
 
     async fn memo_context(&self) -> Result<MemoContext> {

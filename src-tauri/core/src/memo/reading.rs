@@ -8,6 +8,7 @@ use ts_rs::TS;
 
 use super::{
     category::{self, Category, Learned},
+    question,
     time::{
         Calendar, Plan, Schedule, folded,
         resolve::{Leaning, Resolver},
@@ -81,6 +82,7 @@ pub(super) struct Interpretation {
     pub timing: sentence::Timing,
     pub unread: Vec<TextSpan>,
     pub cuts: Vec<TextSpan>,
+    pub is_question: bool,
 }
 
 impl ReadReminder {
@@ -115,7 +117,11 @@ pub(super) fn interpret(
     let visible = folded::hide_quoted(&folded);
     let evidence = category::Evidence::of(&folded);
     let resolver = preferences.resolver(now);
-    let timing = sentence::timing(&visible, evidence.is_note(), preferences.day_first, resolver);
+    let mut timing = sentence::timing(&visible, evidence.is_note(), preferences.day_first, resolver);
+    let is_question = question::is_question(text, now, preferences);
+    if is_question {
+        timing = sentence::Timing { others: timing.others, ..Default::default() };
+    }
 
     let describe = |plan: &Plan| ReadReminder::of(plan, timing.counts_workdays, now, preferences);
     let reminder = timing.chosen.as_ref().and_then(describe);
@@ -138,7 +144,7 @@ pub(super) fn interpret(
     };
     let category = evidence.category(reminder.is_some(), learned);
     let reading = Reading { category, reminder, alternatives, spans: spans(&timing.ranges) };
-    Interpretation { reading, unread: spans(&timing.unread), cuts: spans(&timing.cuts), timing }
+    Interpretation { reading, unread: spans(&timing.unread), cuts: spans(&timing.cuts), timing, is_question }
 }
 
 pub(crate) fn opening(text: &str) -> &str {

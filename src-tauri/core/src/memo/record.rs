@@ -10,10 +10,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use ts_rs::TS;
 
-use super::{category::Category, fault::MemoFault, reminder::Reminder};
+use super::{category::Category, fault::MemoFault, history::Past, reminder::Reminder};
 use crate::{
     Error, Link, Moment, Result,
     store::{Topic, Tx, search},
+    text::hashtags,
 };
 
 /// In characters.
@@ -21,7 +22,7 @@ pub(super) const LONGEST_CONTENT: usize = 20_000;
 
 /// What [`Record::from_row`] reads.
 pub(super) const COLUMNS: &str = "id, content, category, created_at, done_at, trashed_at, link, corrected_at,
-    timed_by_user, awaits_model, refinement, reminder";
+    timed_by_user, awaits_model, refinement, reminder, history";
 
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS, JsonSchema,
@@ -58,6 +59,9 @@ pub(super) struct Record {
     pub awaits_model: bool,
     pub refinement: Option<Refinement>,
     pub reminder: Option<Reminder>,
+    /// Of a repeat, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub history: Vec<Past>,
 }
 
 impl Record {
@@ -76,6 +80,7 @@ impl Record {
             awaits_model: false,
             refinement: None,
             reminder: None,
+            history: Vec::new(),
         }
     }
 
@@ -106,6 +111,7 @@ impl Record {
             awaits_model: row.get(9)?,
             refinement: from_json(row, 10)?,
             reminder: from_json(row, 11)?,
+            history: from_json(row, 12)?.unwrap_or_default(),
         })
     }
 
@@ -123,8 +129,8 @@ impl Record {
     pub(super) fn insert(&mut self, tx: &Tx) -> Result<()> {
         let sql =
             "INSERT INTO memos (id, content, category, created_at, done_at, trashed_at, link, corrected_at,
-                timed_by_user, awaits_model, refinement, reminder, repeats, wake_at, due_at, listed_at, fired_at)
-            VALUES (nullif(?1, 0), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17)";
+                timed_by_user, awaits_model, refinement, reminder, repeats, wake_at, due_at, listed_at, fired_at, history)
+            VALUES (nullif(?1, 0), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18)";
         self.bind(tx, sql)?;
         self.id = MemoId(tx.last_insert_rowid());
         self.index(tx)
@@ -133,11 +139,12 @@ impl Record {
     /// Stores the changes since `before`, and reports them.
     pub(super) fn update(&self, tx: &Tx, before: &Self) -> Result<()> {
         let sql = "UPDATE memos SET (content, category, created_at, done_at, trashed_at, link, corrected_at,
-                timed_by_user, awaits_model, refinement, reminder, repeats, wake_at, due_at, listed_at, fired_at)
-            = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17) WHERE id = ?1";
+                timed_by_user, awaits_model, refinement, reminder, repeats, wake_at, due_at, listed_at, fired_at, history)
+            = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18) WHERE id = ?1";
         self.bind(tx, sql)?;
         if self.content != before.content {
             tx.execute("DELETE FROM memo_search WHERE rowid = ?1", [self.id])?;
+            tx.execute("DELETE FROM memo_tags WHERE memo = ?1", [self.id])?;
             self.index(tx)?;
         }
         tx.changed(Topic::Memo, Some(self.id.0))
@@ -163,6 +170,7 @@ impl Record {
             live.and_then(Reminder::due),
             self.reminder.as_ref().map(Reminder::listed_at),
             live.and_then(Reminder::fired_at),
+            to_json(&(!self.history.is_empty()).then_some(&self.history))?,
         ])?;
         Ok(())
     }
@@ -170,6 +178,13 @@ impl Record {
     fn index(&self, tx: &Tx) -> Result<()> {
         let sql = "INSERT INTO memo_search (rowid, words) VALUES (?1, ?2)";
         tx.prepare_cached(sql)?.execute((self.id, search::index_words(&self.content)))?;
+        for tag in hashtags(&self.content) {
+            tx.prepare_cached("INSERT INTO memo_tags VALUES (?1, ?2, ?3)")?.execute((
+                tag,
+                self.id,
+                self.is_pending(),
+            ))?;
+        }
         Ok(())
     }
 }

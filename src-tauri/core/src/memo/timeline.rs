@@ -6,7 +6,10 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::{
-    Memo, MemoId, MemoReminder, Memos, Timing, full_reading::MOST_FIRINGS, record::Record, time::Alert,
+    Memo, MemoId, Memos, Past,
+    full_reading::MOST_FIRINGS,
+    record::Record,
+    time::{Alert, Event},
 };
 use crate::{Moment, Result};
 
@@ -15,12 +18,26 @@ use crate::{Moment, Result};
 #[ts(export, export_to = "memos/", rename = "MemoTimeline")]
 #[non_exhaustive]
 pub struct Timeline {
-    /// Of a repeat, the occurrence that is due or next.
+    /// When `event` begins.
     pub event_at: Option<Moment>,
+    /// Of a repeat, the occurrence that is due or next.
+    pub event: Option<Event>,
     /// Earliest first.
     pub alerts: Vec<Alert>,
     /// The next 50 at most.
     pub firings: Vec<Moment>,
+    /// Of a repeat, the latest 100 occurrences that were handled or missed, latest first.
+    pub history: Vec<Past>,
+}
+
+/// A memo in a list, with the event under which it is listed.
+#[derive(Debug, Clone, Serialize, TS)]
+#[ts(export, export_to = "memos/", rename = "MemoEntry")]
+#[non_exhaustive]
+pub struct Entry {
+    #[serde(flatten)]
+    pub memo: Memo,
+    pub event: Option<Event>,
 }
 
 impl Memos {
@@ -28,46 +45,49 @@ impl Memos {
         self.query(move |db, context| {
             let (record, zone, calendar) =
                 (Record::load(db, id)?, context.now.time_zone(), context.calendar());
-            let Some(reminder) = &record.reminder else { return Ok(Timeline::default()) };
+            let history = record.history.iter().rev().copied().collect();
+            let Some(reminder) = &record.reminder else {
+                return Ok(Timeline { history, ..Timeline::default() });
+            };
+            let event = reminder.present_event(zone, calendar);
             Ok(Timeline {
-                event_at: reminder.event_at(reminder.listed_at(), zone, calendar),
+                event_at: event.map(|event| event.start),
+                event,
                 alerts: reminder.plan.alerts(),
                 firings: if record.is_pending() {
                     reminder.firings(MOST_FIRINGS, zone, calendar)
                 } else {
                     Vec::new()
                 },
+                history,
             })
         })
         .await
     }
 
-    /// The reminder that an edit with these words would give. Nothing is changed.
-    pub(crate) async fn try_words(&self, id: MemoId, words: String) -> Result<Option<MemoReminder>> {
+    /// Each of `memos` with the event of the occurrence under which it is listed.
+    pub async fn entries(&self, memos: Vec<Memo>) -> Result<Vec<Entry>> {
         self.query(move |db, context| {
-            let mut record = Record::load(db, id)?;
-            record.reminder =
-                Timing::Words(words).applied_to(record.reminder.take().map(|it| it.plan), context)?;
-            Ok(record.show(db, context)?.reminder)
+            let zone = context.now.time_zone();
+            let entry = |memo: Memo| -> Result<Entry> {
+                let Some(listed_at) = memo.reminder.as_ref().map(|it| it.listed_at) else {
+                    return Ok(Entry { memo, event: None });
+                };
+                let reminder =
+                    Record::select(db, "WHERE id = ?1", [memo.id])?.pop().and_then(|it| it.reminder);
+                let event = reminder.and_then(|it| {
+                    Some(it.plan.event(it.event_at(listed_at, zone, context.calendar())?, zone))
+                });
+                Ok(Entry { memo, event })
+            };
+            memos.into_iter().map(entry).collect()
         })
         .await
     }
 
-    /// The event of the occurrence under which each of `memos` is listed.
+    /// When the event of each of [`Memos::entries`] begins.
     pub async fn event_times(&self, memos: &[Memo]) -> Result<HashMap<MemoId, Moment>> {
-        let listed: Vec<_> =
-            memos.iter().filter_map(|memo| Some((memo.id, memo.reminder.as_ref()?.listed_at))).collect();
-        self.query(move |db, context| {
-            let mut events = HashMap::new();
-            for (id, at) in listed {
-                let reminder =
-                    Record::select(db, "WHERE id = ?1", [id])?.pop().and_then(|record| record.reminder);
-                let event =
-                    reminder.and_then(|it| it.event_at(at, context.now.time_zone(), context.calendar()));
-                events.extend(event.map(|event| (id, event)));
-            }
-            Ok(events)
-        })
-        .await
+        let entries = self.entries(memos.to_vec()).await?;
+        Ok(entries.iter().filter_map(|entry| Some((entry.memo.id, entry.event?.start))).collect())
     }
 }

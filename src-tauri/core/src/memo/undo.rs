@@ -11,7 +11,8 @@ use crate::{
     store::{Json, Tx},
 };
 
-const UNDOS_KEPT: i64 = 100;
+/// More than one action can change.
+const UNDOS_KEPT: i64 = 1000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[ts(export, export_to = "memos/")]
@@ -24,39 +25,55 @@ struct Step {
 }
 
 impl Memos {
-    /// Puts back what that change, or the latest one, changed.
+    /// Puts back what that change, or the latest one, changed. Of several memos, it gives one.
     pub async fn undo(&self, change: Option<UndoId>) -> Result<Memo> {
         let context = self.memo_context().await?;
         self.context
             .store
             .write(move |tx| {
-                let steps = steps_from(tx, change)?;
-                let (step, later) = steps.split_first().ok_or(MemoFault::NothingToUndo)?;
-                let present = Record::load(tx, step.before.id)?;
-                let record = step.taken_back(&present, later).ok_or(MemoFault::ChangedSince)?;
-                tx.execute("DELETE FROM memo_undo WHERE id = ?1", [step.id])?;
-                save(tx, &present, &record, &context)?;
-                record.show(tx, &context)
+                let sql = "SELECT step.id FROM memo_undo AS asked
+                    JOIN memo_undo AS step ON step.id = asked.id OR step.batch = asked.batch
+                    WHERE asked.id = coalesce(?1, (SELECT max(id) FROM memo_undo)) ORDER BY step.id DESC";
+                let batch: Vec<i64> = tx
+                    .prepare(sql)?
+                    .query_map([change.map(|id| id.0)], |row| row.get(0))?
+                    .collect::<Result<_, _>>()?;
+                let mut taken_back = None;
+                for id in &batch {
+                    let steps = steps_from(tx, *id)?;
+                    let (step, later) = steps.split_first().ok_or(MemoFault::NothingToUndo)?;
+                    let present = Record::load(tx, step.before.id)?;
+                    let Some(record) = step.taken_back(&present, later) else { continue };
+                    tx.execute("DELETE FROM memo_undo WHERE id = ?1", [step.id])?;
+                    save(tx, &present, &record, &context)?;
+                    taken_back = Some(record);
+                }
+                let refusal =
+                    if batch.is_empty() { MemoFault::NothingToUndo } else { MemoFault::ChangedSince };
+                taken_back.ok_or(refusal)?.show(tx, &context)
             })
             .await
     }
 }
 
-pub(super) fn keep(tx: &Tx, before: &Record, after: &Record) -> Result<UndoId> {
+/// `batch` is the first step of the same action, unless this is.
+pub(super) fn keep(tx: &Tx, before: &Record, after: &Record, batch: Option<UndoId>) -> Result<UndoId> {
     let sql = "INSERT INTO memo_undo (memo, record, changed) VALUES (?1, ?2, ?3) RETURNING id";
     let id: i64 = tx.query_row(sql, (before.id, Json(before), Json(after)), |row| row.get(0))?;
+    let batch = batch.unwrap_or(UndoId(id));
+    tx.execute("UPDATE memo_undo SET batch = ?2 WHERE id = ?1", [id, batch.0])?;
     tx.execute("DELETE FROM memo_undo WHERE id <= ?1", [id - UNDOS_KEPT])?;
-    Ok(UndoId(id))
+    Ok(batch)
 }
 
 /// That change and the later ones to the same memo, in order.
-fn steps_from(db: &Connection, change: Option<UndoId>) -> Result<Vec<Step>> {
+fn steps_from(db: &Connection, step: i64) -> Result<Vec<Step>> {
     let sql =
         "SELECT later.id, later.record, coalesce(later.changed, lead(later.record) OVER (ORDER BY later.id))
         FROM memo_undo AS asked JOIN memo_undo AS later ON later.memo = asked.memo AND later.id >= asked.id
-        WHERE asked.id = coalesce(?1, (SELECT max(id) FROM memo_undo)) ORDER BY later.id";
+        WHERE asked.id = ?1 ORDER BY later.id";
     let mut query = db.prepare(sql)?;
-    let steps = query.query_and_then([change.map(|id| id.0)], |row| {
+    let steps = query.query_and_then([step], |row| {
         let (id, Json(before), after): (i64, Json<Record>, Option<Json<Record>>) = row.try_into()?;
         let after = after.map_or_else(|| Record::load(db, before.id), |after| Ok(after.0))?;
         Ok(Step { id, before, after })
@@ -87,6 +104,9 @@ impl Step {
         }
         if reminder {
             (record.reminder, record.timed_by_user) = (before.reminder, before.timed_by_user);
+        }
+        if goes_back(|a, b| a.history != b.history) {
+            record.history = before.history;
         }
         if done {
             record.done_at = before.done_at;

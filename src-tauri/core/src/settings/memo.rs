@@ -37,6 +37,8 @@ pub struct MemoSettings {
     /// A due reminder comes again after this many minutes until it is done. 0 is off.
     pub repeat_until_done_minutes: u32,
     pub snooze_minutes: u32,
+    /// The user has been told that reminders need the app running.
+    pub delivery_explained: bool,
 }
 
 impl Default for MemoSettings {
@@ -50,6 +52,7 @@ impl Default for MemoSettings {
             persona: String::new(),
             repeat_until_done_minutes: 0,
             snooze_minutes: 10,
+            delivery_explained: false,
         }
     }
 }

@@ -71,7 +71,7 @@ fn open_at(folder: &Path, migrations: &[&str]) -> Result<(Connection, FolderLock
 
 /// One transaction, so that a kill leaves the file as it was.
 fn migrate(connection: &mut Connection, migrations: &[&str], version: usize) -> Result<()> {
-    super::texts::add_hash_function(connection)?;
+    super::texts::add_functions(connection)?;
     let tx = connection.transaction()?;
     for script in &migrations[version..] {
         tx.execute_batch(script)?;

@@ -21,9 +21,12 @@ impl Tx<'_> {
     }
 }
 
-/// Gives migrations `content_hash(text)`, the value of `texts.hash`.
-pub(super) fn add_hash_function(connection: &Connection) -> Result<()> {
+/// Gives migrations `content_hash(text)`, the value of `texts.hash`, and `hashtags(text)`, a JSON array.
+pub(super) fn add_functions(connection: &Connection) -> Result<()> {
     let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC;
+    connection.create_scalar_function("hashtags", 1, flags, |call| {
+        Ok(serde_json::Value::from(crate::text::hashtags(&call.get::<String>(0)?)).to_string())
+    })?;
     Ok(connection.create_scalar_function("content_hash", 1, flags, |call| {
         Ok(Sha256::digest(call.get::<String>(0)?).to_vec())
     })?)

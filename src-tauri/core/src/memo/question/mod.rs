@@ -93,6 +93,29 @@ const PARTICLES: [char; 24] = [
     '过', '和', '跟', '在', '内', '些', '哪',
 ];
 
+const ASKING_FIRST: &str = "what|whats|which|when|show|list|anything|any|is there|are there|do i have|have i got|how many|\
+    查一下|查查|看看|列出";
+const ASKING: &str = "哪些|什么|啥|有没有|几个|几条|几点|多少|吗";
+
+/// Whether `text`, typed where memos are written, asks about memos.
+pub(crate) fn is_question(text: &str, now: &ZonedDateTime, preferences: &Preferences) -> bool {
+    let folded = folded::fold(opening(text));
+    let asked = folded.trim_end_matches(['?', ' ', '。', '\n']);
+    if asked.chars().count() > 60
+        || !(folded::starts_with(asked, ASKING_FIRST) || folded::mentions(asked, ASKING))
+    {
+        return false;
+    }
+    let question = understand(text, now, preferences);
+    let has_filter = question.period.is_some()
+        || question.reminders_only
+        || question.category.is_some()
+        || question.done.is_some();
+    let asks_when = folded::starts_with(asked, "when is my|when's my|what time is my")
+        || (folded::ends_with(asked, "是什么时候|是几点") && !folded::mentions(asked, "问|确认|查"));
+    asks_when || (has_filter && question.words.is_empty())
+}
+
 pub fn understand(question: &str, now: &ZonedDateTime, preferences: &Preferences) -> Question {
     let question = opening(question);
     let mut text = folded::fold(question);

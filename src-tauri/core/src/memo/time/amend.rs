@@ -41,8 +41,9 @@ pub(crate) fn by_words(plan: &Plan, words: &str, day_first: bool, resolver: &Res
     // "3pm, remind me at 9" names an alert that is no lead.
     alerts.extend(said.chosen.iter().flat_map(Plan::alerts).filter(|alert| *alert != Alert::AtEvent));
     alerts.extend(is_on_time.then_some(Alert::AtEvent));
-    let mut amended =
-        plan.rescheduled(schedule).with_alerts(if alerts.is_empty() { plan.alerts() } else { alerts });
+    let mut amended = plan
+        .edited(schedule, resolver.now, resolver.calendar)
+        .with_alerts(if alerts.is_empty() { plan.alerts() } else { alerts });
     if let Some(ending) = ending.filter(|_| amended.schedule.repeat.is_some()) {
         amended.until = Some(ending.until(&amended.schedule, resolver)?);
     }
@@ -67,11 +68,9 @@ pub(crate) fn by_text(plan: &Plan, old: &Timing, new: &Timing, resolver: &Resolv
         _ => return None,
     };
     let old_alerts = old.chosen.as_ref().map_or(vec![Alert::AtEvent], Plan::alerts);
-    let mut amended = plan.rescheduled(schedule).with_alerts(if old_alerts == said.alerts() {
-        plan.alerts()
-    } else {
-        said.alerts()
-    });
+    let mut amended = plan
+        .edited(schedule, resolver.now, resolver.calendar)
+        .with_alerts(if old_alerts == said.alerts() { plan.alerts() } else { said.alerts() });
     if old.extent != new.extent {
         amended.until = said.until;
     }

@@ -62,11 +62,32 @@ impl Calendar {
         worked.get(usize::try_from(index).ok()?).copied()
     }
 
-    fn listed(&self, date: Date) -> Option<bool> {
+    /// Whether a day is worked, if a table or the law says so: false is a holiday, and true a make-up day.
+    pub(crate) fn listed(&self, date: Date) -> Option<bool> {
         let statutory = || (!covers(&BUILT_IN, date.year()) && is_statutory(date)).then_some(false);
         let national = || BUILT_IN.get(&date).copied().or_else(statutory);
         self.own.get(&date).copied().or_else(|| self.china.then(national).flatten())
     }
+}
+
+/// The locale key of the festival that a day off is for.
+pub(crate) fn holiday_key(date: Date) -> Option<&'static str> {
+    let year = date.year();
+    let mid_autumn = days::lunar(year, 8, 15);
+    if date.month() == 10 && date.day() <= 8 && Some(date) != mid_autumn {
+        return Some("memo.holiday.national");
+    }
+    let festivals = [
+        (Date::new(year + i16::from(date.month() == 12), 1, 1).ok(), "memo.holiday.new_year"),
+        (days::lunar(year, 1, 1), "memo.holiday.spring"),
+        (days::solar_term(year, QINGMING), "memo.holiday.qingming"),
+        (Date::new(year, 5, 1).ok(), "memo.holiday.labour"),
+        (days::lunar(year, 5, 5), "memo.holiday.dragon_boat"),
+        (mid_autumn, "memo.holiday.mid_autumn"),
+    ];
+    let distances =
+        festivals.into_iter().filter_map(|(day, key)| Some((days::days_between(day?, date).abs(), key)));
+    distances.filter(|(distance, _)| *distance <= 8).min().map(|(_, key)| key)
 }
 
 /// December does not count: a New Year holiday may start in the year before.

@@ -55,9 +55,13 @@ pub(crate) fn links(folded: &str) -> Vec<Range<usize>> {
         .collect()
 }
 
-/// Hides links, titles and quotations: a date inside them is not the user's appointment.
+/// Hides links, tags, titles and quotations: a date inside them is not the user's appointment.
 pub(crate) fn hide_quoted(folded: &str) -> String {
     let mut hidden = links(folded);
+    // Chinese has no space to end a tag, so one that runs on into digits or a clause is left to be read.
+    let is_whole =
+        |tag: &Range<usize>| folded[tag.clone()].is_ascii() || folded[tag.clone()].chars().count() <= 6;
+    hidden.extend(crate::text::tag_ranges(folded).into_iter().filter(is_whole));
     for (open, close) in [('《', '》'), ('「', '」'), ('"', '"'), ('`', '`')] {
         let mut from = 0;
         while let Some(start) = folded[from..].find(open).map(|at| from + at + open.len_utf8()) {

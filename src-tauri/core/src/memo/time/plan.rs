@@ -1,9 +1,11 @@
-//! A schedule with all its alerts and the end of its repeat.
+//! A schedule with all its alerts, the length of its event, the end of its repeat and the exceptions to it.
 
 use std::cmp::Reverse;
 
 use jiff::{SignedDuration, civil::DateTime, tz::TimeZone};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use super::{Alert, Calendar, Schedule, days, instant};
 use crate::{Language, Moment};
@@ -18,11 +20,43 @@ pub(crate) struct Plan {
     /// No event of the repeat is later than this local time.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub until: Option<DateTime>,
+    /// Set where the end was given as a number of events, from the first. `until` follows from it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub count: Option<u16>,
+    /// None for an instant.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub span: Option<Span>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub exceptions: Vec<Exception>,
+}
+
+/// How long each event lasts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[ts(export, export_to = "memos/", rename = "EventSpan")]
+pub(crate) enum Span {
+    Minutes(u32),
+    /// To the end of this many days, its own among them. With a default hour, they are whole days.
+    Days(u16),
+}
+
+/// One event of a repeat that is moved, or with no `to` left out. Both are local times.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Exception {
+    pub from: DateTime,
+    pub to: Option<DateTime>,
 }
 
 impl From<Schedule> for Plan {
     fn from(schedule: Schedule) -> Self {
-        Self { schedule, more_alerts: Vec::new(), until: None }
+        Self {
+            schedule,
+            more_alerts: Vec::new(),
+            until: None,
+            count: None,
+            span: None,
+            exceptions: Vec::new(),
+        }
     }
 }
 
@@ -54,7 +88,17 @@ impl Plan {
         let more_alerts =
             if schedule.alert == self.schedule.alert { self.more_alerts.clone() } else { Vec::new() };
         let until = self.until.filter(|until| schedule.repeat.is_some() && schedule.event <= *until);
-        Self { schedule, more_alerts, until }
+        let keeps_hour = schedule.event.time() == self.schedule.event.time();
+        let span = self.span.filter(|span| *span != Span::Days(1) || (keeps_hour && schedule.default_hour));
+        // An exception is for a day, whatever the hour.
+        let follows = |it: &Exception| match it.from.time() == self.schedule.event.time() {
+            true => Exception { from: it.from.date().to_datetime(schedule.event.time()), ..*it },
+            false => *it,
+        };
+        let same_days = schedule.repeat == self.schedule.repeat;
+        let exceptions = self.exceptions.iter().filter(|_| same_days).map(follows).collect();
+        let count = self.count.filter(|_| schedule.repeat.is_some());
+        Self { schedule, more_alerts, until, count, span, exceptions }
     }
 
     /// Whether it fires more than once.
@@ -73,8 +117,16 @@ impl Plan {
         let next = |alone: Schedule| {
             let floor = finished.and_then(|event| alone.firing(event, zone));
             let last = self.until.and_then(|until| alone.firing(instant(until, zone)?, zone));
-            let next = alone.next_after(floor.map_or(moment, |floor| floor.max(moment)), zone, calendar)?;
-            last.is_none_or(|last| next <= last).then_some(next)
+            let after = floor.map_or(moment, |floor| floor.max(moment));
+            let firing_of = |event: DateTime| alone.firing(instant(event, zone)?, zone);
+            let mut next = alone.next_after(after, zone, calendar);
+            while let Some(left_out) =
+                next.filter(|_| self.exceptions.iter().any(|it| firing_of(it.from) == next))
+            {
+                next = alone.next_after(left_out, zone, calendar);
+            }
+            let moved = self.exceptions.iter().filter_map(|it| firing_of(it.to?)).filter(|at| *at > after);
+            moved.chain(next.filter(|next| last.is_none_or(|last| *next <= last))).min()
         };
         self.each_alert().filter_map(next).min()
     }
@@ -95,6 +147,12 @@ impl Plan {
     pub fn event_of(&self, firing: Moment, zone: &TimeZone, calendar: &Calendar) -> Option<Moment> {
         if self.schedule.repeat.is_none() {
             return self.schedule.instant.or_else(|| instant(self.schedule.event, zone));
+        }
+        let mut moved = self.exceptions.iter().filter_map(|it| instant(it.to?, zone));
+        if let Some(event) =
+            moved.find(|event| self.each_alert().any(|it| it.firing(*event, zone) == Some(firing)))
+        {
+            return Some(event);
         }
         let just_before = |moment: Moment| Moment(moment.0.saturating_sub(1));
         // Of alerts that coincide, the shortest belongs to the nearest event.
