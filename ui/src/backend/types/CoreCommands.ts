@@ -6,6 +6,7 @@ import type { BatchScope } from "./review/BatchScope";
 import type { ChangedMemo } from "./memos/ChangedMemo";
 import type { ChangedRepoSettings } from "./review/ChangedRepoSettings";
 import type { Check } from "./services/Check";
+import type { ClientSetup } from "./ClientSetup";
 import type { Comparison } from "./research/Comparison";
 import type { ConfigOffer } from "./review/ConfigOffer";
 import type { Decision } from "./review/Decision";
@@ -13,6 +14,7 @@ import type { Decoded } from "./Decoded";
 import type { DeskError } from "./DeskError";
 import type { Encoding } from "./Encoding";
 import type { ExportFormat } from "./research/ExportFormat";
+import type { FileBytes } from "./FileBytes";
 import type { FileDiff } from "./review/FileDiff";
 import type { FindingId } from "./review/FindingId";
 import type { Found } from "./overview/Found";
@@ -81,6 +83,8 @@ export interface CoreCommands {
   data_back_up: { input: { file: string, }; output: null };
   /** Exports everything, and gives the folder that it made */
   data_export: { input: { folder: string, }; output: string };
+  /** Writes what another command gave to a file */
+  data_save: { input: { file: string, content: FileBytes, }; output: null };
   /** Answers a question about memos */
   memo_ask: { input: { question: string, }; output: MemoAnswer };
   /** Changes a memo */
@@ -225,6 +229,8 @@ encoding?: Encoding | null, }; output: ReviewId };
   review_triage: { input: { id: FindingId, decision: Decision, }; output: ConfigOffer | null };
   /** A week's report */
   review_weekly_report: { input: { weeks_ago: number, }; output: WeeklyReport };
+  /** The lines that connect MCP clients */
+  settings_agents: { input: { read_only: boolean, }; output: Array<ClientSetup> };
   /** Tries each endpoint of a service */
   settings_check: { input: { service: Service, }; output: Array<Check> };
   /** The models that an endpoint offers */
