@@ -7,7 +7,7 @@ use tauri::{AppHandle, Emitter, Manager, async_runtime};
 
 use crate::{
     arguments::Arguments,
-    notifications, platform, shortcut,
+    notifications, platform, serving, shortcut,
     state::{self, Shell},
     tray, windows,
 };
@@ -77,6 +77,7 @@ async fn follow_changes(app: AppHandle, desk: Desk) {
             Err(error) => wait_after(&error).await,
         }
     };
+    serving::apply_or_log(&desk).await;
     tray::refresh(&app, &desk).await;
     loop {
         let changes = match feed.next().await {
@@ -91,6 +92,7 @@ async fn follow_changes(app: AppHandle, desk: Desk) {
                 Ok(settings) => apply(&app, settings.general),
                 Err(error) => tracing::warn!("the changed settings: {error}"),
             }
+            serving::apply_or_log(&desk).await;
         }
         let _no_window_is_fine = app.emit("changes", &changes);
         if changes.iter().any(|change| matches!(change.topic, Topic::Settings | Topic::Memo)) {

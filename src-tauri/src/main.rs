@@ -9,6 +9,7 @@ mod link;
 mod notifications;
 mod platform;
 mod reminders;
+mod serving;
 mod shortcut;
 mod state;
 mod tray;

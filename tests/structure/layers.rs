@@ -17,7 +17,7 @@ const LAYERS: &[&[&str]] = &[
     &["log", "settings"],
     &["context"],
     &["services"],
-    &["jobs", "outbox"],
+    &["devices", "jobs", "outbox"],
     &["memo", "research", "review"],
     &["data_folder"],
     &["desk"],

@@ -7,6 +7,7 @@ mod overview;
 mod read;
 mod research;
 mod review;
+mod serve;
 mod upkeep;
 
 use std::{path::PathBuf, process::ExitCode};
@@ -47,6 +48,11 @@ enum Command {
     /// Review pull requests, a checkout or a diff
     #[command(subcommand)]
     Review(review::Command),
+    /// Run without a display, and serve the interface and the API to paired devices
+    Serve(serve::Serve),
+    /// Pair, list and remove the devices that may use the server
+    #[command(subcommand)]
+    Device(serve::DeviceCommand),
     /// Offer memos, reports and review to an agent, as an MCP server on stdio
     Mcp(mcp::Mcp),
     #[command(flatten)]
@@ -72,7 +78,8 @@ fn main() -> ExitCode {
 async fn run(cli: Cli, out: &mut Output) -> Result<Exit> {
     let mut options = Options::from_environment(cli.data_dir);
     // These run on, so they would act on an old copy.
-    options.read_if_unwritable = !matches!(cli.command, Command::Remind(_) | Command::Mcp(_));
+    options.read_if_unwritable =
+        !matches!(cli.command, Command::Remind(_) | Command::Mcp(_) | Command::Serve(_));
     match cli.command {
         Command::Today => overview::today(&open(options, out).await?, out).await,
         Command::Search(search) => overview::search(search, &open(options, out).await?, out).await,
@@ -81,6 +88,8 @@ async fn run(cli: Cli, out: &mut Output) -> Result<Exit> {
         Command::Research(command) => research::run(command, &open(options, out).await?, out).await,
         Command::Read(command) => read::run(command, &open(options, out).await?, out).await,
         Command::Review(command) => review::run(command, &open(options, out).await?, out).await,
+        Command::Serve(command) => serve::run(command, &open(options, out).await?, out).await,
+        Command::Device(command) => serve::device(command, &open(options, out).await?, out).await,
         Command::Mcp(command) => mcp::run(command, &open(options, out).await?, out).await,
         Command::Upkeep(command) => upkeep::run(command, options, out).await,
     }

@@ -16,7 +16,18 @@ const RECHECK: Duration = Duration::from_secs(1);
 impl Desk {
     /// Takes up interrupted work, then delivers reminders, sweeps and backs up until the runtime ends.
     pub async fn start_background(&self, notifier: Arc<dyn Notifier>) -> Result<()> {
-        let failures = Failures::new(|_| {});
+        self.start_all(Some(notifier), Failures::new(|_| {})).await
+    }
+
+    /// The same, but native notifications are left to the app. Calls `on_failure` once for each failure.
+    pub async fn start_without_display(
+        &self,
+        on_failure: impl Fn(&Error) + Send + Sync + 'static,
+    ) -> Result<()> {
+        self.start_all(None, Failures::new(on_failure)).await
+    }
+
+    async fn start_all(&self, notifier: Option<Arc<dyn Notifier>>, failures: Failures) -> Result<()> {
         let mut runner = Runner::new(self.context.clone(), failures.clone());
         self.research().add_jobs(&mut runner);
         self.reviews().add_jobs(&mut runner);
@@ -28,7 +39,7 @@ impl Desk {
         );
         // A store that cannot be written now must not keep later reminders from going out.
         let resumed = runner.resume().await;
-        self.start(runner, Some(notifier), failures).await.and(resumed)
+        self.start(runner, notifier, failures).await.and(resumed)
     }
 
     /// Delivers reminders to Feishu until the runtime ends. Native notifications are left to the app.

@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use rusqlite::Connection;
+
 use crate::{
-    Result,
+    Result, devices,
     memo::keep_delivered,
     store::{Backup, backup, restore},
 };
@@ -29,7 +31,7 @@ impl DataFolder {
     /// Replaces the database with `file`, and gives the place where the replaced one is kept.
     /// No process may have the folder open.
     pub fn restore(&self, file: &Path) -> Result<Option<PathBuf>> {
-        restore::restore(&self.0, file, keep_delivered)
+        restore::restore(&self.0, file, carry_over)
     }
 
     /// Checks `file` and sets it aside for [`DataFolder::finish_staged_restore`].
@@ -39,6 +41,11 @@ impl DataFolder {
 
     /// Restores a staged file, and says whether there was one.
     pub fn finish_staged_restore(&self) -> Result<bool> {
-        restore::finish_staged(&self.0, keep_delivered)
+        restore::finish_staged(&self.0, carry_over)
     }
+}
+
+fn carry_over(replaced: &Connection, restored: &Connection) -> Result<()> {
+    devices::carry_over(replaced, restored)?;
+    keep_delivered(replaced, restored)
 }

@@ -5,6 +5,7 @@ use std::{collections::HashMap, path::PathBuf};
 use crate::{
     Clock, DataFolder, Encoding, Result,
     context::Context,
+    devices::Devices,
     error::BaseFault,
     memo::Memos,
     outbox::Outbox,
@@ -103,6 +104,10 @@ impl Desk {
         &self.outbox
     }
 
+    pub fn devices(&self) -> Devices {
+        Devices::new(self.context.clone())
+    }
+
     pub fn config(&self) -> &Config {
         &self.context.config
     }
@@ -145,7 +150,7 @@ impl Desk {
     }
 
     pub async fn keep_draft(&self, key: String, text: String) -> Result<()> {
-        self.context.store.keep_draft(key, text).await
+        self.context.store.keep_draft(key, text, None).await
     }
 
     /// Writes the whole database to `file`. Secrets are not in it.

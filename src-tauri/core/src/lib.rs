@@ -16,6 +16,7 @@ mod sync;
 mod text;
 
 pub mod api;
+pub mod devices;
 pub mod memo;
 pub mod outbox;
 pub mod overview;

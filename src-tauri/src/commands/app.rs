@@ -19,7 +19,7 @@ use tauri_plugin_opener::OpenerExt;
 use tokio::task::spawn_blocking;
 use ts_rs::TS;
 
-use crate::{shortcut::ShortcutProblem, state::shell, tray, windows};
+use crate::{serving, shortcut::ShortcutProblem, state::shell, tray, windows};
 
 #[derive(Serialize, TS)]
 #[ts(export, export_to = "shell/")]
@@ -85,6 +85,15 @@ pub fn add_to(table: &mut Table<Webview>) {
         windows::hide_capture(caller.app_handle());
         Ok(())
     });
+    table.add(
+        "settings_serving",
+        Local,
+        "Where the app serves devices, if it does",
+        async |caller, _: Nothing| {
+            let desk = super::desk(&caller)?;
+            serving::apply(&desk).await
+        },
+    );
     table.add("app_restart", Local, "Restarts the app", async |caller, _: Nothing| {
         caller.app_handle().request_restart();
         Ok(())

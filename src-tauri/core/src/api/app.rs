@@ -28,13 +28,16 @@ struct Draft {
 struct KeepDraft {
     key: String,
     text: String,
+    /// The text that the caller last read or kept. Another device's text is then not lost.
+    #[ts(optional)]
+    base: Option<String>,
 }
 
 #[derive(Deserialize, TS, JsonSchema)]
-struct SetSetting {
-    key: String,
+pub(super) struct SetSetting {
+    pub key: String,
     #[ts(type = "unknown")]
-    value: serde_json::Value,
+    pub value: serde_json::Value,
 }
 
 #[derive(Deserialize, TS, JsonSchema)]
@@ -83,7 +86,7 @@ pub(super) fn add_to(table: &mut Table<Desk>) {
         "app_keep_draft",
         Capture,
         "Keeps unsent text; an empty one forgets it",
-        async |desk, it: KeepDraft| desk.keep_draft(it.key, it.text).await,
+        async |desk: Desk, it: KeepDraft| desk.context.store.keep_draft(it.key, it.text, it.base).await,
     );
     table.add(
         "settings_set",

@@ -2,6 +2,7 @@
 
 mod app;
 mod bindings;
+mod devices;
 mod file_bytes;
 mod inbox;
 mod kept;
@@ -27,6 +28,7 @@ pub fn commands() -> &'static Table<Desk> {
         let mut table = Table::default();
         for add_to in [
             app::add_to,
+            devices::add_to,
             kept::add_to,
             memo::add_to,
             memo_lists::add_to,

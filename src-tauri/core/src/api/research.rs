@@ -9,6 +9,7 @@ use ts_rs::TS;
 use super::{
     Access::{Local, Read, Write},
     Nothing, Table,
+    devices::may_steer,
     table::Updates,
 };
 use crate::{
@@ -200,11 +201,12 @@ pub(super) fn add_to(table: &mut Table<Desk>) {
     table.add("research_start", Local, "Starts a new task", async |desk, it: Start| {
         Ok(desk.research().start_with(&it.goal, it.options, it.encoding).await?.id)
     });
-    table.add(
+    table.add_with_grant(
         "research_follow_up",
         Write,
         "Starts the next version, and gives its number",
-        async |desk, it: FollowUp| {
+        async |desk, it: FollowUp, grant| {
+            may_steer(&desk, grant, it.id).await?;
             Ok(desk.research().follow_up(it.id, Some(it.from), &it.request).await?.version)
         },
     );
@@ -220,11 +222,16 @@ pub(super) fn add_to(table: &mut Table<Desk>) {
     table.add("research_resume", Write, "Takes a run up where it ended", async |desk, it: Resume| {
         desk.research().resume_task(it.id, it.budget).await.map(drop)
     });
-    table.add(
+    table.add_with_grant(
         "research_accept_plan",
         Write,
         "Lets a run go on with its plan, or an edited one",
-        async |desk, it: AcceptPlan| desk.research().accept_plan(it.id, it.edited).await,
+        async |desk, it: AcceptPlan, grant| {
+            if it.edited.is_some() {
+                may_steer(&desk, grant, it.id).await?;
+            }
+            desk.research().accept_plan(it.id, it.edited).await
+        },
     );
     table.add(
         "research_answer_approval",

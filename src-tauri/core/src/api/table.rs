@@ -54,7 +54,9 @@ fn schema<I: JsonSchema>() -> Value {
 /// Takes one update of a stream, and says whether more are wanted.
 type Listener = Box<dyn FnMut(Value) -> bool + Send>;
 type Handler<C> = Box<
-    dyn Fn(C, Value, Listener) -> Result<BoxFuture<'static, Result<Value>>, serde_json::Error> + Send + Sync,
+    dyn Fn(C, Access, Value, Listener) -> Result<BoxFuture<'static, Result<Value>>, serde_json::Error>
+        + Send
+        + Sync,
 >;
 
 pub(super) struct Command<C> {
@@ -100,8 +102,23 @@ impl<C: 'static> Table<C> {
         O: Serialize + TS + 'static,
         F: Future<Output = Result<O>> + Send + 'static,
     {
-        let handler: Handler<C> = Box::new(move |context, input, _| {
-            let output = run(context, serde_json::from_value(input)?);
+        self.add_with_grant(name, access, about, move |context, input: I, _| run(context, input));
+    }
+
+    /// Adds a command whose reach depends on stored data, so that it must look at the caller's grant itself.
+    pub(super) fn add_with_grant<I, O, F>(
+        &mut self,
+        name: &'static str,
+        access: Access,
+        about: &'static str,
+        run: impl Fn(C, I, Access) -> F + Send + Sync + 'static,
+    ) where
+        I: DeserializeOwned + TS + JsonSchema + 'static,
+        O: Serialize + TS + 'static,
+        F: Future<Output = Result<O>> + Send + 'static,
+    {
+        let handler: Handler<C> = Box::new(move |context, grant, input, _| {
+            let output = run(context, serde_json::from_value(input)?, grant);
             Ok(async { Ok(serde_json::to_value(output.await?)?) }.boxed())
         });
         self.insert(
@@ -129,7 +146,7 @@ impl<C: 'static> Table<C> {
         T: Serialize + TS + 'static,
         F: Future<Output = Result<()>> + Send + 'static,
     {
-        let handler: Handler<C> = Box::new(move |context, input, listener| {
+        let handler: Handler<C> = Box::new(move |context, _, input, listener| {
             let end = run(context, serde_json::from_value(input)?, Updates(listener, PhantomData));
             Ok(async { end.await.map(|()| Value::Null) }.boxed())
         });
@@ -194,7 +211,7 @@ impl<C: 'static> Table<C> {
         if grant < command.access {
             return Err(ApiFault::Forbidden { name }.into());
         }
-        (command.handler)(context, input, listener.unwrap_or_else(|| Box::new(|_| false)))
+        (command.handler)(context, grant, input, listener.unwrap_or_else(|| Box::new(|_| false)))
             .map_err(|cause| ApiFault::BadInput { name, cause: cause.to_string() }.into())
     }
 }

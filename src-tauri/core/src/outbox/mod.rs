@@ -9,6 +9,7 @@ mod notice;
 mod outgoing;
 mod queue;
 mod receipt;
+mod relay;
 #[cfg(test)]
 pub(crate) mod tests;
 
@@ -21,6 +22,7 @@ pub use notice::{Notice, Notifier};
 use outgoing::Outgoing;
 pub use queue::Tally;
 use queue::{Attempt, Queued};
+pub use relay::Relayed;
 use tokio::sync::Mutex;
 
 use crate::{

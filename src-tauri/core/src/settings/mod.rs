@@ -12,6 +12,7 @@ mod proxy;
 mod research;
 mod review;
 mod search;
+mod serve;
 mod stored;
 mod vault;
 
@@ -27,6 +28,7 @@ pub use research::*;
 pub use review::*;
 pub use search::*;
 use serde::{Deserialize, Serialize};
+pub use serve::ServeSettings;
 use ts_rs::TS;
 pub(crate) use vault::Vault;
 
@@ -48,6 +50,7 @@ pub struct Settings {
     pub memo: MemoSettings,
     pub research: ResearchSettings,
     pub review: ReviewSettings,
+    pub serve: ServeSettings,
 }
 
 impl Settings {
@@ -56,6 +59,7 @@ impl Settings {
         self.model.validate()?;
         self.memo.validate()?;
         self.research.validate()?;
+        self.serve.validate()?;
         self.review.validate()
     }
 }
@@ -88,6 +92,7 @@ pub(crate) enum SettingsFault {
     UnknownKey { key: String },
     BadValue { key: String, cause: String },
     BadUrl { key: String },
+    BadHost { text: String },
     BadProxy { key: String },
     BadHoliday { entry: String },
     BadSecret { key: String },

@@ -31,13 +31,15 @@ pub(crate) use lease::{Lease, Leases};
 pub(crate) use open::create_private;
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 use snapshot::Snapshot;
-use tokio::sync::watch::Sender;
+use tokio::sync::{Semaphore, watch::Sender};
 pub(crate) use unfinished::Unfinished;
 use watch::Watch;
 
 use crate::{Result, sync::lock};
 
 const IDLE_READERS: usize = 2;
+/// More queries than this wait their turn, since each would take a thread and open a connection.
+const MOST_READERS: usize = 8;
 
 #[derive(Clone)]
 pub(crate) struct Store(Arc<Shared>);
@@ -45,6 +47,7 @@ pub(crate) struct Store(Arc<Shared>);
 struct Shared {
     folder: PathBuf,
     readers: Mutex<Vec<Connection>>,
+    turns: Arc<Semaphore>,
     /// Closed after the readers: only a writer that closes last folds the log back into the file.
     writer: Mutex<Connection>,
     announce: Sender<()>,
@@ -93,6 +96,7 @@ impl Store {
             folder: folder.to_owned(),
             writer: Mutex::new(writer),
             readers: Mutex::default(),
+            turns: Arc::new(Semaphore::new(MOST_READERS)),
             announce: Sender::new(()),
             watch: OnceLock::new(),
             snapshot,
@@ -111,7 +115,12 @@ impl Store {
         query: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let store = self.clone();
-        off_thread(Box::new(move || store.read_blocking(query))).await
+        let turn = self.0.turns.clone().acquire_owned().await.map_err(crate::Error::internal)?;
+        off_thread(Box::new(move || {
+            let _held_until_the_query_ends = turn;
+            store.read_blocking(query)
+        }))
+        .await
     }
 
     /// Runs `change` in one transaction, off the async workers. An `Err` rolls everything back.
@@ -131,10 +140,10 @@ impl Store {
             (None, None) => open::reader(self.folder())?,
         };
         let result = query(&*reader.transaction()?);
+        let is_last = self.0.turns.available_permits() >= MOST_READERS - 1;
         let mut readers = lock(&self.0.readers);
-        if readers.len() < IDLE_READERS {
-            readers.push(reader);
-        }
+        readers.push(reader);
+        readers.truncate(if is_last { IDLE_READERS } else { MOST_READERS });
         result
     }
 
