@@ -96,7 +96,7 @@ fn an_agent_adds_finds_and_finishes_a_memo() {
 
     let long = "A long note. ".repeat(100);
     assert_eq!(client.call("memo_add", json!({ "text": long }))["shortened"], true);
-    assert_eq!(client.call("memo_read", json!({ "id": 2 }))["content"], long.trim());
+    assert_eq!(client.call("memo_read", json!({ "id": 2 }))["content"], long);
     assert!(client.refusal("memo_done", json!({ "id": 99 })).contains("99"));
     assert!(client.refusal("memo_add", json!({})).contains("missing field `text`"));
 }
