@@ -215,7 +215,7 @@ fn without_a_token_or_a_model_a_link_a_folder_and_a_diff_are_reviewed() {
     app.inspect("review-new-en-light");
     app.type_in("Pull request address", &format!("me/shop#42{ENTER}"));
     app.sees("Rules only");
-    app.sees("A value is spliced into this SQL");
+    app.sees("comes from the caller and is spliced into this SQL");
 
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().to_str().unwrap();

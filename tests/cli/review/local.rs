@@ -159,7 +159,7 @@ fn a_dismissal_follows_a_renamed_file_and_no_other() {
 #[test]
 fn a_file_shows_its_five_worst_and_a_dismissal_makes_room_for_the_next() {
     let hdesk = Hdesk::new();
-    let errors = (0..6).map(|n| format!("+cursor.execute(f\"DELETE FROM t{n} WHERE id = {{key}}\")\n"));
+    let errors = (0..6).map(|n| format!("+cursor.execute(f\"DELETE FROM t{n} WHERE id = {{key{n}}}\")\n"));
     let diff = format!(
         "--- /dev/null\n+++ b/a.py\n@@ -0,0 +1,7 @@\n+logger.info(\"%s %s\", a)\n{}",
         errors.collect::<String>()

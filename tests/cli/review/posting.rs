@@ -252,9 +252,8 @@ fn a_review_with_hundreds_of_findings_stays_within_githubs_limits() {
 
 #[test]
 fn a_head_with_more_findings_than_a_marker_holds_is_posted_once() {
-    let queries: String = (0..5)
-        .map(|n| format!("db.execute(f\"DELETE FROM t{n} WHERE id = {{request.args['id']}}\")\n"))
-        .collect();
+    let queries: String =
+        (0..5).map(|n| format!("db.execute(f\"DELETE FROM t{n} WHERE id = {{key{n}}}\")\n")).collect();
     let github =
         github_with((0..302).fold(Pull::new("me/shop", 1, "Everything"), |pull, n| {
             pull.file(&format!("m{n}.py"), "", &queries)

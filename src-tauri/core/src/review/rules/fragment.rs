@@ -13,11 +13,32 @@ const OVERLAP_LINES: usize = 40;
 pub(super) struct Fragment {
     pub first_line: u32,
     pub text: String,
+    /// The line that git names above a hunk, which is often its function's first.
+    pub heading: String,
+}
+
+impl Fragment {
+    /// Blanks what is outside the `<script>` elements of a component. A hunk with neither tag is taken for script.
+    pub fn scripts(mut self) -> Self {
+        let first_tag = self.text.find("<script").into_iter().chain(self.text.find("</script")).min();
+        let mut in_script = first_tag.map_or(self.first_line > 1, |at| self.text[at..].starts_with("</"));
+        let line = |line: &str| {
+            let opened =
+                line.split_once("<script").map(|(_, tag)| tag.split_once('>').map_or("", |(_, rest)| rest));
+            in_script |= opened.is_some();
+            let rest = opened.unwrap_or(line);
+            let code = if in_script { rest.split("</script").next().unwrap_or(rest) } else { "" };
+            in_script &= !rest.contains("</script");
+            format!("{code}\n")
+        };
+        self.text = self.text.lines().map(line).collect();
+        self
+    }
 }
 
 pub(super) fn of(file: &FileDiff, full_text: Option<&str>, syntax: Syntax) -> Vec<Fragment> {
     match full_text.filter(|text| text.len() <= MAX_PARSED_BYTES && agrees(file, text)) {
-        Some(text) => vec![Fragment { first_line: 1, text: text.to_owned() }],
+        Some(text) => vec![Fragment { first_line: 1, text: text.to_owned(), heading: String::new() }],
         None => {
             let adds = |hunk: &&Hunk| hunk.lines.iter().any(|line| line.kind == LineKind::Added);
             file.hunks.iter().filter(adds).flat_map(|hunk| of_hunk(hunk, syntax)).collect()
@@ -44,7 +65,12 @@ fn of_hunk(hunk: &Hunk, syntax: Syntax) -> Vec<Fragment> {
         if first_line > 1 {
             text.insert_str(0, opener(&text, syntax));
         }
-        parts.push(Fragment { first_line, text });
+        let is_in_php = text.find("<?").is_none_or(|opening| text[..opening].contains("?>"));
+        if syntax == Syntax::Php && is_in_php {
+            text.insert_str(0, "<?php ");
+        }
+        let heading = if start == 0 { hunk.heading.clone() } else { String::new() };
+        parts.push(Fragment { first_line, text, heading });
         start = end;
     }
     parts
@@ -62,7 +88,7 @@ fn fitting(lines: &[(u32, &str)], most: usize) -> usize {
 
 /// What must have been opened above the hunk, judging by the first delimiter in it.
 fn opener(text: &str, syntax: Syntax) -> &'static str {
-    if syntax != Syntax::Python {
+    if !matches!(syntax, Syntax::Python | Syntax::Ruby) {
         let ends_comment =
             text.lines().take_while(|line| !line.contains("/*")).any(|line| line.ends_with("*/"));
         let starred =
@@ -72,8 +98,8 @@ fn opener(text: &str, syntax: Syntax) -> &'static str {
         }
     }
     let delimiter = match syntax {
-        Syntax::Python | Syntax::Java => "\"\"\"",
-        Syntax::Rust => return "",
+        Syntax::Python | Syntax::Java | Syntax::Kotlin | Syntax::CSharp => "\"\"\"",
+        Syntax::Rust | Syntax::Php | Syntax::Ruby => return "",
         _ => "`",
     };
     let Some((before, after)) = text.split_once(delimiter) else { return "" };

@@ -10,6 +10,10 @@ use super::syntax::Syntax;
 #[serde(rename_all = "snake_case")]
 pub(super) enum Role {
     Request,
+    RequestParameter,
+    Route,
+    Raw,
+    Binds,
     Safe,
     Number,
     SqlPart,
@@ -24,6 +28,9 @@ pub(super) enum SourceLanguage {
     Go,
     Java,
     Rust,
+    Php,
+    Csharp,
+    Ruby,
 }
 
 #[derive(Deserialize)]
@@ -47,7 +54,9 @@ pub(super) fn has_role(syntax: Syntax, role: Role, parts: &[impl AsRef<str>]) ->
         Syntax::JavaScript | Syntax::TypeScript | Syntax::Tsx => SourceLanguage::Javascript,
         Syntax::Go => SourceLanguage::Go,
         Syntax::Java | Syntax::Kotlin => SourceLanguage::Java,
-        Syntax::Php | Syntax::CSharp | Syntax::Ruby => return false,
+        Syntax::Php => SourceLanguage::Php,
+        Syntax::CSharp => SourceLanguage::Csharp,
+        Syntax::Ruby => SourceLanguage::Ruby,
         Syntax::Rust => SourceLanguage::Rust,
     };
     let holds = |name: &str| {

@@ -37,7 +37,7 @@ impl Library {
             }
             Syntax::Go if source.contains("slog.") => Self::Slog,
             Syntax::Java if source.contains("fluentlogger") => Self::Flogger,
-            Syntax::Java if source.contains("slf4j") => Self::Slf4j,
+            Syntax::Java | Syntax::Kotlin if source.contains("slf4j") => Self::Slf4j,
             syntax if syntax.is_script() && (source.contains("pino") || source.contains("fastify")) => {
                 Self::Pino
             }
@@ -75,12 +75,12 @@ fn check_call(tokens: &Tokens, strings: &Strings, library: Library, open: usize)
     let (method, receivers) = callee.split_last()?;
     let judge: fn(&Call) -> Option<Counts> = match tokens.syntax {
         Syntax::Go if among(GO_FORMATTERS, method) || among(GO_PRINTERS, method) => go,
-        Syntax::Java if formats_by_percent(library, method, receivers) => java_printf,
+        Syntax::Java | Syntax::Kotlin if formats_by_percent(library, method, receivers) => java_printf,
         _ if !among(LEVELS, method) => return None,
         Syntax::Python => python,
-        Syntax::Java => java,
+        Syntax::Java | Syntax::Kotlin => java,
         Syntax::Rust if tokens.before(open, 1) == "!" => rust,
-        Syntax::Rust | Syntax::Go | Syntax::Php | Syntax::CSharp | Syntax::Kotlin | Syntax::Ruby => {
+        Syntax::Rust | Syntax::Go | Syntax::Php | Syntax::CSharp | Syntax::Ruby => {
             return None;
         }
         Syntax::JavaScript | Syntax::TypeScript | Syntax::Tsx => script,
@@ -157,7 +157,7 @@ fn message_position(tokens: &Tokens, method: &str, arguments: &[Span]) -> usize 
     let Some(first) = arguments.first() else { return 0 };
     usize::from(match tokens.syntax {
         Syntax::Python => method == "log",
-        Syntax::Java => {
+        Syntax::Java | Syntax::Kotlin => {
             !tokens.is(first.start, Kind::Text) && (method == "log" || has_word(tokens.code(first), "marker"))
         }
         Syntax::Rust => tokens.text(first.start) == "target",

@@ -1,14 +1,17 @@
-//! The built-in rules, which need no model. They look at changed lines only, and stay silent when in doubt.
+//! The built-in rules, which need no model. They look at changed lines only, and give an error only on proof.
 //!
 //! Run them on the text as it is, and mask it afterwards.
 
 mod fragment;
 mod frameworks;
 mod functions;
+mod gitleaks;
+mod harmless;
 mod literal;
 mod logging;
 mod mask;
 mod placeholders;
+mod scopes;
 mod secret_formats;
 mod secret_names;
 mod secrets;
@@ -128,10 +131,21 @@ pub(crate) fn check(
         return Checked::default();
     }
     let (mut hits, mut unread_from) = (secrets::check(file), None);
-    if let Some(syntax) = Syntax::of(&file.path) {
+    let extension = file.path.rsplit_once('.').map_or("", |(_, extension)| extension);
+    let is_component = among("vue svelte", extension);
+    let embedded =
+        is_component.then_some(Syntax::TypeScript).or((extension == "ipynb").then_some(Syntax::Python));
+    if extension == "xml" {
+        // As for Rust, no hunk is taken to start inside a string.
+        let fragments = fragment::of(file, full_text, Syntax::Rust);
+        hits.extend(fragments.iter().flat_map(|fragment| sql::check_mapper(&file.path, fragment)));
+    } else if let Some(syntax) = Syntax::of(&file.path).or(embedded) {
         // Both rules are about string literals, so code without any is not even parsed.
-        let has_text = |fragment: &fragment::Fragment| fragment.text.contains(['"', '\'', '`']);
+        let has_text = |fragment: &fragment::Fragment| {
+            fragment.text.contains(['"', '\'', '`']) || matches!(syntax, Syntax::Php | Syntax::Ruby)
+        };
         for fragment in fragment::of(file, full_text, syntax).into_iter().filter(has_text) {
+            let fragment = if is_component { fragment.scripts() } else { fragment };
             // The rest would most likely take as long to fail, and the file is a gap already.
             let Some(tokens) = Tokens::read(&fragment, syntax) else {
                 unread_from = Some(fragment.first_line);
@@ -139,7 +153,7 @@ pub(crate) fn check(
             };
             let strings = Strings::new(&tokens);
             hits.extend(logging::check(&tokens, &strings));
-            hits.extend(sql::check(&tokens, &strings, test_missing::is_test(&file.path)));
+            hits.extend(sql::check(&tokens, &strings, &fragment, test_missing::is_test(&file.path)));
         }
     }
     let on_a_changed_line = |mut hit: Hit| {
@@ -151,12 +165,32 @@ pub(crate) fn check(
     let mut hits: Vec<Hit> = hits.into_iter().filter_map(on_a_changed_line).collect();
     hits.sort_by_key(|hit| (hit.line, hit.rule, hit.doubtful));
     hits.dedup_by_key(|hit| (hit.line, hit.rule));
-    Checked { findings: findings(file, hits, config, language), unread_from }
+    Checked { findings: findings(file, once_each(hits), config, language), unread_from }
 }
 
-fn findings(file: &FileDiff, hits: Vec<Hit>, config: &Config, language: Language) -> Vec<RuleFinding> {
+/// The same value spliced into a file's queries again and again is one finding, which lists the other lines.
+fn once_each(hits: Vec<Hit>) -> Vec<(Hit, Vec<u32>)> {
+    let mut kept: Vec<(Hit, Vec<u32>)> = Vec::new();
+    let mut places = BTreeMap::new();
+    for hit in hits {
+        let pattern = (hit.rule == Rule::SqlInjection).then(|| (hit.wording, hit.params.clone()));
+        let place = pattern.map_or(kept.len(), |pattern| *places.entry(pattern).or_insert(kept.len()));
+        match kept.get_mut(place) {
+            Some((_, repeats)) => repeats.push(hit.line),
+            None => kept.push((hit, Vec::new())),
+        }
+    }
+    kept
+}
+
+fn findings(
+    file: &FileDiff,
+    hits: Vec<(Hit, Vec<u32>)>,
+    config: &Config,
+    language: Language,
+) -> Vec<RuleFinding> {
     let language = config.language.unwrap_or(language);
-    let finding = |hit: Hit| {
+    let finding = |(hit, repeats): (Hit, Vec<u32>)| {
         let level = config.level_for(hit.rule.id(), hit.rule.usual_level())?;
         let confirmed = (hit.doubtful && hit.rule == Rule::SqlInjection).then_some(level);
         let level = if hit.doubtful { level.max(Level::Warning) } else { level };
@@ -165,13 +199,17 @@ fn findings(file: &FileDiff, hits: Vec<Hit>, config: &Config, language: Language
         let text = |part: &str| language.text(&format!("rule.{}.{part}", hit.wording), &params);
         let own_words =
             config.focus_rule(hit.rule.id()).map(|rule| rule.message.as_str()).unwrap_or_default();
+        let lines = repeats.iter().map(u32::to_string).collect::<Vec<_>>().join(", ");
+        let again = (!repeats.is_empty()).then(|| language.text("rule.again", &[("lines", &lines)]) + " ");
         config.reports(level).then(|| RuleFinding {
             rule: hit.rule,
             level,
             path: file.path.clone(),
             line: hit.line,
             lines: hit.lines.clone(),
-            problem: format!("{} {own_words}", text("problem")).trim_end().to_owned(),
+            problem: format!("{} {}{own_words}", text("problem"), again.unwrap_or_default())
+                .trim_end()
+                .to_owned(),
             fix: text("fix"),
             confirmed,
         })

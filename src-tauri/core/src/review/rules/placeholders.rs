@@ -25,7 +25,8 @@ pub(super) fn percent(text: &str, syntax: Syntax) -> Vec<Placeholder<'_>> {
     let (flags, verbs) = match syntax {
         Syntax::Python => ("#0123456789-+ .*l", "diouxXeEfFgGcrsa"),
         Syntax::Go => ("#0123456789-+ .*[]", "vTtbcdoOqxXUeEfFgGspw"),
-        Syntax::Java => ("#0123456789-+ .,($<", "bBhHsScCdoxXeEfgGaAtT"),
+        Syntax::Php | Syntax::Ruby => ("0123456789-+.$", "sdiufF"),
+        Syntax::Java | Syntax::Kotlin => ("#0123456789-+ .,($<", "bBhHsScCdoxXeEfgGaAtT"),
         _ => ("", "sdifjoOc"),
     };
     let (mut found, mut from) = (Vec::new(), 0);
@@ -51,7 +52,7 @@ pub(super) fn percent(text: &str, syntax: Syntax) -> Vec<Placeholder<'_>> {
             _ if modifiers.contains('<') => Takes::Index(0),
             _ => Takes::Next(1 + modifiers.matches('*').count()),
         };
-        found.push(Placeholder { at: start..from, takes, numeric: "dif".contains(verb) });
+        found.push(Placeholder { at: start..from, takes, numeric: "difu".contains(verb) });
     }
     found
 }

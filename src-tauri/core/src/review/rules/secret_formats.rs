@@ -1,4 +1,5 @@
 //! Credentials that can be told by their shape alone: providers' keys, webhooks and passwords in addresses.
+//! The keys here are those that `gitleaks` lacks, or knows at one length only while the provider has issued several.
 
 use std::ops::Range;
 

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use super::{
-    Hit, Rule, among, has_word, secret_formats, secret_names, syntax::Syntax, test_missing::is_test,
+    Hit, Rule, among, gitleaks, harmless::is_harmless, has_word, secret_formats, secret_names,
+    syntax::Syntax, test_missing::is_test,
 };
 use crate::review::diff::FileDiff;
 
-const OTHER_CODE: &str = "c cc cpp h hpp cs kt kts scala swift rb php dart lua vue svelte groovy pyi";
+const OTHER_CODE: &str = "c cc cpp h hpp scala swift dart lua vue svelte groovy pyi";
 const PRIVATE_KEY: &str = "PRIVATE KEY";
 /// How many arguments may stand above a password in a wrapped call.
 const WRAPPED_ARGUMENTS: usize = 3;
@@ -42,10 +43,16 @@ pub(super) fn check(file: &FileDiff) -> Vec<Hit> {
     for secret in find(&file.path, &lines) {
         let number = numbers[secret.line];
         let mut first = number;
+        let (before, value) =
+            (&lines[secret.line][..secret.at.start], &lines[secret.line][secret.at.clone()]);
         let (wording, doubtful, provider) = match secret.kind {
             Kind::Key(provider @ ("JWT" | "Bearer")) => ("secret_key", is_sample || is_prose, provider),
             Kind::Key(provider) => ("secret_key", false, provider),
-            Kind::Named | Kind::Local if is_sample => continue,
+            Kind::Named | Kind::Local
+                if is_sample || is_harmless(&file.path, &lines, secret.line, before, value) =>
+            {
+                continue;
+            }
             Kind::Named | Kind::Local => ("secret_named", is_prose || secret.kind == Kind::Local, ""),
             Kind::KeyMaterial => {
                 let continued =
@@ -100,6 +107,10 @@ pub(super) fn find(path: &str, lines: &[&str]) -> Vec<Secret> {
             found.extend(material.into_iter().map(|at| (at, Kind::KeyMaterial)));
         }
         found.extend(secret_formats::keys(line).into_iter().map(|(provider, at)| (at, Kind::Key(provider))));
+        let is_new =
+            |at: &Range<usize>| found.iter().all(|(known, _)| known.end <= at.start || at.end <= known.start);
+        let listed: Vec<_> = gitleaks::keys(line).into_iter().filter(|(at, _)| is_new(at)).collect();
+        found.extend(listed);
         let addresses = secret_formats::address_passwords(line).into_iter();
         found.extend(addresses.map(|(at, local)| (at, if local { Kind::Local } else { Kind::Named })));
         let named = named_values(index.checked_sub(1).map_or("", |above| lines[above]), line, is_code);

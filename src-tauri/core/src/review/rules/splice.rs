@@ -15,10 +15,10 @@ const MAX_DEPTH: usize = 8;
 const MAX_PIECES: usize = 400;
 /// A longer constant is data, not a query or a message.
 const MAX_CONSTANT_BYTES: usize = 4000;
-const APPENDERS: &str = "append concat push_str WriteString";
+const APPENDERS: &str = "append concat push_str WriteString Append AppendLine";
 /// Calls that leave the text as it is, for our purposes.
-const KEEPERS: &str = "to_string to_owned into as_str strip trim toString stripIndent";
-pub(super) const KEYWORDS: &str = "return await yield else in if not and or case throw raise new assert";
+const KEEPERS: &str = "to_string to_owned into as_str strip trim toString stripIndent trimIndent trimMargin";
+pub(super) const KEYWORDS: &str = "return await yield else in if not and or case throw raise new assert echo";
 
 pub(super) struct Strings<'t, 'a> {
     tokens: &'t Tokens<'a>,
@@ -56,7 +56,7 @@ impl<'t, 'a> Strings<'t, 'a> {
 
     fn constant(&self, at: usize) -> Option<String> {
         let built = self.build(at)?;
-        let goes_on = among("if or and ? | % .", self.tokens.text(built.end));
+        let goes_on = among("if or and ? ?? | || && % .", self.tokens.text(built.end));
         let text = literal::flatten(&built.pieces, "\0");
         (!goes_on && !text.contains('\0') && text.len() <= MAX_CONSTANT_BYTES).then_some(text)
     }
@@ -65,17 +65,8 @@ impl<'t, 'a> Strings<'t, 'a> {
     pub fn value_of(&self, name: &str, at: usize) -> Option<&str> {
         let assignments = self.assigned.get(name).filter(|all| all.len() <= 16)?;
         let latest = assignments.iter().rfind(|(place, _)| *place < at)?;
-        latest.1.as_deref().filter(|_| assignments.iter().all(|(_, text)| text.is_some()))
-    }
-
-    /// The code that was last assigned to `name` before token `at`, to the end of its line.
-    pub fn origin_of(&self, name: &str, at: usize) -> Option<&'a str> {
-        let assignments = self.assigned.get(name)?;
-        let (place, _) = assignments[..assignments.partition_point(|(place, _)| *place < at)].last()?;
-        let line = self.tokens.list[*place].line;
-        let length =
-            self.tokens.list[*place..].iter().take(60).take_while(|token| token.line == line).count();
-        Some(self.tokens.code(&(place + 1..place + length)))
+        let is_parameter = || self.tokens.scopes.parameter(name, self.tokens.list[at].start).is_some();
+        latest.1.as_deref().filter(|_| assignments.iter().all(|(_, text)| text.is_some()) && !is_parameter())
     }
 
     /// The expression that starts at `at`, if there is text in it.
@@ -112,8 +103,12 @@ impl<'t, 'a> Strings<'t, 'a> {
         let mut pieces = match token.kind {
             Kind::Text => {
                 let mut pieces = literal::pieces(token.text, token.line, tokens.syntax);
-                let adjoins = |next: usize| token.inside.is_some() || tokens.list[next].line == token.line;
-                while tokens.syntax == Syntax::Python && tokens.is(end, Kind::Text) && adjoins(end) {
+                let adjoins = |next: usize| match tokens.syntax {
+                    Syntax::Python => token.inside.is_some() || !tokens.starts_line(next),
+                    Syntax::Ruby => !tokens.starts_line(next),
+                    _ => false,
+                };
+                while tokens.is(end, Kind::Text) && adjoins(end) {
                     pieces.extend(literal::pieces(tokens.text(end), tokens.list[end].line, tokens.syntax));
                     end += 1;
                 }
@@ -127,6 +122,10 @@ impl<'t, 'a> Strings<'t, 'a> {
                     .map(|text| Piece::Text { text: text.replace('\n', " "), line: token.line })
                     .into_iter()
                     .collect()
+            }
+            Kind::Mark if is_cast(tokens, start) => {
+                end = self.operand(start + 3, depth + 1)?.end;
+                Vec::new()
             }
             Kind::Mark if token.text == "(" => {
                 end = tokens.partner(start)? + 1;
@@ -151,16 +150,16 @@ impl<'t, 'a> Strings<'t, 'a> {
                     pieces = self.call(pieces, end, depth).unwrap_or_default();
                     end = close + 1;
                 }
-                "%" if tokens.syntax == Syntax::Python && !pieces.is_empty() => {
+                "%" if matches!(tokens.syntax, Syntax::Python | Syntax::Ruby) && !pieces.is_empty() => {
                     let dictionary = tokens
                         .partner(end + 1)
-                        .filter(|_| tokens.text(end + 1) == "{")
+                        .filter(|_| among("{ [", tokens.text(end + 1)))
                         .map(|close| close + 1);
                     let Some(right_end) = dictionary.or_else(|| Some(self.operand(end + 1, depth + 1)?.end))
                     else {
                         break;
                     };
-                    let listed = tokens.arguments(end + 1).filter(|_| tokens.text(end + 1) == "(");
+                    let listed = tokens.arguments(end + 1).filter(|_| among("( [", tokens.text(end + 1)));
                     let arguments = listed.unwrap_or_else(|| std::iter::once(end + 1..right_end).collect());
                     pieces = self.fill(pieces, true, &arguments, depth);
                     end = right_end;
@@ -185,12 +184,16 @@ impl<'t, 'a> Strings<'t, 'a> {
         };
         match callee[..] {
             [.., "format" | "formatted"] if !receiver.is_empty() => {
-                Some(self.fill(receiver, tokens.syntax == Syntax::Java, &tokens.arguments(open)?, depth))
+                let percent = matches!(tokens.syntax, Syntax::Java | Syntax::Kotlin);
+                Some(self.fill(receiver, percent, &tokens.arguments(open)?, depth))
             }
             [.., "fmt", "Sprintf"] | [.., "String" | "util", "format"] | [.., "sprintf"] => {
                 formats(&tokens.arguments(open)?, true)
             }
-            [.., "MessageFormat", "format"] => formats(&tokens.arguments(open)?, false),
+            ["format"] if tokens.syntax == Syntax::Ruby => formats(&tokens.arguments(open)?, true),
+            [.., "MessageFormat", "format"] | [.., "String" | "string", "Format"] | [.., "AppendFormat"] => {
+                formats(&tokens.arguments(open)?, false)
+            }
             [.., "format"] if tokens.syntax == Syntax::Rust => formats(&tokens.arguments(open)?, false),
             [.., "fmt", "Fprintf"] => formats(tokens.arguments(open)?.get(1..)?, true),
             ["write" | "writeln"] if tokens.syntax == Syntax::Rust => {
@@ -280,6 +283,15 @@ fn replaced(template: Vec<Piece>, mark: &str, replacement: &[Piece]) -> Option<V
         }
     }
     Some(pieces)
+}
+
+/// As in `(int) $id`.
+pub(super) fn is_cast(tokens: &Tokens, at: usize) -> bool {
+    matches!(tokens.syntax, Syntax::Php | Syntax::Java | Syntax::CSharp)
+        && (tokens.text(at), tokens.text(at + 2)) == ("(", ")")
+        && tokens.is(at + 1, Kind::Word)
+        && tokens.is(at + 3, Kind::Word)
+        && !tokens.is(at.wrapping_sub(1), Kind::Word)
 }
 
 fn has_text(pieces: &[Piece]) -> bool {

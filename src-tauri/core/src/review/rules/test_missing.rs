@@ -49,7 +49,7 @@ pub(crate) fn check_change(files: &[FileDiff], config: &Config, language: Langua
     let (file, hit) = sources()
         .find_map(|file| Some((file, new_function(file, &moved)?)))
         .or_else(|| sources().find_map(|file| Some((file, new_branches(file)?))))?;
-    findings(file, vec![hit], config, language).pop()
+    findings(file, vec![(hit, Vec::new())], config, language).pop()
 }
 
 fn adds_tests(file: &FileDiff) -> bool {
@@ -139,7 +139,7 @@ fn defined_name(line: &str) -> Option<&str> {
         .unwrap_or(head)
         .split_whitespace()
         .next_back()?;
-    let by_keyword = head.split_whitespace().any(|word| among("def func fn function", word));
+    let by_keyword = head.split_whitespace().any(|word| among("def func fn fun function", word));
     let by_modifier = line.ends_with(['(', ',', ')']) && has_word(head, "public private protected");
     let by_block =
         line.ends_with('{') && !line.contains("=>") && !line.contains("->") && !line.contains("function(");

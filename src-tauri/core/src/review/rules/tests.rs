@@ -65,7 +65,7 @@ fn the_whole_file_is_used_unless_it_disagrees_with_the_diff() {
 
 #[test]
 fn settings_give_the_level_the_words_and_the_language() {
-    let file = FileDiff::added("a.py", "log.info('%s')\ndb.execute(f'SELECT * FROM {name}')\n");
+    let file = FileDiff::added("a.py", "log.info('%s')\ndb.execute(f'SELECT * FROM t ORDER BY {sort}')\n");
     let under = |yaml: &str| check(&file, None, &Config::parse(yaml).unwrap(), Language::En).findings;
     let found = under(
         "review: {language: zh}\nfocus_rules:\n- {id: LOG_PLACEHOLDER_MISMATCH, level: error, message: 请核对}\n\
@@ -127,11 +127,11 @@ proptest::proptest! {
         parts in proptest::collection::vec(proptest::sample::select(&[
             "log.info(", "f\"", "\"", "'", "`", "${", "{", "}", "%s", "%(", "(", ")", ",", "+", "%", "\\", "\n", "中",
             "SELECT * FROM t WHERE a = ", ".format(", "password", "=", "@", "://a:", "x", "/*", "r#\"", "\"\"\"",
-            "-----BEGIN ", "PRIVATE KEY", "-----END", "q7Zr2Lk9Vb4Nw8Xc3Hs6Jd1Fg5Tm0PyQ", "format!(", "new Object[]",
+            "-----BEGIN ", "PRIVATE KEY", "-----END", "q7Zr2Lk9Vb4Nw8Xc3Hs6Jd1Fg5Tm0PyQ", "format!(", "new Object[]", "$", "#{", "<mapper>", "<script>", " for ", "=>", "[", "]", "?", ":", ".map(",
         ][..]), 0..40),
     ) {
         let text = parts.concat();
-        for path in ["a.py", "a.ts", "a.go", "a.java", "a.rs", "a.env"] {
+        for path in ["a.py", "a.ts", "a.go", "a.java", "a.rs", "a.env", "a.php", "a.cs", "a.kt", "a.rb", "a.vue", "a.xml"] {
             let lines = text.lines().count() as u32;
             assert!(review(&FileDiff::added(path, &text), None).iter().all(|finding| finding.line <= lines));
             assert_eq!(KnownSecrets::default().mask_file(path, &text).lines().count() as u32, lines);

@@ -7,6 +7,7 @@ use super::{
     among,
     fragment::Fragment,
     literal,
+    scopes::Scopes,
     syntax::{Syntax, walk},
 };
 
@@ -23,7 +24,7 @@ pub(super) struct Token<'a> {
     pub kind: Kind,
     pub text: &'a str,
     pub line: u32,
-    start: usize,
+    pub start: usize,
     /// For a bracket, the index of its partner.
     partner: Option<usize>,
     /// The index of the bracket that this token stands in.
@@ -34,6 +35,7 @@ pub(super) struct Tokens<'a> {
     pub syntax: Syntax,
     pub source: &'a str,
     pub list: Vec<Token<'a>>,
+    pub scopes: Scopes<'a>,
 }
 
 /// A run of tokens, by index.
@@ -43,25 +45,36 @@ impl<'a> Tokens<'a> {
     /// `None` if the parser gave up.
     pub fn read(fragment: &'a Fragment, syntax: Syntax) -> Option<Self> {
         let source = fragment.text.as_str();
-        let mut tokens = Self { syntax, source, list: Vec::new() };
+        let mut tokens = Self { syntax, source, list: Vec::new(), scopes: Scopes::default() };
         let tree = syntax.parse(source)?;
         let mut lexer = Lexer { tokens: &mut tokens, at: 0, line: fragment.first_line };
         walk(&tree, |node| {
+            lexer.tokens.scopes.note(node, source);
             let kind = match node.kind() {
                 _ if node.has_error() => return true,
-                "comment" | "line_comment" | "block_comment" | "jsx_text" => None,
+                "comment" | "line_comment" | "block_comment" | "documentation_comment" | "jsx_text" => None,
+                "text" | "php_tag" if syntax == Syntax::Php => None,
                 "string"
                 | "template_string"
                 | "string_literal"
                 | "raw_string_literal"
                 | "interpreted_string_literal"
+                | "multiline_string_literal"
+                | "verbatim_string_literal"
+                | "interpolated_string_expression"
+                | "encapsed_string"
+                | "heredoc"
+                | "nowdoc"
+                | "heredoc_body"
                     if node.is_named() =>
                 {
                     Some(Kind::Text)
                 }
                 // Their commas and quotes would be misread.
-                "type_arguments" | "lambda_parameters" | "closure_parameters" | "regex" | "lifetime"
-                | "label" | "char_literal" | "character_literal" | "rune_literal" => Some(Kind::Mark),
+                "type_arguments" | "type_argument_list" | "lambda_parameters" | "closure_parameters"
+                | "regex" | "lifetime" | "label" | "char_literal" | "character_literal" | "rune_literal" => {
+                    Some(Kind::Mark)
+                }
                 _ => return true,
             };
             lexer.read_up_to(node.start_byte());
@@ -73,6 +86,14 @@ impl<'a> Tokens<'a> {
         lexer.read_up_to(source.len());
         tokens.match_brackets();
         Some(tokens)
+    }
+
+    /// One expression, split without the parser.
+    pub fn of_expression(source: &'a str, syntax: Syntax) -> Self {
+        let mut tokens = Self { syntax, source, list: Vec::new(), scopes: Scopes::default() };
+        Lexer { tokens: &mut tokens, at: 0, line: 1 }.read_up_to(source.len());
+        tokens.match_brackets();
+        tokens
     }
 
     fn match_brackets(&mut self) {
@@ -114,6 +135,20 @@ impl<'a> Tokens<'a> {
         at > 0 && self.list[at - 1].start + self.list[at - 1].text.len() == self.list[at].start
     }
 
+    /// Whether a line ends before the token, and no backslash carries it on.
+    pub fn starts_line(&self, at: usize) -> bool {
+        let (Some(previous), Some(token)) = (self.list.get(at.wrapping_sub(1)), self.list.get(at)) else {
+            return true;
+        };
+        let gap = &self.source[previous.start + previous.text.len()..token.start];
+        gap.contains('\n') && !gap.trim_start().starts_with('\\')
+    }
+
+    /// The token after this one, or after the bracket that it opens.
+    pub fn skip(&self, at: usize) -> usize {
+        self.partner(at).unwrap_or(at).max(at) + 1
+    }
+
     pub fn code(&self, span: &Span) -> &'a str {
         match &self.list[span.clone()] {
             [] => "",
@@ -135,7 +170,7 @@ impl<'a> Tokens<'a> {
                 arguments.push(start..at);
                 start = at + 1;
             }
-            at = self.partner(at).unwrap_or(at).max(at) + 1;
+            at = self.skip(at);
         }
         arguments.push(start..close);
         arguments.retain(|argument| !argument.is_empty());
@@ -176,7 +211,16 @@ impl Lexer<'_, '_> {
     /// Moves on to `end`, keeping what was passed as a token if it has a kind.
     fn take(&mut self, kind: Option<Kind>, end: usize) {
         let text = self.tokens.source.get(self.at..end).unwrap_or_default();
-        let token = |kind| Token { kind, text, line: self.line, start: self.at, partner: None, inside: None };
+        // PHP's marks become the others' marks of the same meaning and length.
+        let usual = match text {
+            _ if self.tokens.syntax != Syntax::Php => text,
+            "." => "+",
+            ".=" => "+=",
+            "->" => "?.",
+            _ => text,
+        };
+        let token =
+            |kind| Token { kind, text: usual, line: self.line, start: self.at, partner: None, inside: None };
         self.tokens.list.extend(kind.map(token));
         self.line = self.line.saturating_add(text.bytes().filter(|byte| *byte == b'\n').count() as u32);
         self.at = end;
@@ -185,7 +229,8 @@ impl Lexer<'_, '_> {
     /// Strings and comments turn up here only where the code does not parse, and may run past `end`.
     fn read_up_to(&mut self, end: usize) {
         let syntax = self.tokens.syntax;
-        let line_comment = if syntax == Syntax::Python { "#" } else { "//" };
+        let has_slashes = !matches!(syntax, Syntax::Python | Syntax::Ruby);
+        let line_comment = if has_slashes { "//" } else { "#" };
         while let Some(rest) = self.tokens.source.get(self.at..).filter(|_| self.at < end) {
             let Some(first) = rest.chars().next() else { return };
             let until = |stop: fn(char) -> bool| rest.find(stop).unwrap_or(rest.len());
@@ -193,7 +238,7 @@ impl Lexer<'_, '_> {
                 (None, first.len_utf8())
             } else if rest.starts_with(line_comment) {
                 (None, until(|c| c == '\n'))
-            } else if rest.starts_with("/*") && syntax != Syntax::Python {
+            } else if rest.starts_with("/*") && has_slashes {
                 (None, rest.find("*/").map_or(rest.len(), |close| close + 2))
             } else if let Some(length) = literal::length(rest, syntax) {
                 (Some(Kind::Text), length)
@@ -202,7 +247,10 @@ impl Lexer<'_, '_> {
             } else if is_in_word(first) {
                 (Some(Kind::Word), until(|c| !is_in_word(c)))
             } else {
-                let marks = ["...", "**", "+=", ":=", "==", "!=", "<=", ">=", "=>", "->", "::", "?.", "++"];
+                let marks = [
+                    "...", "**", "+=", ":=", "==", "!=", "<=", ">=", "=>", "->", "::", "?.", "++", ".=",
+                    "??", "&&", "||",
+                ];
                 let mark = marks.into_iter().find(|mark| rest.starts_with(mark));
                 (Some(Kind::Mark), mark.map_or(first.len_utf8(), str::len))
             };

@@ -54,31 +54,44 @@ fn nine_in_ten_planted_faults_are_caught_for_each_rule_and_language() {
     assert!(scores.values().all(|(caught, all)| caught * 10 >= all * 9));
 }
 
-/// Prints every finding in the folders of `HDESK_SOUND_CODE`, taking each source file as newly added.
+/// A change is this many lines of one file, added where they stand.
+const CHANGE_LINES: usize = 200;
+
+/// Adds each source file of the folders in `HDESK_SOUND_CODE` piece by piece, and counts the changes that hold SQL.
 #[test]
 #[ignore = "needs folders of code, named in HDESK_SOUND_CODE"]
 fn findings_in_sound_code() {
     let folders = std::env::var_os("HDESK_SOUND_CODE").expect("HDESK_SOUND_CODE names folders, like PATH");
+    let sql = r"(?is)\bselect\s.{1,300}?\sfrom\s|\binsert into\s|\bupdate\s+\S+\s+set\s|\bdelete from\s|\b(create|alter|drop) table\s";
+    let sql = regex::bytes::RegexBuilder::new(sql).unicode(false).build().unwrap();
     for folder in std::env::split_paths(&folders) {
-        let (mut lines, mut errors, mut warnings) = (0, 0, 0);
+        let (mut changes, mut blocked, mut warned) = (0, 0, 0);
         for entry in walkdir::WalkDir::new(&folder).sort_by_file_name().into_iter().flatten() {
             let path = entry.path().strip_prefix(&folder).unwrap().to_string_lossy().replace('\\', "/");
-            let Some(text) = Syntax::of(&path).and_then(|_| std::fs::read_to_string(entry.path()).ok())
-            else {
-                continue;
-            };
-            let file = FileDiff::added(&path, &text);
-            if Config::default().skips(&file, Some(&text)).is_some() {
+            let text = Syntax::of(&path).and_then(|_| std::fs::read_to_string(entry.path()).ok());
+            let Some(text) = text.filter(|text| sql.is_match(text.as_bytes())) else { continue };
+            let whole = FileDiff::added(&path, &text);
+            if Config::default().skips(&whole, Some(&text)).is_some() || test_missing::is_test(&path) {
                 continue;
             }
-            lines += file.additions();
-            for RuleFinding { level, rule, line, .. } in review(&file, Some(&text)) {
-                let code = mask_secrets(text.lines().nth(line as usize - 1).unwrap());
-                *(if level == Level::Error { &mut errors } else { &mut warnings }) += 1;
-                println!("{} {} {path}:{line}: {}", level.as_str(), rule.id(), code.trim());
+            for lines in whole.hunks[0].lines.chunks(CHANGE_LINES) {
+                let code: String = lines.iter().flat_map(|line| [line.text.as_str(), "\n"]).collect();
+                if !sql.is_match(code.as_bytes()) {
+                    continue;
+                }
+                let mut change = whole.clone();
+                change.hunks[0].lines = lines.to_vec();
+                let found = review(&change, Some(&text));
+                changes += 1;
+                blocked += usize::from(found.iter().any(|finding| finding.level == Level::Error));
+                warned += usize::from(found.iter().any(|finding| finding.level == Level::Warning));
+                for RuleFinding { level, rule, line, .. } in found {
+                    let code = mask_secrets(text.lines().nth(line as usize - 1).unwrap());
+                    println!("{} {} {path}:{line}: {}", level.as_str(), rule.id(), code.trim());
+                }
             }
         }
-        println!("total {}: {lines} lines, {errors} errors, {warnings} warnings", folder.display());
-        assert!(lines > 0, "no source files in {}", folder.display());
+        assert!(changes > 0, "no SQL in {}", folder.display());
+        println!("total {}: {changes} changes, {blocked} blocked, {warned} with a warning", folder.display());
     }
 }

@@ -3,7 +3,7 @@ use super::*;
 /// `§` is taken out on loading.
 const PEM: &str = "-----BEGIN RSA PRI§VATE KEY-----\nMIIEow§IBAAKCAQEA7Zr2Lk9Vb4Nw8Xc3Hs6Jd1Fg5Tm0PyQq7Zr2Lk9Vb4Nw8Xc3Hs\nTm0PyQ==\n-----END RSA PRI§VATE KEY-----";
 
-const LEAKS: [(&str, &str); 20] = [
+const LEAKS: [(&str, &str); 24] = [
     ("py", "client = Client('AK§IAQ7ZR2LK9VB4NW8XC')"),
     ("tests/test_a.py", "# gh§p_q7Zr2Lk9Vb4Nw8Xc3Hs6Jd1Fg5Tm0PyQab12"),
     ("js", "const ai = new OpenAI({ apiKey: 's§k-proj-q7Zr2Lk9Vb4Nw8Xc3Hs6Jd1Fg5' });"),
@@ -20,6 +20,10 @@ const LEAKS: [(&str, &str); 20] = [
     ("notes.md", "https://open.feishu.cn/open-apis/bot/v2/ho§ok/3f9a1c7e-52b4-4d08-9e6f-a1b2c93d7e40"),
     ("run.sh", "curl -H 'Authorization: Bea§rer q7Zr2Lk9Vb4Nw8Xc3Hs6Jd1F'"),
     ("deploy.pem", PEM),
+    ("py", "connect('dp.p§t.q7Zr2Lk9Vb4Nw8Xc3Hs6Jd1Fg5Tm0PyQab12Ef34Gh5')"),
+    ("tests/a.rb", "Client.new('lin_a§pi_q7Zr2Lk9Vb4Nw8Xc3Hs6Jd1Fg5Tm0PyQab12Ef34')"),
+    ("app.ini", "data§dog = 52b4c7e9a1f03d68b2e7c4a9d1f6083e5b7a2c9d"),
+    (".github/workflows/ship.yml", "    env:\n      DEPLOY_PASS§WORD: Tr0ub4dor"),
     ("py", "requests.get(url, auth=('shop', 'Tr0ub§4dor&3'))"),
     ("ts", "const serviceApi§Key =\n  'q7Zr2Lk9§Vb4Nw8Xc3Hs6';"),
     ("py", "smtp.login(\n    user,\n    'Tr0ub§4dor&3',\n)"),
@@ -48,6 +52,31 @@ fn references_stand_ins_and_labels_pass() {
         ("app.env", "URL=postgres://user:password@localhost/db"),
     ];
     expect(Rule::SecretLeak, None, &cases);
+}
+
+#[test]
+fn ciphertext_and_the_passwords_of_services_that_ci_starts_pass() {
+    let noise = "q7Zr2Lk9Vb4Nw8Xc3Hs6Jd1Fg5Tm0PyQ";
+    let sealed = format!("spec:\n  encryptedData:\n    smtp_pass§word: Ag{noise}{noise}");
+    let sops = format!("pass§word: \"ENC[AES256_GCM,data:{noise},type:str]\"");
+    let named = format!("encrypted_pass§word = '{noise}'");
+    let service = "jobs:\n  it:\n    services:\n      cache:\n        env:\n          CACHE_PASS§WORD: Thr0waway\n    \
+                   env:\n      APP_PASS§WORD: Thr0waway";
+    let started = "script:\n  - docker run -e MYSQL_ROOT_PASS§WORD=Thr0waway mysql";
+    let cases = [
+        ("k8s/mail.yaml", sealed.as_str()),
+        ("prod.yaml", sops.as_str()),
+        ("py", named.as_str()),
+        (".github/workflows/it.yml", service),
+        (".gitlab-ci.yml", started),
+    ];
+    expect(Rule::SecretLeak, None, &cases);
+    let registry = "services:\n  db:\n    credentials:\n      pass§word: Tr0ub4dor";
+    expect(
+        Rule::SecretLeak,
+        Some(Level::Error),
+        &[("deploy.yml", started), (".github/workflows/it.yml", registry)],
+    );
 }
 
 #[test]

@@ -31,14 +31,142 @@ fn a_spliced_value_is_an_error() {
 }
 
 #[test]
-fn a_spliced_name_or_number_is_a_warning() {
+fn a_callers_or_a_requests_value_is_followed_into_the_query() {
     let cases = [
-        ("py", r#"cur.execute(f"SELECT * FROM {table} WHERE id = ?", (key,))"#),
-        ("go", r#"db.Query(fmt.Sprintf("SELECT a FROM t WHERE id = %d", id))"#),
-        ("js", "const by = COLUMNS[req.query.sort];\ndb.query(`SELECT * FROM t ORDER BY ${by}`)"),
-        ("tests/test_shop.py", r#"cur.execute(f"SELECT * FROM t WHERE id = {key}")"#),
+        (
+            "py",
+            "def f(form):\n    who = form['who'].strip()\n    db.execute(f\"SELECT 1 FROM t WHERE a = '{who}'\")",
+        ),
+        (
+            "py",
+            "def g():\n    who = 'me'\ndef f(who):\n    db.execute(\"SELECT 1 FROM t WHERE a = '\" + who + \"'\")",
+        ),
+        (
+            "py",
+            "def _f(who):\n    db.execute(f\"SELECT 1 FROM t WHERE a = '{who}'\")\ndef g(a):\n    _f('me')\n    _f(a)",
+        ),
+        ("py", "def f():\n    table = request.args['t']\n    db.execute(f'SELECT 1 FROM {table}')"),
+        ("js", "function f(tags) { for (const tag of tags) db.run(`DELETE FROM t WHERE a = '${tag}'`) }"),
+        ("js", "function f(tags) { tags.forEach((tag) => db.run(`DELETE FROM t WHERE a = '${tag}'`)) }"),
+        (
+            "php",
+            "<?php\n$city = $_POST['city'];\nmysqli_query($link, \"SELECT * FROM inns WHERE city = '$city'\");",
+        ),
+        (
+            "php",
+            "<?php function f($city) { return $this->db->query('SELECT * FROM inns WHERE city = ' . $city); }",
+        ),
+        (
+            "php",
+            "<?php function f($inn) { $sql = <<<SQL\n  DELETE FROM inns WHERE city = '{$inn->city}'\n  SQL;\n}",
+        ),
+        (
+            "cs",
+            "class A { void F(string city) { db.Query($@\"SELECT * FROM Inns\n WHERE City = '{city}'\"); } }",
+        ),
+        (
+            "cs",
+            "class A { void F(string c) { db.Query(string.Format(\"DELETE FROM Inns WHERE City = '{0}'\", c)); } }",
+        ),
+        ("kt", "fun f(city: String) = db.rawQuery(\"SELECT * FROM inns WHERE city = '$city'\")"),
+        (
+            "kt",
+            "fun f(inn: Inn) {\n  db.exec(\"\"\"DELETE FROM inns WHERE city = '${inn.city}'\"\"\".trimIndent())\n}",
+        ),
+        ("rb", "def index\n  Inn.where(\"stars = #{params[:stars]}\")\nend"),
+        ("rb", "def f(city)\n  db.execute(<<~SQL)\n    DELETE FROM inns WHERE city = '#{city}'\n  SQL\nend"),
+        (
+            "xml",
+            "<mapper><delete id=\"f\">DELETE FROM inns <where>stars &lt; ${stars}</where></delete></mapper>",
+        ),
+        (
+            "vue",
+            "<p>It's {{ a }}</p>\n<script>\nconst f = (a) => db.run(`DELETE FROM t WHERE a = '${a}'`)\n</script>",
+        ),
+    ];
+    expect(Rule::SqlInjection, Some(Level::Error), &cases);
+}
+
+#[test]
+fn what_cannot_be_traced_is_a_doubt() {
+    let cases = [
+        (
+            "py",
+            "class A:\n    def f(self):\n        db.execute(f\"SELECT 1 FROM t WHERE a = '{self.owner}'\")",
+        ),
+        ("py", "def f(a):\n    b = tidy(a)\n    db.execute(f\"SELECT 1 FROM t WHERE a = '{b}'\")"),
+        ("py", "def f(a):\n    assert PLAIN.match(a)\n    db.execute(f\"SELECT 1 FROM t WHERE a = '{a}'\")"),
+        ("py", "def f(sort):\n    db.execute(f'SELECT 1 FROM t ORDER BY {sort}')"),
+        ("xml", "<select id=\"f\">SELECT * FROM inns ORDER BY ${sort}</select>"),
     ];
     expect(Rule::SqlInjection, Some(Level::Warning), &cases);
+    let found = review(&FileDiff::added("a.py", cases[0].1), None);
+    assert_eq!(found[0].confirmed, Some(Level::Error));
+
+    let mut file = hunk("a.py", "     a = 1\n+    db.execute(f\"SELECT 1 FROM t WHERE a = '{who}'\")\n");
+    assert_eq!(review(&file, None)[0].level, Level::Warning);
+    file.hunks[0].heading = "def find(db, who):".into();
+    assert_eq!(review(&file, None)[0].level, Level::Error);
+}
+
+#[test]
+fn enums_numbers_escaped_values_and_the_schemas_names_pass() {
+    let cases = [
+        ("py", "def f(table, schema):\n    db.execute(f'SELECT * FROM {schema}.{table} WHERE id = ?', (1,))"),
+        (
+            "py",
+            "def f(n: int, day: date):\n    db.execute(f\"SELECT * FROM t WHERE a = {n} AND b = '{day}'\")",
+        ),
+        (
+            "py",
+            "class Hue(Enum): pass\ndef f(a: Hue):\n    db.execute(f\"SELECT 1 FROM t WHERE a = '{a.value}'\")",
+        ),
+        (
+            "py",
+            "def f(a):\n    a = a.replace(\"'\", \"''\")\n    db.execute(f\"SELECT 1 FROM t WHERE a = '{a}'\")",
+        ),
+        ("py", "def _f(a):\n    db.execute(f\"SELECT 1 FROM t WHERE a = '{a}'\")\n_f('open')\n_f(a='shut')"),
+        ("py", "def f(name):\n    db.execute(f\"SELECT 1 FROM pg_class WHERE relname = '{name}'\")"),
+        ("tests/test_shop.py", "def f(key):\n    cur.execute(f'SELECT * FROM t WHERE id = {key}')"),
+        ("js", "const by = COLUMNS[req.query.sort];\ndb.query(`SELECT * FROM t ORDER BY ${by}`)"),
+        (
+            "js",
+            "const hues = Object.freeze({ red: 'red' });\nconst f = () => `SELECT 1 FROM t WHERE a = '${hues.red}'`",
+        ),
+        ("ts", "const f = (rows: string[]) => `SELECT 1 FROM t WHERE a = ${rows.length}`"),
+        ("ts", "const f = (a: string) => `SELECT 1 FROM t WHERE a = '${a.replace(/'/g, \"''\")}'`"),
+        ("ts", "const f = (a: 'on' | 'off') => `SELECT 1 FROM t WHERE a = '${a}'`"),
+        ("go", r#"db.Query(fmt.Sprintf("SELECT a FROM t WHERE id = %d", id))"#),
+        (
+            "go",
+            "func (s Store) F() string { return fmt.Sprintf(\"SELECT 1 FROM log WHERE a = '%s'\", s.TableName) }",
+        ),
+        (
+            "rs",
+            "struct Run { tries: u8 }\npub fn f(run: &Run) { format!(\"DELETE FROM t WHERE a = '{}'\", run.tries); }",
+        ),
+        ("java", "class A { void f(long id) { db.execute(\"DELETE FROM t WHERE id = \" + id); } }"),
+        (
+            "php",
+            "<?php $db->query('SELECT * FROM t WHERE a = ' . (int) $_GET['a'] . ' AND b = ' . $db->quote($_GET['b']));",
+        ),
+        ("kt", "fun f(stars: Int) = db.rawQuery(\"SELECT * FROM $TABLE WHERE stars = $stars\")"),
+        ("rb", "def index\n  Inn.where(\"#{Inn.table_name}.city = ?\", params[:city])\nend"),
+        ("xml", "<select id=\"f\">SELECT * FROM ${table} WHERE a = #{a} <!-- AND b = '${b}' --></select>"),
+        ("xml", "<changeSet id=\"1\"><sql>DELETE FROM t WHERE a = '${owner}'</sql></changeSet>"),
+    ];
+    expect(Rule::SqlInjection, None, &cases);
+}
+
+#[test]
+fn a_repeated_pattern_is_said_once() {
+    let query =
+        |n: u32, name: &str| format!("    db.execute(f\"DELETE FROM t{n} WHERE a = '{{{name}}}'\")\n");
+    let code =
+        ["def f(a, b):\n".to_owned(), query(1, "a"), query(2, "b"), query(3, "a"), query(4, "a")].concat();
+    let found = review(&FileDiff::added("a.py", &code), None);
+    assert_eq!(found.iter().map(|finding| finding.line).collect::<Vec<_>>(), [2, 3]);
+    assert!(found[0].problem.ends_with("4, 5.") && !found[1].problem.contains("recurs"), "{found:?}");
 }
 
 #[test]
@@ -82,13 +210,17 @@ fn each_framework_name_decides_its_example() {
             SourceLanguage::Go => "shop.go",
             SourceLanguage::Java => "Shop.java",
             SourceLanguage::Rust => "shop.rs",
+            SourceLanguage::Php => "shop.php",
+            SourceLanguage::Csharp => "Shop.cs",
+            SourceLanguage::Ruby => "shop.rb",
         };
         let level = |name: &str| {
             review(&FileDiff::added(path, &example.replace("NAME", name)), None)
                 .first()
                 .map(|found| found.level)
         };
-        let expected = matches!(role, Role::Request | Role::Template).then_some(Level::Error);
+        let expected = (!matches!(role, Role::Binds | Role::Safe | Role::Number | Role::SqlPart))
+            .then_some(Level::Error);
         for name in names.split_whitespace().chain(["unknown"]) {
             if (level(name) == expected) == (name == "unknown") {
                 wrong.push(format!("{framework}: {name} gave {:?}", level(name)));
@@ -102,8 +234,7 @@ fn each_framework_name_decides_its_example() {
 fn a_framework_name_counts_only_in_its_language() {
     let cases = [
         ("go", r#"db.Query("SELECT * FROM t WHERE a = " + rhs)"#),
-        ("js", r#"db.query("SELECT * FROM t WHERE a = " + qn(a))"#),
-        ("py", r#"db.execute("SELECT * FROM t LIMIT " + parseInt(a))"#),
+        ("js", r#"db.query("SELECT * FROM t WHERE a = " + lhs)"#),
     ];
     expect(Rule::SqlInjection, Some(Level::Error), &cases);
 }
