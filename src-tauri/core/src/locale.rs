@@ -18,7 +18,7 @@ type Dictionary = HashMap<String, String>;
 macro_rules! dictionary {
     ($language:literal) => {
         dictionary!($language: "app", "base", "data", "documents", "github", "memo-reading", "memos",
-            "research", "research-screen", "review", "review-rules", "review-screen", "serve", "services")
+            "research", "research-screen", "review", "review-finish", "review-rules", "review-screen", "serve", "services")
     };
     ($language:literal: $($file:literal),+) => {
         LazyLock::new(|| {

@@ -1,6 +1,7 @@
 //! `hdesk review` against a fake GitHub, a fake model and real git checkouts.
 
 mod budget;
+mod conversation;
 mod dismissals;
 mod inbox;
 mod local;
@@ -13,6 +14,7 @@ mod requests;
 mod secrets;
 mod unread;
 mod upgrade;
+mod verdicts;
 
 use std::{fs, path::Path, process::Command};
 

@@ -8,6 +8,7 @@ import memos from "../../../locales/en/memos.json";
 import research from "../../../locales/en/research.json";
 import researchScreen from "../../../locales/en/research-screen.json";
 import review from "../../../locales/en/review.json";
+import reviewFinish from "../../../locales/en/review-finish.json";
 import reviewRules from "../../../locales/en/review-rules.json";
 import reviewScreen from "../../../locales/en/review-screen.json";
 import serve from "../../../locales/en/serve.json";
@@ -24,6 +25,7 @@ export default {
   ...research,
   ...researchScreen,
   ...review,
+  ...reviewFinish,
   ...reviewRules,
   ...reviewScreen,
   ...serve,

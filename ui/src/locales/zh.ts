@@ -8,6 +8,7 @@ import memos from "../../../locales/zh/memos.json";
 import research from "../../../locales/zh/research.json";
 import researchScreen from "../../../locales/zh/research-screen.json";
 import review from "../../../locales/zh/review.json";
+import reviewFinish from "../../../locales/zh/review-finish.json";
 import reviewRules from "../../../locales/zh/review-rules.json";
 import reviewScreen from "../../../locales/zh/review-screen.json";
 import serve from "../../../locales/zh/serve.json";
@@ -24,6 +25,7 @@ export default {
   ...research,
   ...researchScreen,
   ...review,
+  ...reviewFinish,
   ...reviewRules,
   ...reviewScreen,
   ...serve,

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Subcommand, ValueEnum, builder::BoolishValueParser};
 use hermes_core::{
     Encoding, Result,
-    review::{ModelUse, RunOptions, read_text_with},
+    review::{FindingsPosted, ModelUse, RunOptions, Submission, Verdict, read_text_with},
 };
 
+use super::finishing::Finishing;
 use crate::output::Output;
 
 #[derive(Subcommand)]
@@ -81,9 +82,19 @@ pub enum Command {
         undo: bool,
     },
     /// Show what posting a review would send
-    Preview { review: i64 },
-    /// Post a past review; what is on the pull request already is left out
-    Post { review: i64 },
+    Preview {
+        review: i64,
+        #[command(flatten)]
+        words: Words,
+    },
+    /// Post a past review with your comments and verdict; what is on the pull request already is left out
+    Post {
+        review: i64,
+        #[command(flatten)]
+        words: Words,
+    },
+    #[command(flatten)]
+    Finishing(Finishing),
     /// List the repositories that your tokens can see
     Repos {
         #[arg(long, value_name = "WORD")]
@@ -91,8 +102,18 @@ pub enum Command {
     },
     /// Show or change one repository's settings
     Repo(Repo),
-    /// Sign in with the token of your gh login
-    Login,
+    /// Sign in with the token of your gh login, or with another; it is tried before it is saved
+    Login {
+        /// Read the token from standard input
+        #[arg(long)]
+        with_token: bool,
+        /// Use it only for this user or organisation
+        #[arg(long, requires = "with_token", value_name = "OWNER")]
+        owner: Option<String>,
+        /// Post findings with it, in place of you
+        #[arg(long, requires = "with_token", conflicts_with = "owner")]
+        bot: bool,
+    },
     /// Count teammates' recent "false positive" replies as dismissals
     Replies,
     /// Show acceptance by rule, and tokens and cost by month
@@ -125,6 +146,47 @@ pub struct How {
     /// The encoding of the files that are read, such as gbk [default: a guess for each]
     #[arg(long, value_name = "NAME")]
     pub encoding: Option<Encoding>,
+}
+
+#[derive(Args)]
+pub struct Words {
+    /// Approve the pull request, as yourself
+    #[arg(long)]
+    approve: bool,
+    /// Ask for changes, as yourself
+    #[arg(long, conflicts_with = "approve")]
+    request_changes: bool,
+    /// Your own words, above the summary
+    #[arg(long, short, value_name = "TEXT")]
+    message: Option<String>,
+    /// Which of the findings that stand to post
+    #[arg(long, default_value = "all")]
+    findings: Chosen,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Chosen {
+    All,
+    Accepted,
+    None,
+}
+
+impl Words {
+    pub fn submission(self) -> Submission {
+        let mut submission = Submission::default();
+        submission.message = self.message.unwrap_or_default();
+        submission.verdict = match (self.approve, self.request_changes) {
+            (true, _) => Verdict::Approve,
+            (_, true) => Verdict::RequestChanges,
+            _ => Verdict::Comment,
+        };
+        submission.findings = match self.findings {
+            Chosen::All => FindingsPosted::All,
+            Chosen::Accepted => FindingsPosted::Accepted,
+            Chosen::None => FindingsPosted::None,
+        };
+        submission
+    }
 }
 
 #[derive(Args)]

@@ -1,7 +1,10 @@
 //! A review, and the preview of its posting, for people.
 
 use console::{StyledObject, style};
-use hermes_core::review::{Finding, Outcome, Preview, Problem, ReviewDetail, ReviewSummary, config::Level};
+use hermes_core::review::{
+    Finding, Outcome, Problem, ReviewDetail, ReviewSummary, Submission, SubmissionPreview, Verdict,
+    config::Level,
+};
 
 use super::lists::{name_of, spent};
 use crate::output::{Output, plain, table};
@@ -134,14 +137,35 @@ fn finding(finding: &Finding, detail: &ReviewDetail, out: &Output) -> String {
     lines.join("\n")
 }
 
-pub fn preview(preview: &Preview, out: &Output) -> String {
-    let nothing = || out.text("reviewer.cli.nothing_new", &[]);
-    let mut parts = vec![preview.body.as_deref().map_or_else(nothing, plain)];
+pub fn preview(whole: &SubmissionPreview, submission: &Submission, out: &Output) -> String {
+    let (preview, mut parts) = (&whole.preview, Vec::new());
+    let has_own_words = submission.verdict != Verdict::Comment
+        || !submission.message.is_empty()
+        || !whole.own_comments.is_empty();
+    if has_own_words {
+        let verdict = out.text(&format!("finish.verdict.{}", name_of(&submission.verdict)), &[]);
+        let login = whole.user.as_deref().unwrap_or_default();
+        parts.push(
+            format!("{} ({})\n{}", style(verdict).bold(), plain(login), plain(&submission.message))
+                .trim_end()
+                .to_owned(),
+        );
+    }
+    for placed in &whole.own_comments {
+        let apart = if placed.inline { String::new() } else { out.text("finish.post.in_summary", &[]) };
+        let place = style(format!("── {}", plain(&placed.comment.place.to_string()))).bold();
+        parts.push(format!("{place} {}\n{}", style(apart).dim(), plain(&placed.comment.body)));
+    }
+    let nothing = || (!has_own_words).then(|| out.text("reviewer.cli.nothing_new", &[]));
+    parts.extend(preview.body.as_deref().map(plain).or_else(nothing));
     for comment in &preview.comments {
         let place = style(format!("── {}:{}", plain(&comment.path), comment.line)).bold();
         parts.push(format!("{place}\n{}", plain(&comment.body)));
     }
+    let undecided =
+        whole.undecided.iter().map(|finding| format!("#{} {}", finding.id.0, place(&finding.problem)));
     let extras = [
+        ("finish.cli.undecided", undecided.collect::<Vec<_>>().join(", ")),
         ("reviewer.cli.status", preview.status.iter().map(name_of).collect()),
         ("reviewer.cli.labels", preview.labels.join(", ")),
         ("reviewer.cli.reviewers", preview.reviewers.join(", ")),
@@ -151,7 +175,8 @@ pub fn preview(preview: &Preview, out: &Output) -> String {
         .iter()
         .filter(|(_, value)| !value.is_empty())
         .map(|(key, value)| out.text(key, &[("value", value)]));
-    let warning = preview.clears_request.then(|| out.text("reviewer.cli.clears_request", &[]));
+    let warning =
+        (preview.clears_request && !has_own_words).then(|| out.text("reviewer.cli.clears_request", &[]));
     parts.push(named.chain(warning).collect::<Vec<_>>().join("\n"));
     parts.join("\n\n")
 }

@@ -3,7 +3,7 @@
 use console::{style, truncate_str};
 use hermes_core::{
     Moment,
-    review::{Estimate, Figures, Inbox, InboxPull, RepoSettings, Repository, ReviewSummary},
+    review::{Estimate, FiguresDetail, Inbox, InboxPull, RepoSettings, Repository, ReviewSummary},
     services::Usage,
 };
 use serde::Serialize;
@@ -134,19 +134,29 @@ pub fn repo_settings(settings: &RepoSettings) -> String {
     format!("{}\n\n{}", table(&rows), plain(config))
 }
 
-pub fn figures(figures: &Figures, out: &Output) -> String {
+pub fn figures(detail: &FiguresDetail, out: &Output) -> String {
+    let figures = &detail.figures;
     let heading = |keys: &[&str]| -> Vec<String> {
         keys.iter()
             .map(|key| style(out.text(&format!("reviewer.cli.column.{key}"), &[])).bold().to_string())
             .collect()
     };
-    let mut rules = vec![heading(&["rule", "level", "accepted", "dismissed", "rate"])];
+    let mut rules = vec![heading(&["rule", "level", "accepted", "dismissed", "rate", "undecided"])];
     rules.extend(figures.rules.iter().map(|figure| {
         let (accepted, dismissed) =
             (figure.acceptance.accepted.to_string(), figure.acceptance.dismissed.to_string());
         let rate = figure.acceptance.percent().map(|percent| format!("{percent}%")).unwrap_or_default();
-        vec![plain(&figure.rule), figure.level.as_str().into(), accepted, dismissed, rate]
+        let open =
+            detail.undecided.iter().find(|open| open.rule == figure.rule && open.level == figure.level);
+        let undecided = open.map_or(0, |open| open.count).to_string();
+        vec![plain(&figure.rule), figure.level.as_str().into(), accepted, dismissed, rate, undecided]
     }));
+    for open in &detail.undecided {
+        if !figures.rules.iter().any(|figure| figure.rule == open.rule && figure.level == open.level) {
+            let cells = [open.level.as_str(), "0", "0", ""].map(str::to_owned);
+            rules.push([&[plain(&open.rule)][..], &cells[..], &[open.count.to_string()][..]].concat());
+        }
+    }
     let mut months = vec![heading(&["month", "reviews", "spent"])];
     months.extend(
         figures

@@ -3,7 +3,9 @@
 mod annotations;
 mod arguments;
 mod findings;
+mod finishing;
 mod lists;
+mod reading;
 mod running;
 
 pub use arguments::Command;
@@ -12,7 +14,7 @@ use hermes_core::{
     Desk, Error, Result,
     review::{
         BatchScope, Decision, FindingId, RepoName, RepoSettingsChange, ReviewId, Reviews, Section, Target,
-        config::DismissReason,
+        Verdict, config::DismissReason,
     },
 };
 use serde_json::json;
@@ -79,12 +81,19 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
             };
             decide(reviews, finding, Decision::Dismiss { reason, note }, out).await?;
         }
-        Command::Preview { review } => {
-            let preview = reviews.preview(ReviewId(review)).await?;
-            out.result(&preview, || findings::preview(&preview, out));
+        Command::Finishing(command) => return finishing::run(command, reviews, out).await,
+        Command::Preview { review, words } => {
+            let submission = words.submission();
+            let preview = reviews.preview_submission(ReviewId(review), submission.findings).await?;
+            if let Some(refusal) =
+                preview.cannot_judge.clone().filter(|_| submission.verdict != Verdict::Comment)
+            {
+                return Err(refusal);
+            }
+            out.result(&preview, || findings::preview(&preview, &submission, out));
         }
-        Command::Post { review } => {
-            let report = reviews.post_with_warnings(ReviewId(review), None).await?;
+        Command::Post { review, words } => {
+            let report = reviews.submit(ReviewId(review), &words.submission(), None).await?;
             let posted = &report.posted;
             let key = if posted.created { "reviewer.cli.posted" } else { "reviewer.cli.nothing_new" };
             out.result(&report, || out.text(key, &[("url", posted.url.as_deref().unwrap_or_default())]));
@@ -100,8 +109,16 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
             return Ok(list.problems.iter().map(|error| out.failure(error)).max().unwrap_or(Exit::Done));
         }
         Command::Repo(repo) => configure(repo, reviews, out).await?,
-        Command::Login => {
-            let login = reviews.sign_in_with_gh().await?;
+        Command::Login { with_token, owner, bot } => {
+            let key = match owner {
+                Some(owner) => format!("github.owner_token.{}", owner.trim().to_lowercase()),
+                None if bot => "github.bot_token".to_owned(),
+                None => "github.token".to_owned(),
+            };
+            let login = match with_token {
+                true => reviews.save_token(&key, &read_text("-".as_ref(), None, out)?).await?,
+                false => reviews.sign_in_with_gh().await?,
+            };
             out.result(&json!({ "login": login }), || {
                 out.text("github.check.signed_in", &[("login", &login)])
             });
@@ -112,7 +129,7 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
             out.result(&json!({ "dismissed": count }), words);
         }
         Command::Figures { weeks } => {
-            let figures = reviews.figures(weeks).await?;
+            let figures = reviews.figures_detail(weeks).await?;
             out.result(&figures, || lists::figures(&figures, out));
         }
         Command::Weekly { weeks_ago, push } => {

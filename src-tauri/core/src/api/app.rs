@@ -10,7 +10,10 @@ use super::{
     Access::{Capture, Local, Read},
     FileBytes, Nothing, Table,
 };
-use crate::{Desk, services::Service};
+use crate::{
+    Desk,
+    services::{Service, github::Github},
+};
 
 const SHOWN_OF_EACH_KIND: u32 = 6;
 
@@ -92,7 +95,14 @@ pub(super) fn add_to(table: &mut Table<Desk>) {
         "settings_set",
         Local,
         "Sets a setting or a secret; null restores the default",
-        async |desk, it: SetSetting| desk.config().set(&it.key, it.value).await,
+        async |desk, it: SetSetting| match it
+            .value
+            .as_str()
+            .filter(|token| Github::is_token_key(&it.key) && !token.trim().is_empty())
+        {
+            Some(token) => desk.reviews().save_token(&it.key, token).await.map(drop),
+            None => desk.config().set(&it.key, it.value.clone()).await,
+        },
     );
     table.add(
         "settings_warnings",

@@ -4,6 +4,7 @@ mod app;
 mod bindings;
 mod devices;
 mod file_bytes;
+mod finish;
 mod inbox;
 mod kept;
 mod memo;
@@ -36,6 +37,7 @@ pub fn commands() -> &'static Table<Desk> {
             research::add_to,
             review::add_to,
             inbox::add_to,
+            finish::add_to,
         ] {
             add_to(&mut table);
         }

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Desk, Encoding,
-    review::{Decision, FindingId, ReviewId, Target},
+    review::{Decision, FindingId, FindingsPosted, ReviewId, Submission, Target},
 };
 
 #[derive(Deserialize, TS, JsonSchema)]
@@ -54,12 +54,38 @@ struct Restore {
 struct Triage {
     id: FindingId,
     decision: Decision,
+    /// For an edit, the message that it began from.
+    #[ts(optional = nullable)]
+    was: Option<String>,
 }
 
 #[derive(Deserialize, TS, JsonSchema)]
 struct Post {
     id: ReviewId,
     token: String,
+    #[serde(default)]
+    submission: Submission,
+}
+
+#[derive(Deserialize, TS, JsonSchema)]
+struct Preview {
+    id: ReviewId,
+    #[serde(default)]
+    findings: FindingsPosted,
+}
+
+#[derive(Deserialize, TS, JsonSchema)]
+struct StartPull {
+    /// `OWNER/REPO#N` or its URL.
+    pull: String,
+    /// Of the repository's files. Without it, each is guessed.
+    #[ts(optional = nullable)]
+    encoding: Option<Encoding>,
+}
+
+#[derive(Deserialize, TS, JsonSchema)]
+struct StartDiff {
+    text: String,
 }
 
 #[derive(Deserialize, TS, JsonSchema)]
@@ -104,6 +130,21 @@ pub(super) fn add_to(table: &mut Table<Desk>) {
     table.add("review_start", Local, "Starts a review, and gives its id at once", async |desk, it: Start| {
         desk.reviews().with_encoding(it.encoding).start(it.target).await
     });
+    // It posts where that is automatic.
+    table.add(
+        "review_start_pull",
+        Publish,
+        "Starts the review of a pull request",
+        async |desk, it: StartPull| {
+            desk.reviews().with_encoding(it.encoding).start(Target::Pull { pull: it.pull }).await
+        },
+    );
+    table.add(
+        "review_start_diff",
+        Write,
+        "Starts the review of a unified diff",
+        async |desk, it: StartDiff| desk.reviews().start(Target::Diff { text: it.text, folder: None }).await,
+    );
     table.add("review_stop", Write, "Stops a review, keeping what it found", async |desk, it: OneReview| {
         desk.reviews().stop(it.id).await
     });
@@ -111,7 +152,7 @@ pub(super) fn add_to(table: &mut Table<Desk>) {
         desk.reviews().delete(it.id).await
     });
     table.add("review_triage", Write, "Accepts, edits or dismisses a finding", async |desk, it: Triage| {
-        desk.reviews().triage(it.id, it.decision).await
+        desk.reviews().triage_if_unchanged(it.id, it.decision, it.was).await
     });
     table.add(
         "review_config_offer",
@@ -123,13 +164,13 @@ pub(super) fn add_to(table: &mut Table<Desk>) {
         "review_preview",
         Read,
         "What posting would send, with a token for it",
-        async |desk, it: OneReview| desk.reviews().preview(it.id).await,
+        async |desk, it: Preview| desk.reviews().preview_submission(it.id, it.findings).await,
     );
     table.add("review_post", Publish, "Posts exactly the preview with this token", async |desk, it: Post| {
-        desk.reviews().post(it.id, Some(&it.token)).await
+        desk.reviews().submit(it.id, &it.submission, Some(&it.token)).await
     });
     table.add("review_figures", Read, "Acceptance and cost over the last weeks", async |desk, it: Weeks| {
-        desk.reviews().figures(it.weeks).await
+        desk.reviews().figures_detail(it.weeks).await
     });
     table.add("review_weekly_report", Read, "A week's report", async |desk, it: OneWeek| {
         desk.reviews().weekly_report(it.weeks_ago).await

@@ -1,7 +1,7 @@
 //! Pull request review: the inbox, the reviewer and posting.
 //!
 //! A run (`run`) loads a change (`source`), has it read (`reviewer`) and stores the result (`record`). People
-//! then judge the findings (`triage`) and send them to GitHub (`publish`).
+//! then judge the findings (`triage`), add their own words (`finish`) and send it all to GitHub (`publish`).
 
 mod batch;
 pub mod config;
@@ -9,6 +9,7 @@ pub mod diff;
 mod fault;
 mod figures;
 mod finding;
+mod finish;
 mod inbox;
 mod library;
 mod publish;
@@ -27,10 +28,19 @@ mod weekly;
 pub use batch::{
     Batch, BatchItem, BatchScope, BatchState, Estimate, ItemState, PlannedPull, Starter, Unneeded,
 };
-pub use figures::{Acceptance, Figures, MonthSpending, RuleFigure, WeekFigures};
+pub use figures::{
+    Acceptance, Figures, FiguresDetail, MonthSpending, RuleFigure, UndecidedFigure, WeekFigures,
+};
 pub use finding::{Finding, FindingId, FoundBy, LevelCounts, Problem, Triage};
+pub use finish::{
+    ChangesSince, CheckResult, CheckState, CommentId, Conversation, FileMark, Message, ModelAnswer,
+    OwnComment, Place, Side, Thread, ViewedState, Worksheet,
+};
 pub use inbox::{Inbox, InboxPull, PullFacts, Section, SectionState};
-pub use publish::{CommitState, LineComment, PostReport, Posted, Preview};
+pub use publish::{
+    CommitState, FindingsPosted, LineComment, PlacedComment, PostReport, Posted, Preview, Submission,
+    SubmissionPreview, Verdict,
+};
 pub use record::{
     Activity, ConfigSource, Outcome, Review, ReviewId, ReviewKind, ReviewSummary, SkipReason, SkippedFile,
     Stage,

@@ -1,4 +1,4 @@
-//! What the app does unasked: taking up interrupted reviews, the sweep, reading replies, the weekly push, tidying.
+//! What the app does unasked: taking up interrupted reviews, the inbox, the sweep, reading replies, the weekly push, tidying.
 
 use jiff::SignedDuration;
 
@@ -11,6 +11,7 @@ use crate::{
 const TIDY: Kind = Kind::named("review-tidy");
 const REPLIES: Kind = Kind { longest_pause: BETWEEN_REPLY_ROUNDS, ..Kind::named("review-replies") };
 const WEEKLY: Kind = Kind::named("review-weekly");
+const WATCH: Kind = Kind::named("review-watch");
 const SWEEP: Kind = Kind { longest_pause: SignedDuration::from_mins(15), ..Kind::named("review-sweep") };
 
 const CACHE_KEPT: SignedDuration = SignedDuration::from_hours(60 * 24);
@@ -24,6 +25,7 @@ impl Reviews {
         runner.repeat(&TIDY, self, Self::tidying_is_due, Self::tidy);
         runner.repeat(&REPLIES, self, Self::are_replies_due, Self::read_replies);
         runner.repeat(&WEEKLY, self, Self::weekly_push_is_due, Self::push_last_week);
+        runner.repeat(&WATCH, self, Self::refresh_is_due, Self::refresh_and_notify);
         runner.repeat(&SWEEP, self, Self::sweep_is_due, Self::sweep);
     }
 

@@ -124,6 +124,49 @@ async fn the_sweep_is_optional_keeps_its_interval_speaks_only_of_news_and_posts_
 }
 
 #[tokio::test]
+async fn the_inbox_is_fetched_on_a_timer_and_a_new_request_is_told_once_if_that_is_wanted() {
+    let app = App::start(&[]).await;
+    let request = |number| Pull::new("acme/api", number, "Retry").by("lin").requesting("me");
+    app.github.open(request(1));
+    app.reviews.refresh().await.unwrap();
+    app.tick_after(0).await;
+    assert_eq!(app.github.count("search"), 3);
+
+    app.github.open(request(2));
+    app.tick_after(1).await;
+    assert_eq!((app.reviews.inbox().await.unwrap().pulls.len(), app.notices().await.len()), (4, 0));
+
+    app.set("review.notify_requests", "true").await;
+    app.github.open(request(3));
+    app.github.open(request(4).draft());
+    app.tick_after(1).await;
+    let charged = app.github.charged();
+    app.tick_after(1).await;
+    assert_eq!(app.github.charged() - charged, 3, "an unchanged inbox costs only its searches");
+    let [(_, body, route)] = &app.notices().await[..] else { panic!("one notification") };
+    assert_eq!((body.as_str(), route), ("acme/api#3: Retry", &Route::item(Screen::Review, "acme/api#3")));
+
+    app.set("review.refresh_minutes", "0").await;
+    app.tick_after(1).await;
+    assert_eq!(app.github.count("search"), 12);
+}
+
+#[tokio::test]
+async fn an_edit_that_began_from_an_older_text_is_refused() {
+    let App { reviews, github: _github, _folder } = App::start(&[]).await;
+    let review = reviews.run(Target::Pull { pull: PULL.into() }, &RunOptions::default()).await.unwrap();
+    let (finding, place) = (&review.findings[0], "holds.py:1".parse().unwrap());
+    let comment = reviews.add_comment(review.summary.id, place, "First").await.unwrap();
+    for (text, refusal) in [("On the phone", None), ("At the desk", Some("finish.edited_elsewhere"))] {
+        let (edit, was) = (Decision::Edit { message: text.into() }, finding.problem.message.clone());
+        let reworded = reviews.triage_if_unchanged(finding.id, edit, Some(was)).await.map(drop);
+        for outcome in [reworded, reviews.edit_comment(comment.id, text, Some("First".into())).await] {
+            assert_eq!(outcome.err().map(|error| error.code).as_deref(), refusal);
+        }
+    }
+}
+
+#[tokio::test]
 async fn stop_ends_a_batch_in_mid_call_without_a_notification() {
     let model = slow_at_first();
     let app = App::start(&[("LLM_BASE_URL", &model.url)]).await;

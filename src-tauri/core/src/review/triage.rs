@@ -11,6 +11,7 @@ use super::{
     FindingId, Problem, ReviewId, Reviews,
     config::{self, ConfigOffer, DismissReason, Dismissed, Level},
     fault::ReviewFault,
+    finish::fault::FinishFault,
     record::{ConfigSource, Json, read},
     repos,
     source::mask_text,
@@ -67,11 +68,20 @@ pub(super) struct VerdictRow<'a> {
 }
 
 impl VerdictRow<'_> {
-    /// Notes that it went to GitHub, which counts as accepting it until somebody objects.
+    /// Notes that it went to GitHub, which decides nothing.
     pub fn posted(&self, tx: &Tx, at: Moment) -> Result<()> {
         self.introduce(tx, at)?;
         let sql = "UPDATE review_verdicts SET state = 'posted' WHERE scope = ?1 AND fingerprint = ?2 AND state = 'open'";
         tx.prepare_cached(sql)?.execute((self.scope, self.fingerprint))?;
+        Ok(())
+    }
+
+    /// Notes that a later review saw it fixed, which counts as accepting it unless it was dismissed.
+    pub fn fixed(&self, tx: &Tx, at: Moment) -> Result<()> {
+        self.introduce(tx, at)?;
+        let sql = "UPDATE review_verdicts SET fixed = 1, decided_at = ?3
+            WHERE scope = ?1 AND fingerprint = ?2 AND state IN ('open', 'posted') AND NOT fixed";
+        tx.prepare_cached(sql)?.execute((self.scope, self.fingerprint, at))?;
         Ok(())
     }
 
@@ -97,9 +107,31 @@ impl VerdictRow<'_> {
 impl Reviews {
     /// After a dismissal, gives the change to `.hermes.yml` that would do the same for the whole team.
     pub async fn triage(&self, id: FindingId, decision: Decision) -> Result<Option<ConfigOffer>> {
+        self.triage_if_unchanged(id, decision, None).await
+    }
+
+    /// Refuses if its message is no longer `was`, so that one device never overwrites another's edit unseen.
+    pub(crate) async fn triage_if_unchanged(
+        &self,
+        id: FindingId,
+        decision: Decision,
+        was: Option<String>,
+    ) -> Result<Option<ConfigOffer>> {
         let now = self.context.clock.now();
         let dismisses = matches!(decision, Decision::Dismiss { .. });
-        self.context.store.write(move |tx| decide(tx, id, &decision, now)).await?;
+        let save = move |tx: &Tx| {
+            if let Some(was) = was {
+                let Located { scope, problem, .. } = locate(tx, id)?;
+                let sql = "SELECT max(edited) FROM review_verdicts WHERE scope = ?1 AND fingerprint = ?2";
+                let edited: Option<String> =
+                    tx.query_row(sql, (&scope, &problem.fingerprint), |row| row.get(0))?;
+                if let Some(text) = edited.filter(|text| *text != was) {
+                    return Err(FinishFault::EditedElsewhere { text }.into());
+                }
+            }
+            decide(tx, id, &decision, now)
+        };
+        self.context.store.write(save).await?;
         if dismisses { self.config_offer(id).await } else { Ok(None) }
     }
 
@@ -127,14 +159,14 @@ impl Reviews {
     }
 }
 
-struct Located {
-    review: ReviewId,
+pub(super) struct Located {
+    pub review: ReviewId,
     scope: String,
-    subject: String,
-    problem: Problem,
+    pub subject: String,
+    pub problem: Problem,
 }
 
-fn locate(db: &Connection, id: FindingId) -> Result<Located> {
+pub(super) fn locate(db: &Connection, id: FindingId) -> Result<Located> {
     let sql = "SELECT r.id, r.scope, r.subject, f.problem FROM review_findings f
         JOIN reviews r ON r.id = f.review_id WHERE f.id = ?1";
     let found = db.query_row(sql, [id.0], |row| row.try_into()).optional()?;
@@ -142,7 +174,7 @@ fn locate(db: &Connection, id: FindingId) -> Result<Located> {
     Ok(Located { review: ReviewId(review), scope, subject, problem })
 }
 
-fn decide(tx: &Tx, id: FindingId, decision: &Decision, now: Moment) -> Result<()> {
+pub(super) fn decide(tx: &Tx, id: FindingId, decision: &Decision, now: Moment) -> Result<()> {
     let Located { review, scope, subject, problem } = locate(tx, id)?;
     let Problem { fingerprint, path, rule, level, message, .. } = &problem;
     VerdictRow { scope: &scope, subject: &subject, fingerprint, path, rule, level: *level, message }

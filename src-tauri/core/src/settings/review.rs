@@ -16,6 +16,10 @@ pub struct ReviewSettings {
     pub cover_repositories: bool,
     pub sweep: bool,
     pub sweep_minutes: u32,
+    /// How often the app fetches the inbox. 0 for only when it is looked at.
+    pub refresh_minutes: u32,
+    /// Whether a new request for a review brings a notification.
+    pub notify_requests: bool,
     /// Whether to push last week's false positives to Feishu each Monday.
     pub weekly_push: bool,
     /// Other accounts that post with Hermes Desk, such as the bot of a CI job.
@@ -32,6 +36,8 @@ impl Default for ReviewSettings {
             cover_repositories: true,
             sweep: false,
             sweep_minutes: 120,
+            refresh_minutes: 5,
+            notify_requests: false,
             weekly_push: false,
             trusted_logins: Vec::new(),
         }
@@ -41,6 +47,7 @@ impl Default for ReviewSettings {
 impl ReviewSettings {
     pub(super) fn validate(&self) -> crate::Result<()> {
         super::within("review.token_limit", self.token_limit, 1_000..=20_000_000)?;
+        super::within("review.refresh_minutes", self.refresh_minutes, 0..=1_440)?;
         super::within("review.sweep_minutes", self.sweep_minutes, 10..=10_080)
     }
 }

@@ -11,6 +11,8 @@ pub(super) struct Patch {
     pub deletions: usize,
     /// The lines of the new file that each hunk shows.
     pub hunks: Vec<RangeInclusive<u64>>,
+    /// The same for the old file.
+    pub old_hunks: Vec<RangeInclusive<u64>>,
 }
 
 pub(super) fn patch(before: &str, after: &str) -> Patch {
@@ -28,6 +30,7 @@ pub(super) fn patch(before: &str, after: &str) -> Patch {
             ['+', '-'].map(|but| (count(earlier, but) + usize::from(count(hunk, but) > 0), count(hunk, but)));
         lines.push(format!("@@ -{old_start},{old} +{new_start},{new} @@"));
         lines.extend(hunk.iter().map(|(mark, line)| format!("{mark}{line}")));
+        patch.old_hunks.push(old_start as u64..=((old_start + old) as u64).saturating_sub(1));
         patch.hunks.push(new_start as u64..=((new_start + new) as u64).saturating_sub(1));
     }
     (patch.additions, patch.deletions) = (steps.len() - count(&steps, '+'), steps.len() - count(&steps, '-'));

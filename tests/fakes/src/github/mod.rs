@@ -7,7 +7,9 @@
 //! ```
 
 mod diff;
+mod people;
 mod reading;
+mod threads;
 mod wire;
 mod writing;
 
@@ -42,6 +44,12 @@ pub struct World {
     pub repos: BTreeMap<String, Repo>,
     /// Each with the `sha` that it was set on.
     pub statuses: Vec<Value>,
+    /// Each with the `head_sha` that it ran on.
+    pub check_runs: Vec<Value>,
+    /// Tokens are refused check runs, as fine-grained ones are in a private repository.
+    pub fine_grained: bool,
+    /// Tokens lack "Contents: write", without which they resolve no thread.
+    pub read_only_contents: bool,
     /// Such as `GET /repos/me/shop/pulls/1`.
     pub requests: Vec<String>,
     /// The most rows in a page; 100 if unset.
@@ -97,6 +105,10 @@ pub struct Pull {
     pub labels: Vec<String>,
     pub reviews: Vec<Value>,
     pub comments: Vec<Value>,
+    /// The comments that are on no line.
+    pub discussion: Vec<Value>,
+    /// The first comment of each resolved thread.
+    pub resolved: Vec<u64>,
     pub head: String,
     /// Seconds since the Unix epoch.
     pub created_at: u64,
@@ -268,7 +280,9 @@ impl World {
         let side = |pick: fn(&(String, String)) -> &String| {
             pull.files.iter().map(|(path, sides)| (path.clone(), pick(sides).clone())).collect()
         };
-        self.commits.insert(format!("fork-point-{head}"), side(|sides| &sides.0));
+        let before: BTreeMap<String, String> = side(|sides| &sides.0);
+        self.commits.insert(people::merge_base(&before), before.clone());
+        self.commits.insert(format!("fork-point-{head}"), before);
         self.commits.insert(head.clone(), side(|sides| &sides.1));
         pull.head = head;
     }

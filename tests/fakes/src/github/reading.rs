@@ -117,10 +117,6 @@ fn in_repo(world: &World, call: &Call, repo: &str, path: &[&str]) -> Option<Resp
                 _ => return None,
             }
         }
-        ["compare", range] => Json(
-            json!({ "merge_base_commit": { "sha": format!("fork-point-{}", range.split_once("...")?.1) } }),
-        )
-        .into_response(),
         ["contents", path @ ..] => {
             let (path, at) = (path.join("/"), call.query.get("ref")?);
             if let Some(bytes) = world.repos[repo].raw_files.get(&path) {
@@ -137,7 +133,7 @@ fn in_repo(world: &World, call: &Call, repo: &str, path: &[&str]) -> Option<Resp
                 false => refuse(415, "This fake serves only raw contents"),
             }
         }
-        _ => return None,
+        _ => return super::people::get(world, call, repo, path),
     })
 }
 
@@ -170,7 +166,7 @@ fn detailed(world: &World, pull: &Pull) -> Value {
     json
 }
 
-fn files(pull: &Pull) -> Vec<Value> {
+pub(super) fn files(pull: &Pull) -> Vec<Value> {
     let row = |(path, (before, after)): (&String, &(String, String))| {
         let status = if before.is_empty() {
             "added"

@@ -36,16 +36,14 @@ pub(super) fn router(world: Arc<Mutex<World>>) -> Router {
         .with_state(world)
 }
 
-/// Knows one query. Like the real one, it reports an error with status 200.
 async fn graphql(State(world): State<Arc<Mutex<World>>>, headers: HeaderMap, body: String) -> Response {
-    world.lock().unwrap().requests.push("QUERY /graphql".to_owned());
     let token = headers.get("authorization").map(|value| value.to_str().unwrap());
     match token.and_then(|token| token.strip_prefix("Bearer token-of-")) {
         None => refuse(401, "Bad credentials"),
-        Some(login) if body.contains("viewer") => {
-            Json(json!({ "data": { "viewer": { "login": login } } })).into_response()
+        Some(login) => {
+            let request: Value = serde_json::from_str(&body).unwrap_or_default();
+            super::threads::graphql(&mut world.lock().unwrap(), login, &request)
         }
-        Some(_) => Json(json!({ "errors": [{ "message": "Unknown query" }] })).into_response(),
     }
 }
 

@@ -40,7 +40,7 @@ pub(super) fn post(world: &mut World, call: &Call, path: &[&str]) -> Option<Resp
             }
             world
                 .statuses
-                .push(json!({ "sha": sha, "state": body["state"], "description": body["description"] }));
+                .push(json!({ "sha": sha, "state": body["state"], "context": body["context"], "description": body["description"] }));
             created()
         }
         ["issues", number, "labels"] => {
@@ -67,13 +67,40 @@ pub(super) fn post(world: &mut World, call: &Call, path: &[&str]) -> Option<Resp
             created()
         }
         ["pulls", number, "reviews"] => {
+            let needs_body = matches!(body["event"].as_str(), Some("COMMENT" | "REQUEST_CHANGES"));
+            if needs_body && body["body"].as_str().is_none_or(str::is_empty) {
+                return Some(refuse(422, "Body is required for this event"));
+            }
             create_review(world, world.find(&repo, number)?, call.login.as_ref()?, body)
+        }
+        ["pulls", number, "comments", id, "replies"] => {
+            reply(world, world.find(&repo, number)?, call.login.as_ref()?, id.parse().ok()?, body)?
         }
         _ => return None,
     })
 }
 
-fn create_review(world: &mut World, at: usize, login: &str, request: &Value) -> Response {
+/// A reply is a review of its own, with no words.
+fn reply(world: &mut World, at: usize, login: &str, to: u64, request: &Value) -> Option<Response> {
+    let root = world.pulls[at].comments.iter().find(|comment| comment["id"] == to)?.clone();
+    if !root["in_reply_to_id"].is_null() || request["body"].as_str().is_none_or(str::is_empty) {
+        return Some(refuse(422, "Validation Failed"));
+    }
+    let (review, id, user, time) =
+        (world.next_id(), world.next_id(), json!({ "login": login }), timestamp(now()));
+    let pull = &mut world.pulls[at];
+    let reply = json!({
+        "id": id, "in_reply_to_id": to, "pull_request_review_id": review, "path": root["path"],
+        "body": request["body"], "user": user, "created_at": time,
+    });
+    pull.comments.push(reply.clone());
+    let commit = pull.head.clone();
+    pull.reviews.push(json!({ "id": review, "state": "COMMENTED", "body": "", "user": user, "commit_id": commit, "submitted_at": time }));
+    pull.touch();
+    Some((StatusCode::CREATED, Json(reply)).into_response())
+}
+
+pub(super) fn create_review(world: &mut World, at: usize, login: &str, request: &Value) -> Response {
     if let Err(reason) = check_review(&world.pulls[at], login, request) {
         return refuse(422, reason);
     }
@@ -83,10 +110,20 @@ fn create_review(world: &mut World, at: usize, login: &str, request: &Value) -> 
         remark
     };
     let mut review = stamp(world, request.clone());
-    review["state"] = if request["event"].is_null() { "PENDING" } else { "COMMENTED" }.into();
+    let state = match request["event"].as_str() {
+        None => "PENDING",
+        Some("APPROVE") => "APPROVED",
+        Some("REQUEST_CHANGES") => "CHANGES_REQUESTED",
+        Some(_) => "COMMENTED",
+    };
+    let commit = request["commit_id"].as_str().unwrap_or(&world.pulls[at].head).to_owned();
+    (review["state"], review["commit_id"]) = (state.into(), commit.clone().into());
+    review["submitted_at"] = timestamp(now()).into();
     review["html_url"] = format!("https://github.example/review/{}", review["id"]).into();
     for comment in request["comments"].as_array().into_iter().flatten() {
-        let comment = stamp(world, comment.clone());
+        let mut comment = stamp(world, comment.clone());
+        (comment["pull_request_review_id"], comment["commit_id"]) =
+            (review["id"].clone(), commit.clone().into());
         world.pulls[at].comments.push(comment);
     }
     let pull = &mut world.pulls[at];
@@ -104,14 +141,22 @@ fn check_review(pull: &Pull, login: &str, request: &Value) -> Result<(), &'stati
     if pull.author == login && matches!(request["event"].as_str(), Some("APPROVE" | "REQUEST_CHANGES")) {
         return Err("Can not request changes on your own pull request");
     }
+    if request["event"] == "APPROVE" && Some(login) == ACTIONS_TOKEN.strip_prefix("token-of-") {
+        return Err("GitHub Actions is not permitted to approve pull requests.");
+    }
     if comments().chain([request]).any(|remark| remark["body"].as_str().unwrap_or_default().len() > 65_536) {
         return Err("Body is too long (maximum is 65536 characters)");
     }
     for comment in comments() {
         let path = comment["path"].as_str().unwrap_or_default();
         let shown = pull.files.get(path).filter(|_| !pull.patchless.iter().any(|other| other == path));
-        let hunks = shown.map(|(before, after)| patch(before, after).hunks).unwrap_or_default();
-        let line = comment["line"].as_u64().filter(|_| comment["side"] == "RIGHT").unwrap_or(0);
+        let patch = shown.map(|(before, after)| patch(before, after)).unwrap_or_default();
+        let hunks = match comment["side"].as_str() {
+            Some("RIGHT") => patch.hunks,
+            Some("LEFT") => patch.old_hunks,
+            _ => Vec::new(),
+        };
+        let line = comment["line"].as_u64().unwrap_or(0);
         let hunk =
             hunks.iter().find(|hunk| line > 0 && hunk.contains(&line)).ok_or("Line could not be resolved")?;
         if comment["start_line"].as_u64().is_some_and(|start| start >= line || !hunk.contains(&start)) {

@@ -251,8 +251,10 @@ impl Reviews {
         Ok(pulls)
     }
 
+    /// Whether findings were posted, and no words of the user with them or since.
     async fn was_posted(&self, facts: &PullFacts) -> Result<bool> {
-        let sql = "SELECT EXISTS (SELECT 1 FROM reviews WHERE subject = ?1 AND posted_at IS NOT NULL)";
+        let sql = "SELECT EXISTS (SELECT 1 FROM reviews WHERE subject = ?1
+            AND posted_at > coalesce((SELECT answered_at FROM review_signoffs WHERE subject = ?1), 0))";
         let subject = facts.name().to_string();
         self.read(move |db, _| Ok(db.query_row(sql, [subject], |row| row.get(0))?)).await
     }

@@ -2,6 +2,7 @@
 
 mod fetch;
 pub(super) mod versions;
+mod watch;
 
 use rusqlite::{Connection, OptionalExtension};
 use schemars::JsonSchema;
@@ -10,13 +11,15 @@ use ts_rs::TS;
 
 use super::{
     Outcome, PullRef, RepoName, ReviewSummary, Reviews,
+    finish::fault::FinishFault,
     record::{Json, read},
     source::mask_text,
 };
 use crate::{
     Error, Moment, Result,
     jobs::Kind,
-    services::github::shapes,
+    redact::Secret,
+    services::github::{Github, shapes},
     store::{Leases, Topic},
 };
 
@@ -178,6 +181,22 @@ impl Reviews {
     /// Saves the token of the user's `gh` login, and gives the account's name.
     pub async fn sign_in_with_gh(&self) -> Result<String> {
         self.services.github.sign_in_with_gh().await
+    }
+
+    /// Saves a token as `github.token`, `github.bot_token` or `github.owner_token.OWNER` once GitHub has taken it,
+    /// and gives the account's name.
+    pub async fn save_token(&self, key: &str, token: &str) -> Result<String> {
+        let token = Secret::new(token);
+        if !Github::is_token_key(key) {
+            return Err(FinishFault::NotATokenKey { key: key.to_owned() }.into());
+        }
+        if token.expose().is_empty() {
+            return Err(FinishFault::NoText.into());
+        }
+        let tried = self.services.github.account_of(&token).await;
+        let login = tried.map_err(|cause| FinishFault::TokenNotSaved { cause })?;
+        self.context.config.set(key, token.expose().into()).await?;
+        Ok(login)
     }
 }
 

@@ -31,6 +31,17 @@ pub struct LineComment {
     marker: String,
 }
 
+/// What a summary says besides the findings that are posted.
+#[derive(Default)]
+pub(super) struct Aside {
+    /// Findings that stand, and that the user chose not to post.
+    pub withheld: usize,
+    /// Findings that were on the pull request, and have been fixed.
+    pub fixed: Vec<Problem>,
+    /// Findings in files that the change does not touch.
+    pub untouched: Vec<FindingId>,
+}
+
 pub(super) struct Draft {
     pub body: String,
     pub comments: Vec<LineComment>,
@@ -41,17 +52,20 @@ pub(super) struct Draft {
 
 impl Draft {
     /// The findings that `history` lacks. Without `inline`, all of them go in the summary.
-    pub fn new(review: &Review, history: &History, language: Language, inline: bool) -> Self {
+    pub fn new(review: &Review, aside: &Aside, history: &History, language: Language, inline: bool) -> Self {
         let fresh = fresh(review, history);
         let anchored = fresh.iter().filter(|finding| inline && finding.problem.in_diff).take(MOST_COMMENTS);
         let comments: Vec<LineComment> = anchored.map(|finding| comment(finding, language)).collect();
 
         let mut parts =
             vec![format!("## {}", language.text("reviewer.post.title", &[])), verdict(review, language)];
-        parts.extend(by_level(&fresh, &comments, language));
-        for (key, count) in
-            [("earlier", review.findings.len() - fresh.len()), ("held_back", review.held_back)]
-        {
+        parts.extend(by_level(&fresh, &comments, &aside.untouched, language));
+        parts.extend(fixed(&aside.fixed, language));
+        for (key, count) in [
+            ("earlier", review.findings.len() - fresh.len()),
+            ("held_back", review.held_back),
+            ("withheld", aside.withheld),
+        ] {
             let remark = || language.text(&format!("reviewer.post.{key}"), &[("count", &count.to_string())]);
             parts.extend((count > 0).then(remark));
         }
@@ -74,15 +88,11 @@ impl Draft {
         }
     }
 
-    /// Always a COMMENT: GitHub refuses the other events on one's own pull request, and a person approves.
+    /// Always a COMMENT: only a person approves.
     pub fn request(&self, head: &str) -> serde_json::Value {
         let comment = |comment: &LineComment| {
             let body = format!("{}\n\n{}", comment.body, comment.marker);
-            let mut json = serde_json::json!({ "path": comment.path, "line": comment.end_line, "side": "RIGHT", "body": body });
-            if comment.line < comment.end_line {
-                (json["start_line"], json["start_side"]) = (comment.line.into(), "RIGHT".into());
-            }
-            json
+            line_comment(&comment.path, "RIGHT", comment.line, comment.end_line, &body)
         };
         serde_json::json!({
             "commit_id": head,
@@ -91,6 +101,20 @@ impl Draft {
             "comments": self.comments.iter().map(comment).collect::<Vec<_>>(),
         })
     }
+}
+
+pub(super) fn line_comment(
+    path: &str,
+    side: &str,
+    line: u32,
+    end_line: u32,
+    body: &str,
+) -> serde_json::Value {
+    let mut json = serde_json::json!({ "path": path, "line": end_line, "side": side, "body": body });
+    if line < end_line {
+        (json["start_line"], json["start_side"]) = (line.into(), side.into());
+    }
+    json
 }
 
 pub(super) fn fresh<'a>(review: &'a Review, history: &History) -> Vec<&'a Finding> {
@@ -123,12 +147,20 @@ fn verdict(review: &Review, language: Language) -> String {
     format!("**{}**\n\n{}", summary.headline(language), language.text(explanation, &[]))
 }
 
-fn by_level(fresh: &[&Finding], comments: &[LineComment], language: Language) -> Vec<String> {
+fn by_level(
+    fresh: &[&Finding],
+    comments: &[LineComment],
+    untouched: &[FindingId],
+    language: Language,
+) -> Vec<String> {
     let (mut parts, mut size, mut level) = (Vec::new(), 0, None::<Level>);
     for (shown, finding) in fresh.iter().enumerate() {
         let Problem { path, line, rule, message, fix, code, .. } = &finding.problem;
         let mut entry =
             format!("- {} {}: {}", code_span(&format!("{path}:{line}")), code_span(rule), prose(message));
+        if untouched.contains(&finding.id) {
+            entry += &format!(" _{}_", language.text("finish.post.untouched", &[]));
+        }
         if !comments.iter().any(|comment| comment.finding == finding.id) {
             let details = [(!code.is_empty()).then(|| code_block("", code)), fix_in_words(fix, language)];
             for detail in details.into_iter().flatten() {
@@ -146,6 +178,16 @@ fn by_level(fresh: &[&Finding], comments: &[LineComment], language: Language) ->
         parts.push(entry);
     }
     parts
+}
+
+fn fixed(problems: &[Problem], language: Language) -> Option<String> {
+    let entry = |problem: &Problem| format!("\n- {} {}", code_span(&problem.path), code_span(&problem.rule));
+    let mut list: String = problems.iter().take(MOST_COMMENTS).map(entry).collect();
+    if problems.len() > MOST_COMMENTS {
+        let count = (problems.len() - MOST_COMMENTS).to_string();
+        list += &format!("\n- {}", language.text("reviewer.post.more", &[("count", &count)]));
+    }
+    (!problems.is_empty()).then(|| format!("### {}\n{list}", language.text("reviewer.cli.fixed", &[])))
 }
 
 /// Says what was not read, but not why in detail: an error may name a private host.

@@ -41,6 +41,35 @@ pub(super) fn marker(body: &str) -> Option<Vec<&str>> {
     Some(line.strip_prefix("<!-- hermes-desk ")?.strip_suffix("-->")?.split_whitespace().collect())
 }
 
+const OWN_MARKER: &str = "<!-- hermes-desk own ";
+
+/// Ends the user's own words in a review: a key for their verdict and message, then a tag for each comment.
+pub(super) fn own_marker(key: &str, tags: &[String]) -> String {
+    format!("{OWN_MARKER}{key} {} -->", tags.join(" "))
+}
+
+pub(super) fn read_own_marker(body: &str) -> Option<Vec<&str>> {
+    marker(body.lines().rfind(|line| line.starts_with(OWN_MARKER))?).map(|words| words[1..].to_vec())
+}
+
+/// Whether a review holds findings and nothing of the user's own.
+pub(in crate::review) fn is_automatic(body: &str) -> bool {
+    marker(body).is_some() && read_own_marker(body).is_none()
+}
+
+/// The fingerprint in a line comment's marker.
+pub(in crate::review) fn marked_finding(body: &str) -> Option<&str> {
+    match marker(body)?[..] {
+        ["finding", fingerprint, ..] => Some(fingerprint),
+        _ => None,
+    }
+}
+
+/// What a reader is shown of a comment.
+pub(in crate::review) fn without_markers(body: &str) -> String {
+    body.lines().filter(|line| marker(line).is_none()).collect::<Vec<_>>().join("\n").trim().to_owned()
+}
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct PostedReview {
     head: String,

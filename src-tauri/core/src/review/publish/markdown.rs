@@ -36,7 +36,7 @@ pub(in crate::review) fn code_span(text: &str) -> String {
 }
 
 /// A block whose fence is longer than any run of backticks in it.
-pub(super) fn code_block(info: &str, code: &str) -> String {
+pub(in crate::review) fn code_block(info: &str, code: &str) -> String {
     let longest = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);
     format!("{fence}{info}\n{code}\n{fence}")

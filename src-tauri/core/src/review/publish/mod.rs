@@ -3,62 +3,37 @@
 
 mod catch_up;
 mod compose;
+mod deliver;
 mod extras;
 mod history;
 pub(super) mod markdown;
+mod own;
+mod preview;
+mod record;
 mod trust;
 
-use std::time::Duration;
-
 use catch_up::Reading;
-use compose::Draft;
 pub use compose::LineComment;
+use compose::{Aside, Draft};
+use deliver::Outgoing;
 pub use extras::CommitState;
 use extras::Extras;
-pub(super) use history::{Grade, History};
+pub(super) use history::{Grade, History, is_automatic, marked_finding, without_markers};
+use own::Author;
+pub use own::{FindingsPosted, PlacedComment, Submission, Verdict};
+pub use preview::{Preview, SubmissionPreview};
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::{
-    Outcome, Problem, PullRef, Review, ReviewId, Reviews, Section,
-    config::Config,
-    fault::ReviewFault,
-    finding::digest,
-    record::{Json, read},
-    triage::VerdictRow,
+    Finding, Outcome, PullRef, Review, ReviewId, Reviews, Triage, config::Config, fault::ReviewFault,
+    finding::digest, finish::fault::FinishFault, record::read,
 };
 use crate::{
     Error, Language, Result,
-    services::{
-        github::{GithubFault, Session, shapes::Pull},
-        http::back_off,
-    },
+    services::github::{Session, shapes::Pull},
     store::Topic,
 };
-
-/// How often to look for a review whose answer was lost, before taking it that there is none.
-const LOOKS: u32 = 3;
-const FIRST_LOOK: Duration = Duration::from_millis(400);
-
-/// Exactly what `post` would send, but for the hidden markers.
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
-#[ts(export, export_to = "review/", rename = "PostPreview")]
-pub struct Preview {
-    /// Pass it to `post`, which refuses if anything has changed since.
-    pub token: String,
-    /// The summary in Markdown; `None` if this head has its review and no finding is new.
-    pub body: Option<String>,
-    pub comments: Vec<LineComment>,
-    /// Findings that are on the pull request already, and are left out.
-    pub already_posted: usize,
-    pub status: Option<CommitState>,
-    pub labels: Vec<String>,
-    pub reviewers: Vec<String>,
-    /// The account that would post; `None` for an app or an Actions job.
-    pub author: Option<String>,
-    /// Whether GitHub will take this as the user's answer to a review request. The inbox keeps the row.
-    pub clears_request: bool,
-}
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[ts(export, export_to = "review/", rename = "PostedReview")]
@@ -80,48 +55,46 @@ pub struct PostReport {
     pub warnings: Vec<Error>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Poster {
+    /// Sends findings alone, and never a word of the user's.
+    Machine,
+    User(FindingsPosted),
+}
+
 struct Posting {
+    /// Its findings are those that were chosen.
     review: Review,
+    aside: Aside,
+    undecided: Vec<Finding>,
     name: PullRef,
     pull: Pull,
     history: History,
     writer: Session,
+    author: Author,
     language: Language,
     draft: Option<Draft>,
     extras: Extras,
 }
 
 impl Posting {
+    fn draft_of(&self, inline: bool) -> Draft {
+        Draft::new(&self.review, &self.aside, &self.history, self.language, inline)
+    }
+
     fn token(&self) -> String {
         let request = self.draft.as_ref().map(|draft| draft.request(&self.pull.head.sha).to_string());
         let Extras { status, labels, reviewers } = &self.extras;
-        digest(&[&request.unwrap_or_default(), &format!("{status:?} {labels:?} {reviewers:?}")])
+        let besides = format!("{status:?} {labels:?} {reviewers:?} {:?}", self.author.comments);
+        digest(&[&request.unwrap_or_default(), &besides])
     }
 }
 
-impl Reviews {
-    /// Asks GitHub what is there already. Fails with `review.head_moved` if the review is out of date.
-    pub async fn preview(&self, id: ReviewId) -> Result<Preview> {
-        let posting = self.prepare(id).await?;
-        let token = posting.token();
-        let Posting { review, name, history, writer, draft, extras, .. } = posting;
-        let requested = self
-            .pull(&name.to_string())
-            .await?
-            .is_some_and(|pull| pull.sections.contains(&Section::Requested));
-        Ok(Preview {
-            token,
-            clears_request: draft.is_some() && requested && !self.services.github.has_bot().await?,
-            already_posted: review.findings.len() - compose::fresh(&review, &history).len(),
-            body: draft.as_ref().map(|draft| draft.body.clone()),
-            comments: draft.map(|draft| draft.comments).unwrap_or_default(),
-            status: extras.status,
-            labels: extras.labels,
-            reviewers: extras.reviewers,
-            author: writer.login().await?,
-        })
-    }
+fn has_result(outcome: Outcome) -> bool {
+    matches!(outcome, Outcome::Lgtm | Outcome::RulesPassed | Outcome::Findings | Outcome::Partial)
+}
 
+impl Reviews {
     /// Posts every finding that stands and is not on the pull request yet, as one review. Safe to repeat.
     pub async fn post(&self, id: ReviewId, preview_token: Option<&str>) -> Result<Posted> {
         Ok(self.post_with_warnings(id, preview_token).await?.posted)
@@ -129,24 +102,67 @@ impl Reviews {
 
     /// The same, with the warnings. They are also added to the review's own.
     pub async fn post_with_warnings(&self, id: ReviewId, preview_token: Option<&str>) -> Result<PostReport> {
+        self.send_review(id, Poster::Machine, &Submission::default(), preview_token).await
+    }
+
+    /// Posts the user's verdict, message and comments with the chosen findings, as one review. Where a bot posts
+    /// the findings, they are two. Safe to repeat. The token is that of `preview_submission`.
+    pub async fn submit(
+        &self,
+        id: ReviewId,
+        submission: &Submission,
+        preview_token: Option<&str>,
+    ) -> Result<PostReport> {
+        self.send_review(id, Poster::User(submission.findings), submission, preview_token).await
+    }
+
+    async fn send_review(
+        &self,
+        id: ReviewId,
+        poster: Poster,
+        submission: &Submission,
+        preview_token: Option<&str>,
+    ) -> Result<PostReport> {
         let subject = self.read(move |db, leases| read::summary(db, leases, id)).await?.subject;
         let lease = self.wait_for_lease(&format!("review-post:{}", subject.to_lowercase())).await?;
-        let posting = self.prepare(id).await?;
+        let posting = self.prepare(id, poster).await?;
         if preview_token.is_some_and(|token| token != posting.token()) {
             return Err(ReviewFault::PreviewStale.into());
         }
-        let mut warnings = Vec::new();
-        let url = match &posting.draft {
-            Some(draft) => self.deliver(&posting, draft, &mut warnings).await,
-            None => Ok(posting.history.reviews.last().and_then(|review| review.url.clone())),
+        let Posting { review, name, pull, history, writer, author, language, draft, extras, .. } = &posting;
+        let own = author.review(submission, pull)?;
+        if !has_result(review.summary.outcome) && *submission == Submission::default() && own.is_none() {
+            return Err(ReviewFault::NotPostable.into());
+        }
+        if review.findings.is_empty() && own.as_ref().is_some_and(|own| own.lacks_a_reason()) {
+            return Err(FinishFault::ReasonNeeded.into());
+        }
+        let outgoing = match (&own, draft) {
+            (Some(own), Some(draft)) if writer.login().await?.as_deref() == Some(own.login) => {
+                vec![Outgoing::Both(own, draft)]
+            }
+            (own, draft) => {
+                draft.iter().map(Outgoing::Findings).chain(own.iter().map(Outgoing::Own)).collect()
+            }
         };
-        let Posting { review, name, writer, language, draft, extras, .. } = posting;
+        let (mut warnings, mut url) =
+            (Vec::new(), Ok(history.reviews.last().and_then(|review| review.url.clone())));
+        for one in &outgoing {
+            if url.is_ok() {
+                url = self.deliver(&posting, *one, &mut warnings).await;
+            }
+        }
         // The gate must close on errors even if the findings could not be delivered.
-        let problem = extras.set_status(&writer, &name, &review.summary, language).await.err();
-        let posted = Posted { created: draft.is_some(), url: url?, problem };
-        warnings.extend(extras.add_labels_and_reviewers(&writer, &name).await);
+        let problem = extras.set_status(writer, name, &review.summary, *language).await.err();
+        let posted = Posted { created: !outgoing.is_empty(), url: url?, problem };
+        warnings.extend(extras.add_labels_and_reviewers(writer, name).await);
         let report = PostReport { posted, warnings };
-        self.record_posting(review, report.clone()).await?;
+        if poster != Poster::User(FindingsPosted::None) || own.is_some() {
+            self.record_posting(review.clone(), report.clone()).await?;
+        }
+        if poster != Poster::Machine && report.posted.created {
+            self.record_signoff(&posting, own.is_some()).await?;
+        }
         lease.release().await?;
         Ok(report)
     }
@@ -189,108 +205,59 @@ impl Reviews {
             .await
     }
 
-    async fn prepare(&self, id: ReviewId) -> Result<Posting> {
+    async fn prepare(&self, id: ReviewId, poster: Poster) -> Result<Posting> {
         let (summary, notes) =
             self.read(move |db, leases| Ok((read::summary(db, leases, id)?, read::notes(db, id)?))).await?;
         let name = summary.pull.ok_or(ReviewFault::NotAPull)?;
-        if !matches!(
-            summary.outcome,
-            Outcome::Lgtm | Outcome::RulesPassed | Outcome::Findings | Outcome::Partial
-        ) {
-            return Err(ReviewFault::NotPostable.into());
-        }
+        let has_result = has_result(summary.outcome);
+        let chosen = match poster {
+            Poster::Machine if has_result => FindingsPosted::All,
+            Poster::User(chosen) if has_result => chosen,
+            // A person may still judge a change that had nothing for the reviewer to read.
+            Poster::User(_) if matches!(summary.outcome, Outcome::Empty | Outcome::Disabled) => {
+                FindingsPosted::None
+            }
+            Poster::User(FindingsPosted::None) if summary.head.is_some() => FindingsPosted::None,
+            _ => return Err(ReviewFault::NotPostable.into()),
+        };
         let writer = self.services.github.writer(name.repo.owner()).await?;
         let (history, _) = self.read_history(&name, &self.last_pull(&name).await?, Reading::Whole).await?;
+        // Read after the history, whose replies may have dismissed findings.
+        let detail = self.detail(id).await?;
+        let (mut review, mut fixed) = (detail.review, detail.fixed);
+        let author = match poster {
+            Poster::Machine => Author::default(),
+            Poster::User(_) => self.author_of(&review.summary, &name).await?,
+        };
         // Read last, so that little time is left for a push.
         let pull = self.fetch_pull(&name).await?;
         if summary.head.as_ref() != Some(&pull.head.sha) {
             return Err(ReviewFault::HeadMoved.into());
         }
-        // Read after the history, whose replies may have dismissed findings.
-        let review = self.review(id).await?;
+
+        let is_open = |finding: &Finding| finding.triage == Triage::Open;
+        let undecided: Vec<Finding> = review.findings.iter().filter(|it| is_open(it)).cloned().collect();
+        let standing = review.findings.len();
+        review.findings.retain(|finding| match chosen {
+            FindingsPosted::All => true,
+            FindingsPosted::Accepted => {
+                !is_open(finding) || history.reported.contains(&finding.problem.fingerprint)
+            }
+            FindingsPosted::None => false,
+        });
+        fixed.retain(|problem| history.reported.contains(&problem.fingerprint));
+        let aside = Aside { withheld: standing - review.findings.len(), fixed, untouched: detail.untouched };
 
         let (config, settings) = (Config::parse(&notes.config)?, self.repo_settings(&name.repo).await?);
         let language = self.language_of(&config).await?;
         let has_news = !compose::fresh(&review, &history).is_empty()
             || !history.covers(&pull.head.sha, compose::grade(&review));
-        let draft = has_news.then(|| Draft::new(&review, &history, language, true));
+        let draft = (has_news && chosen != FindingsPosted::None)
+            .then(|| Draft::new(&review, &aside, &history, language, true));
         let mut extras = Extras::status_only(&review.summary, &config, &settings);
-        if history.reviews.is_empty() && pull.is_open() {
+        if history.reviews.is_empty() && pull.is_open() && draft.is_some() {
             extras.introduce(&pull, &notes.paths, &config, &settings);
         }
-        Ok(Posting { review, name, pull, history, writer, language, draft, extras })
-    }
-
-    /// Sends at most three times: once more after a failure that created nothing, and once without line comments.
-    async fn deliver(
-        &self,
-        posting: &Posting,
-        draft: &Draft,
-        warnings: &mut Vec<Error>,
-    ) -> Result<Option<String>> {
-        let Posting { review, name, pull, history, writer, language, .. } = posting;
-        let summary_only = Draft::new(review, history, *language, false);
-        let (mut draft, mut resent) = (draft, false);
-        loop {
-            let failure = match writer.create_review(name, &draft.request(&pull.head.sha)).await {
-                Ok(url) => return Ok(url),
-                Err(failure) => failure,
-            };
-            let refused_lines = failure.status == Some(422)
-                && !matches!(failure.error.fault(), Some(GithubFault::PendingReview));
-            if !refused_lines && !failure.may_have_arrived {
-                return Err(failure.error);
-            }
-            for look in 0..if refused_lines { 1 } else { LOOKS } {
-                tokio::time::sleep(back_off(FIRST_LOOK, look)).await;
-                let (now, _) = self
-                    .read_history(name, pull, Reading::Whole)
-                    .await
-                    .map_err(|cause| ReviewFault::PostUnconfirmed { cause })?;
-                if let Some(created) = now.reviews.into_iter().find(|review| review.key == draft.key) {
-                    return Ok(created.url);
-                }
-            }
-            if refused_lines && !draft.comments.is_empty() {
-                draft = &summary_only;
-                warnings.push(GithubFault::LinesRefused { cause: failure.error }.into());
-            } else if failure.status.is_none() {
-                // With no answer at all, GitHub may still be at work on it.
-                return Err(ReviewFault::PostUnconfirmed { cause: failure.error }.into());
-            } else if refused_lines || std::mem::replace(&mut resent, true) {
-                return Err(failure.error);
-            }
-        }
-    }
-
-    async fn record_posting(&self, review: Review, report: PostReport) -> Result<()> {
-        let (PostReport { posted, warnings }, now) = (report, self.context.clock.now());
-        self.context
-            .store
-            .write(move |tx| {
-                let (id, scope, subject) =
-                    (review.summary.id, &review.summary.scope, &review.summary.subject);
-                let sql = "UPDATE reviews SET posted_at = ?2, posted_url = ?3, post_error = ?4 WHERE id = ?1";
-                tx.execute(sql, (id.0, now, posted.url, posted.problem))?;
-                if !warnings.is_empty() {
-                    let mut notes = read::notes(tx, id)?;
-                    notes.warnings.extend(warnings);
-                    tx.execute("UPDATE reviews SET notes = ?2 WHERE id = ?1", (id.0, Json(notes)))?;
-                }
-                if posted.created {
-                    catch_up::forget_outline(tx, subject)?;
-                }
-                for finding in &review.findings {
-                    let Problem { fingerprint, path, rule, level, message, .. } = &finding.problem;
-                    tx.execute(
-                        "INSERT OR IGNORE INTO review_posted VALUES (?1, ?2)",
-                        (subject, fingerprint),
-                    )?;
-                    VerdictRow { scope, subject, fingerprint, path, rule, level: *level, message }
-                        .posted(tx, now)?;
-                }
-                tx.changed(Topic::Review, Some(id.0))
-            })
-            .await
+        Ok(Posting { review, aside, undecided, name, pull, history, writer, author, language, draft, extras })
     }
 }

@@ -15,7 +15,7 @@ const CONTEXT_LINES: usize = 3;
 const PATIENCE: Duration = Duration::from_secs(2);
 
 /// Line endings are not compared, since a checkout may convert them.
-pub(super) fn compare(
+pub(in crate::review) fn compare(
     path: &str,
     old_path: Option<String>,
     status: FileStatus,

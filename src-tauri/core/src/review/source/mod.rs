@@ -10,6 +10,8 @@ mod text;
 
 use std::path::{Path, PathBuf};
 
+pub(super) use compare::compare;
+pub(super) use pull::from_row;
 use text::as_text;
 pub use text::{read_text, read_text_with};
 

@@ -157,7 +157,7 @@ fn text_in_patch(diff: &FileDiff) -> Option<String> {
 }
 
 /// The file, and whether the row says all that changed in it.
-fn from_row(row: File) -> (FileDiff, bool) {
+pub(in crate::review) fn from_row(row: File) -> (FileDiff, bool) {
     let status = match row.status.as_str() {
         "added" => FileStatus::Added,
         "removed" => FileStatus::Removed,

@@ -31,6 +31,7 @@ pub(crate) enum GithubFault {
     Server { host: String, status: u16 },
     Unexpected { host: String },
     TooManyPages { what: String },
+    TooManyThreads { what: String, limit: usize },
     AppUnnamed { cause: Error },
     SettingsNotText { repo: String },
     FilesByPatch { count: usize, cause: Error },

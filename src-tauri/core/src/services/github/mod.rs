@@ -3,11 +3,13 @@
 mod fault;
 mod login;
 mod names;
+mod progress;
 mod reading;
 mod refusal;
 mod routes;
 mod session;
 pub(crate) mod shapes;
+mod threads;
 
 use std::{
     collections::HashMap,
@@ -16,9 +18,11 @@ use std::{
 
 pub(crate) use fault::GithubFault;
 pub use names::{PullRef, RepoName};
+pub(crate) use progress::{CheckRow, Comparison};
 pub(crate) use reading::{Listed, Tagged};
 use session::Account;
 pub(crate) use session::{Session, Undelivered};
+pub(crate) use threads::ThreadNode;
 use url::Url;
 
 use super::{
@@ -45,14 +49,27 @@ impl Github {
 
     /// For reading what `owner` owns: that owner's token, else the main one, else the bot's, else none.
     pub(crate) async fn reader(&self, owner: &str) -> Result<Session> {
+        match self.own_token(owner).await? {
+            Some(token) => self.session(Some(token)).await,
+            None => self.session(self.context.secret(BOT_TOKEN).await?).await,
+        }
+    }
+
+    /// For what only a person may say, with their login. `None` if no token of theirs serves `owner`.
+    pub(crate) async fn person(&self, owner: &str) -> Result<Option<(Session, String)>> {
+        let session = self.session(self.own_token(owner).await?).await?;
+        Ok(session.login().await?.map(|login| (session, login)))
+    }
+
+    async fn own_token(&self, owner: &str) -> Result<Option<Secret>> {
         let named = |key: &String| key[OWNER_TOKEN.len()..].eq_ignore_ascii_case(owner);
         let own = self.owner_keys().await?.into_iter().find(named);
-        for key in own.as_deref().into_iter().chain([TOKEN, BOT_TOKEN]) {
+        for key in own.as_deref().into_iter().chain([TOKEN]) {
             if let Some(token) = self.context.secret(key).await? {
-                return self.session(Some(token)).await;
+                return Ok(Some(token));
             }
         }
-        self.session(None).await
+        Ok(None)
     }
 
     /// For writing: the bot's token if there is one.
@@ -104,13 +121,24 @@ impl Github {
     /// Saves the token of the user's `gh` login as the main token, and gives the account's name.
     pub(crate) async fn sign_in_with_gh(&self) -> Result<String> {
         let token = login::gh_token(&web_host(&self.endpoint().await?.url)).await?;
-        let session = self.session(Some(token.clone())).await?;
-        let login = match session.login().await? {
-            Some(login) => login,
-            None => session.app_login().await?,
-        };
+        let login = self.account_of(&token).await?;
         self.context.config.set(TOKEN, token.expose().into()).await?;
         Ok(login)
+    }
+
+    /// Whether this setting holds a token.
+    pub(crate) fn is_token_key(key: &str) -> bool {
+        [TOKEN, BOT_TOKEN].contains(&key) || key.starts_with(OWNER_TOKEN)
+    }
+
+    /// Asks GitHub whose token this is.
+    pub(crate) async fn account_of(&self, token: &Secret) -> Result<String> {
+        let session = self.session(Some(token.clone())).await?;
+        // Not `login`, which remembers a token that has since been revoked.
+        match session.user().await? {
+            Some((user, _)) => Ok(user.login),
+            None => session.app_login().await,
+        }
     }
 
     pub(crate) async fn check(&self) -> Result<Vec<Check>> {

@@ -202,10 +202,7 @@ impl Session {
 
     /// The commit that a pull request's diff starts from.
     pub(crate) async fn merge_base(&self, repo: &RepoName, pull: &Pull) -> Result<String> {
-        let mut url = self.in_repo(repo, &format!("compare/{}...{}", pull.base.sha, pull.head.sha));
-        url.query_pairs_mut().append_pair("per_page", "1");
-        let comparison: Value = self.parse(&self.get(&url, JSON, repo.as_str()).await?)?;
-        Ok(comparison["merge_base_commit"]["sha"].as_str().unwrap_or(&pull.base.sha).to_owned())
+        Ok(self.compare(repo, &pull.base.sha, &pull.head.sha).await?.merge_base_commit.sha)
     }
 
     /// Gives the address of the new review, if GitHub names one.
@@ -246,11 +243,11 @@ impl Session {
         url
     }
 
-    fn in_repo(&self, repo: &RepoName, rest: &str) -> Url {
+    pub(super) fn in_repo(&self, repo: &RepoName, rest: &str) -> Url {
         self.endpoint.join(&format!("repos/{repo}/{rest}"))
     }
 
-    fn in_pull(&self, pull: &PullRef, rest: &str) -> Url {
+    pub(super) fn in_pull(&self, pull: &PullRef, rest: &str) -> Url {
         self.in_repo(&pull.repo, &format!("pulls/{}{rest}", pull.number))
     }
 }

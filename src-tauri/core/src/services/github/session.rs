@@ -155,18 +155,34 @@ impl Session {
         self.read(Request { url, accept, body: None, etag, what }).await
     }
 
-    /// A GraphQL query, which changes nothing. Its errors come with status 200.
+    /// A GraphQL query, which changes nothing.
     pub(super) async fn query(&self, query: &str, what: &str) -> Result<Value> {
+        self.query_with(query, serde_json::json!({}), what).await
+    }
+
+    pub(super) async fn query_with(&self, query: &str, variables: Value, what: &str) -> Result<Value> {
+        let (url, body) = (self.graphql_url(), serde_json::json!({ "query": query, "variables": variables }));
+        let answer =
+            self.read(Request { url: &url, accept: JSON, body: Some(&body), etag: None, what }).await?;
+        self.graphql_data(&answer, what)
+    }
+
+    pub(super) fn graphql_url(&self) -> Url {
         let mut url = self.endpoint.join("graphql");
         let path = url.path().replace("/api/v3/graphql", "/api/graphql");
         url.set_path(&path);
-        let body = serde_json::json!({ "query": query });
-        let answer =
-            self.read(Request { url: &url, accept: JSON, body: Some(&body), etag: None, what }).await?;
-        let mut reply: Value = self.parse(&answer)?;
+        url
+    }
+
+    /// GraphQL's errors, a spent rate limit among them, come with status 200.
+    pub(super) fn graphql_data(&self, answer: &Answer, what: &str) -> Result<Value> {
+        let mut reply: Value = self.parse(answer)?;
         if reply["errors"].as_array().is_some_and(|errors| !errors.is_empty()) {
-            let message = Refusal::read(answer.status, &answer.headers, &answer.body).message;
-            return Err(GithubFault::Rejected { what: what.to_owned(), message }.into());
+            let refusal = Refusal::read(403, &answer.headers, &answer.body);
+            return Err(match refusal.asked_wait(self.clock.now(), 0) {
+                Some(wait) => self.limited(wait).into(),
+                None => GithubFault::Rejected { what: what.to_owned(), message: refusal.message }.into(),
+            });
         }
         reply.get_mut("data").map(Value::take).ok_or_else(|| self.unexpected())
     }

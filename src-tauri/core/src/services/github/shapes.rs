@@ -5,11 +5,13 @@ use serde::{Deserialize, Deserializer};
 use super::{PullRef, RepoName};
 use crate::Moment;
 
-fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(from: D) -> Result<T, D::Error> {
+pub(super) fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    from: D,
+) -> Result<T, D::Error> {
     Ok(Option::deserialize(from)?.unwrap_or_default())
 }
 
-fn moment<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Moment>, D::Error> {
+pub(super) fn moment<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Moment>, D::Error> {
     Ok(Option::<String>::deserialize(from)?
         .and_then(|text| text.parse::<jiff::Timestamp>().ok())
         .map(Moment::from))
@@ -134,6 +136,17 @@ pub(crate) struct Remark {
     pub path: Option<String>,
     pub state: Option<String>,
     pub html_url: Option<String>,
+    /// Null once that commit has been collected.
+    pub commit_id: Option<String>,
+    pub pull_request_review_id: Option<i64>,
     #[serde(default, deserialize_with = "moment")]
     pub created_at: Option<Moment>,
+    #[serde(default, deserialize_with = "moment")]
+    submitted_at: Option<Moment>,
+}
+
+impl Remark {
+    pub(crate) fn time(&self) -> Option<Moment> {
+        self.submitted_at.or(self.created_at)
+    }
 }
