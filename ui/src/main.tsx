@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { deferred } from "./components/deferred";
 import { flushSync } from "react-dom";
 import { createRoot } from "react-dom/client";
-import { call, on } from "./backend/ipc";
+import { call, inBrowser, on } from "./backend/ipc";
 import type { Route } from "./backend/types/Route";
 import type { Screen } from "./backend/types/Screen";
 import { isTextField } from "./state/keyboard";
@@ -12,7 +12,7 @@ import { attempt, toast } from "./state/toast";
 import { t } from "./locales";
 import { runActionFor } from "./state/actions";
 import { queries, refetchAffected } from "./state/queries";
-import { followWidth } from "./state/phone";
+import { routeInAddress } from "./state/address";
 import { followDay } from "./state/day";
 import { loadKept, readKept } from "./state/kept";
 import { SCREEN_NAMES, SCREENS } from "./shell/screens";
@@ -25,12 +25,13 @@ import { todayQuery } from "./today/query";
 const Recovery = deferred(() => import("./shell/Recovery"));
 let askedFor: Route | undefined;
 
-function Root(): ReactNode {
+function Root({ children }: { children: ReactNode }): ReactNode {
   const { view, language } = useStatus();
   return (
     <QueryClientProvider key={language} client={queries}>
       {view ? <Workspace /> : <Recovery />}
       <Toaster />
+      {children}
     </QueryClientProvider>
   );
 }
@@ -50,6 +51,10 @@ async function start(): Promise<void> {
     await Promise.all([SCREENS[screen].View.load(), screen === "today" && queries.prefetchQuery(todayQuery)]);
     return screen;
   };
+  const element = document.getElementById("root") as HTMLElement;
+  const browser = inBrowser ? await import("./shell/browser") : undefined;
+  if (browser && !(await browser.enter(element))) return;
+  askedFor ??= routeInAddress();
   const [{ route }, last] = await Promise.all([
     followStatus(),
     loadKept().then(() => prepare(SCREEN_NAMES.find((name) => name === readKept("screen")) ?? "today")),
@@ -60,14 +65,15 @@ async function start(): Promise<void> {
   const asked = askedFor ?? route;
   if (asked) navigate(asked.screen, asked.item);
   else returnTo(last);
-  const root = createRoot(document.getElementById("root") as HTMLElement);
-  flushSync(() => root.render(<Root />));
-  reportReady();
+  const root = createRoot(element);
+  flushSync(() => root.render(<Root>{browser && <browser.Offline />}</Root>));
+  if (!browser) reportReady();
 }
 
 addEventListener("keydown", runActionFor);
 // The browser's own menu, with Reload and Back, is of use only for text.
 addEventListener("contextmenu", (event) => {
+  if (inBrowser) return;
   if (!isTextField(event.target as Element) && getSelection()?.isCollapsed !== false) event.preventDefault();
 });
 void on("changes", refetchAffected);
@@ -76,7 +82,6 @@ void on("navigate", (route) => {
   navigate(route.screen, route.item);
 });
 followDay();
-followWidth();
 void start();
 // The first date format loads the locale data, which can happen while those answers are on their way.
 setTimeout(() => new Intl.DateTimeFormat().format());

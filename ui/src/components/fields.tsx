@@ -1,16 +1,19 @@
-/** The rows of a settings page. Each saves itself: text on Enter or on leaving, the rest at once. */
+/**
+ * The rows of a settings page. Each saves itself: text on Enter or on leaving, the rest at once. A setting
+ * that this device may not change draws nothing, and neither does a group of such.
+ */
 import { type ReactNode, useState } from "react";
 import type { Settings } from "../backend/types/settings/Settings";
 import { Button } from "./Button";
 import { Input, type Option, Select, Switch, TextArea } from "./inputs";
 import { errorText, t } from "../locales";
-import { setSetting, useSettings } from "../state/status";
+import { canSet, setSetting, useSettings } from "../state/status";
 
 export type SettingKey = { [S in keyof Settings]: `${S}.${keyof Settings[S] & string}` }[keyof Settings];
 
 export function Group({ title, hint, children }: { title?: string; hint?: string; children: ReactNode }): ReactNode {
   return (
-    <div className="flex flex-col gap-2">
+    <div className="flex flex-col gap-2 has-[>div:empty]:hidden">
       {title && <h3 className="font-semibold">{title}</h3>}
       {hint && <p className="-mt-1 text-muted">{hint}</p>}
       <div className="divide-y rounded-lg border">{children}</div>
@@ -96,6 +99,7 @@ export function TextField({ name, label, hint, placeholder, rows, suggestions, b
     onChange: (event: { target: { value: string } }) => setTyped(event.target.value),
     onBlur: commit,
   };
+  if (!canSet(name)) return null;
   return (
     <Row label={label} hint={overridden ?? hint} error={error}>
       {rows ? (
@@ -121,6 +125,7 @@ export function TextField({ name, label, hint, placeholder, rows, suggestions, b
 
 export function SwitchField({ name, label, hint }: Labelled & { name: SettingKey }): ReactNode {
   const { value, error, save } = useField(name);
+  if (!canSet(name)) return null;
   return (
     <Row label={label} hint={hint} error={error}>
       <Switch label={label} checked={value === true} onChange={save} />
@@ -135,6 +140,7 @@ export function SelectField({
   options,
 }: Labelled & { name: SettingKey; options: Option<string>[] }): ReactNode {
   const { value, error, save } = useField(name);
+  if (!canSet(name)) return null;
   return (
     <Row label={label} hint={hint} error={error}>
       <Select label={label} value={String(value)} options={options} onChange={save} className="w-44" />
@@ -155,6 +161,7 @@ export function SecretField({
   const commit = async (): Promise<void> => {
     if (typed.trim() && (await save(typed))) setTyped("");
   };
+  if (!canSet(name)) return null;
   return (
     <Row label={label} hint={overridden ?? (place ? t(`settings.secret.${place}`) : hint)} error={error}>
       <div className="flex w-72 gap-2">

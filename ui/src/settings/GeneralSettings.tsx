@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
-import { call } from "../backend/ipc";
+import { call, inBrowser } from "../backend/ipc";
 import { Button } from "../components/Button";
 import { isMac, keyLabel } from "../state/keyboard";
 import { Note } from "../components/states";
@@ -8,6 +8,7 @@ import { t } from "../locales";
 import { useStatus } from "../state/status";
 import { Group, Row, SelectField, SwitchField, useField } from "../components/fields";
 import { StartAtLoginField } from "./StartAtLoginField";
+import { ThisDevice } from "./ThisDevice";
 
 /** The shortcut that a key press spells, once it has a modifier and a key. */
 function shortcutOf(event: KeyboardEvent): string | null {
@@ -56,9 +57,24 @@ function ShortcutField(): ReactNode {
   );
 }
 
-export default function GeneralSettings(): ReactNode {
-  const { shortcut_problem: problem, version } = useStatus();
+function Desktop(): ReactNode {
+  const { shortcut_problem: problem } = useStatus();
   const tray = useQuery({ queryKey: ["settings", "tray"], queryFn: () => call("app_has_tray") });
+  return (
+    <>
+      <Group>
+        <ShortcutField />
+        <SwitchField name="general.reminder_sound" label={t("settings.sound")} hint={t("settings.sound.hint")} />
+        <StartAtLoginField />
+      </Group>
+      {problem && <Note tone="warning">{t(`settings.shortcut.${problem}`)}</Note>}
+      {tray.data === false && <Note tone="warning">{t("settings.no_tray")}</Note>}
+    </>
+  );
+}
+
+export default function GeneralSettings(): ReactNode {
+  const { version } = useStatus();
   return (
     <>
       <Group>
@@ -79,13 +95,7 @@ export default function GeneralSettings(): ReactNode {
           }))}
         />
       </Group>
-      <Group>
-        <ShortcutField />
-        <SwitchField name="general.reminder_sound" label={t("settings.sound")} hint={t("settings.sound.hint")} />
-        <StartAtLoginField />
-      </Group>
-      {problem && <Note tone="warning">{t(`settings.shortcut.${problem}`)}</Note>}
-      {tray.data === false && <Note tone="warning">{t("settings.no_tray")}</Note>}
+      {inBrowser ? <ThisDevice /> : <Desktop />}
       <p className="text-xs text-muted select-text">{t("settings.version", { version })}</p>
     </>
   );

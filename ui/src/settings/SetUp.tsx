@@ -1,5 +1,6 @@
 /** Offers to set up a missing service without leaving the screen that needs it. */
 import { type ReactNode, useState } from "react";
+import { can } from "../backend/ipc";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { Note } from "../components/states";
@@ -24,6 +25,9 @@ export function SetUp({ missing }: { missing: Lack[] }): ReactNode {
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     setOpen(undefined);
   };
+  if (!can("settings_set")) {
+    return missing.map(({ service, text }) => <Note key={service}>{`${text} ${t("set_up.elsewhere")}`}</Note>);
+  }
   return (
     <>
       {missing.map(({ service, text }) => (

@@ -1,11 +1,15 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { call } from "../backend/ipc";
+import { call, can } from "../backend/ipc";
 import { Switch } from "../components/inputs";
 import { t } from "../locales";
 import { Row } from "../components/fields";
 
 export function StartAtLoginField(): ReactNode {
+  return can("settings_start_at_login") && <Field />;
+}
+
+function Field(): ReactNode {
   const on = useQuery({ queryKey: ["settings", "login"], queryFn: () => call("settings_starts_at_login") });
   const change = useMutation({
     mutationFn: (on: boolean) => call("settings_start_at_login", { on }),

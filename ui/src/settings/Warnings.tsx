@@ -4,7 +4,7 @@ import { call } from "../backend/ipc";
 import { Button } from "../components/Button";
 import { ErrorNote, Note } from "../components/states";
 import { errorText, t } from "../locales";
-import { setSetting } from "../state/status";
+import { canSet, setSetting } from "../state/status";
 import { attempt } from "../state/toast";
 
 /** Names each stored setting that this version cannot use, and any background work that is failing. */
@@ -13,7 +13,7 @@ export function Warnings(): ReactNode {
   if (!data) return <ErrorNote error={error} />;
   return data.map((warning, index) => {
     const { key } = warning.params;
-    const reset = typeof key === "string" && (
+    const reset = typeof key === "string" && canSet(key) && (
       <Button onClick={() => attempt(() => setSetting(key, null))}>{t("data.use_default")}</Button>
     );
     return (

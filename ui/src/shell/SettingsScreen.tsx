@@ -25,7 +25,7 @@ export default function SettingsScreen(): ReactNode {
       </SidebarSection>
       <PaneHeader title={t(`settings.page.${current}`)} />
       <div key={current} ref={useKeptScroll(`settings.${current}.scroll`)} className="overflow-y-auto">
-        <div className="mx-auto flex max-w-180 flex-col gap-6 p-6">
+        <div className="mx-auto flex max-w-180 flex-col gap-6 p-6 phone:p-3">
           <Warnings />
           <Page />
         </div>

@@ -1,5 +1,5 @@
 import { Plus, Power, Undo2 } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { deferred } from "../components/deferred";
 import { call, inBrowser } from "../backend/ipc";
 import type { Screen } from "../backend/types/Screen";
@@ -26,6 +26,8 @@ export function Workspace(): ReactNode {
   const phone = usePhone();
   const [capturing, setCapturing] = useState(false);
   const [searching, setSearching] = useState(false);
+  // A phone shows its keyboard only for a field that takes the focus during the tap.
+  useEffect(() => void (phone && CaptureDialog.load()), [phone]);
   const { View } = SCREENS[screen];
   // Choosing the open screen again goes to its start.
   const open = (name: Screen): void => (name === screen ? navigate(name) : returnTo(name));

@@ -1,4 +1,5 @@
 import { Archive, Download, Languages, SunMoon } from "lucide-react";
+import { can } from "../backend/ipc";
 import { backUp, exportEverything } from "../settings/dataActions";
 import { t } from "../locales";
 import type { Action } from "../state/actions";
@@ -27,7 +28,7 @@ export function settingsActions(): Action[] {
       icon: Languages,
       run: () => setSetting("general.language", root.lang === "en" ? "zh" : "en"),
     },
-    { id: "back-up", title: t("data.back_up"), icon: Archive, run: backUp },
-    { id: "export", title: t("data.export"), icon: Download, run: exportEverything },
+    ...(can("data_back_up") ? [{ id: "back-up", title: t("data.back_up"), icon: Archive, run: backUp }] : []),
+    ...(can("data_export") ? [{ id: "export", title: t("data.export"), icon: Download, run: exportEverything }] : []),
   ];
 }

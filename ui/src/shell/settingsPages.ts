@@ -10,10 +10,12 @@ import {
   Plug,
   Send,
   SlidersHorizontal,
+  Smartphone,
   StickyNote,
   Telescope,
 } from "lucide-react";
 import type { ComponentType } from "react";
+import { inBrowser } from "../backend/ipc";
 import { deferred } from "../components/deferred";
 
 export const PAGES = {
@@ -26,9 +28,13 @@ export const PAGES = {
   hermes: { icon: Bot, Page: deferred(() => import("../settings/HermesSettings")) },
   github: { icon: KeyRound, Page: deferred(() => import("../review/GithubSettings")) },
   feishu: { icon: Send, Page: deferred(() => import("../memos/FeishuSettings")) },
+  devices: { icon: Smartphone, Page: deferred(() => import("../settings/DeviceSettings")) },
   agents: { icon: Plug, Page: deferred(() => import("../settings/AgentSettings")) },
   data: { icon: Database, Page: deferred(() => import("../settings/DataSettings")) },
 } satisfies Record<string, { icon: LucideIcon; Page: ComponentType }>;
 
 export type PageName = keyof typeof PAGES;
-export const PAGE_NAMES = Object.keys(PAGES) as PageName[];
+/** The others hold nothing that a paired device may change. */
+export const PAGE_NAMES = inBrowser
+  ? (["general", "memos", "research", "review"] as const)
+  : (Object.keys(PAGES) as PageName[]);

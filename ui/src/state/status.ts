@@ -1,5 +1,6 @@
 /** The settings and the shell's status, kept current for both windows, with the language and theme applied. */
-import { call, on } from "../backend/ipc";
+import { call, inBrowser, on } from "../backend/ipc";
+import type { Language } from "../backend/types/Language";
 import type { Status } from "../backend/types/shell/Status";
 import type { SettingsView } from "../backend/types/settings/SettingsView";
 import { createStore } from "./createStore";
@@ -8,15 +9,39 @@ import { loadLanguage } from "../locales";
 const store = createStore<Status | null>(null);
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 let latestRequest = 0;
+/** The keys that a paired device may set. The app may set any. */
+let changeable: string[] | undefined;
 
-function applyTheme(): void {
+export function applyTheme(): void {
   const theme = store.get()?.view?.settings.general.theme ?? "system";
   document.documentElement.dataset.theme = theme === "system" ? (systemIsDark.matches ? "dark" : "light") : theme;
 }
 
+export function browserLanguage(): Language {
+  return navigator.language.startsWith("zh") ? "zh" : "en";
+}
+
+/** A browser has no shell, and its system is its own. */
+async function deviceStatus(): Promise<Status> {
+  const device = await call("device_view");
+  changeable = device.changeable;
+  const chosen = device.view.settings.general.language;
+  const language = chosen === "system" ? browserLanguage() : chosen;
+  const view = { ...device.view, language };
+  return {
+    view,
+    language,
+    version: device.version,
+    failure: null,
+    route: null,
+    shortcut_problem: null,
+    data_dir: null,
+  };
+}
+
 async function refresh(): Promise<Status> {
   const request = ++latestRequest;
-  const status = await call("app_status");
+  const status = await (inBrowser ? deviceStatus() : call("app_status"));
   if (status.language !== store.get()?.language) await loadLanguage(status.language);
   if (request === latestRequest || !store.get()) store.set(status);
   applyTheme();
@@ -46,8 +71,12 @@ export function useSettings(): SettingsView {
   return view;
 }
 
+export function canSet(key: string): boolean {
+  return changeable?.includes(key) ?? true;
+}
+
 /** Sets a setting or a secret. Once it resolves, `useSettings` has the new value. */
 export async function setSetting(key: string, value: unknown): Promise<void> {
-  await call("settings_set", { key, value });
+  await call(inBrowser ? "device_set" : "settings_set", { key, value });
   await refresh();
 }

@@ -11,6 +11,7 @@ import { MemoInput } from "../memos/MemoInput";
 import { MemoRow } from "../memos/MemoRow";
 import { TaskRow } from "../research/library/TaskRow";
 import { RowView } from "../review/inbox/rows";
+import { isPhone } from "../state/phone";
 import { navigate } from "../state/route";
 import { useKeptScroll } from "../components/keptScroll";
 import { todayQuery } from "./query";
@@ -100,7 +101,8 @@ function Sections({ memos, research, pulls }: Today): ReactNode {
   );
 }
 
-const takeFocus = (field: HTMLTextAreaElement | null): void => field?.focus();
+/** On a phone, the keyboard would cover the day. */
+const takeFocus = (field: HTMLTextAreaElement | null): void => (isPhone() ? undefined : field?.focus());
 
 export default function TodayScreen(): ReactNode {
   const today = useQuery(todayQuery);
@@ -117,7 +119,7 @@ export default function TodayScreen(): ReactNode {
         }
       />
       <div ref={useKeptScroll("today.scroll")} className="overflow-y-auto">
-        <div className="mx-auto flex max-w-280 flex-col gap-4 p-6">
+        <div className="mx-auto flex max-w-280 flex-col gap-4 p-6 phone:p-3">
           <MemoInput field={takeFocus} />
           <Loaded query={today}>{(data) => <Sections {...data} />}</Loaded>
         </div>
