@@ -33,6 +33,7 @@ const DEBIAN = {
 };
 const TEST_PROGRAMS = [
   "WebKitWebDriver",
+  "chromedriver",
   "Xvfb",
   "dbus-daemon",
   "openbox",
@@ -79,7 +80,9 @@ function onPath(program) {
 }
 
 function checkLinux(testing) {
-  if (onPath("apt-get")) return installWithApt([...DEBIAN.build, ...(testing ? DEBIAN.test : [])]);
+  // The driver brings Chromium with it. Hosted CI machines have Chrome and its driver already, and not from apt.
+  const browser = onPath("chromedriver") ? [] : ["chromium-driver"];
+  if (onPath("apt-get")) return installWithApt([...DEBIAN.build, ...(testing ? [...DEBIAN.test, ...browser] : [])]);
   const libraries = ["webkit2gtk-4.1", "gtk+-3.0"].filter(
     (name) => output("pkg-config", ["--exists", name]) === undefined,
   );

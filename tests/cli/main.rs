@@ -20,5 +20,6 @@ mod research_hermes;
 mod review;
 mod safety;
 mod search_providers;
+mod serve;
 mod services;
 mod upkeep;

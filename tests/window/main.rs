@@ -3,6 +3,7 @@
 #![cfg(target_os = "linux")]
 
 mod arguments;
+mod browser;
 mod data;
 mod documents;
 mod github;

@@ -8,7 +8,9 @@ pub mod hermes;
 pub mod model;
 pub mod pdf;
 mod server;
+mod serving;
 pub mod web;
 
 pub use desktop::Desktop;
 pub use server::{Server, eventually};
+pub use serving::Serving;

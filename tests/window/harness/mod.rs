@@ -1,20 +1,22 @@
 //! Starts the app on a private desktop, under WebKit's WebDriver.
 
+mod browser;
 mod memos;
 mod page;
 mod tray;
+mod window;
 
 use std::{
-    net::TcpListener,
+    ops::Deref,
     process::Command,
     sync::{Mutex, MutexGuard, PoisonError},
-    time::Duration,
 };
 
+pub use browser::{Browser, HOST, Size};
 pub use hermes_fakes::Desktop;
 use hermes_fakes::eventually;
-pub use page::{ENTER, ESCAPE};
-use serde_json::{Value, json};
+pub use page::{ENTER, ESCAPE, Page};
+use serde_json::json;
 
 const BUS_NAME: &str = "app.hermes-desk.desktop.SingleInstance";
 /// The default capture shortcut, as xdotool spells it.
@@ -22,9 +24,7 @@ pub const SHORTCUT: &str = "ctrl+alt+shift+space";
 
 pub struct App {
     pub desktop: Desktop,
-    http: reqwest::blocking::Client,
-    driver: String,
-    session: String,
+    page: Page,
     pid: u32,
     _turn: MutexGuard<'static, ()>,
 }
@@ -32,6 +32,20 @@ pub struct App {
 /// `HERMES_DESK_TEST_BINARY` points the tests at another build, such as the release or an installed one.
 pub fn binary() -> String {
     std::env::var("HERMES_DESK_TEST_BINARY").unwrap_or_else(|_| env!("CARGO_BIN_EXE_hermes-desk").into())
+}
+
+/// One desktop or pair of browsers at a time: several would starve each other on a small machine.
+pub fn turn() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    TURN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Deref for App {
+    type Target = Page;
+
+    fn deref(&self) -> &Page {
+        &self.page
+    }
 }
 
 impl App {
@@ -50,32 +64,17 @@ impl App {
     }
 
     pub fn start_in(desktop: impl FnOnce() -> Desktop) -> Self {
-        // One desktop at a time: several would starve each other on a small machine.
-        static TURN: Mutex<()> = Mutex::new(());
-        let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        let turn = turn();
         let mut desktop = desktop();
         desktop.set("TAURI_WEBVIEW_AUTOMATION", "true");
-        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-        desktop.spawn("WebKitWebDriver", &[&format!("--port={port}")]);
-        let http =
-            reqwest::blocking::Client::builder().no_proxy().timeout(Duration::from_secs(90)).build().unwrap();
-        let driver = format!("http://127.0.0.1:{port}");
-        eventually("WebDriver", || http.get(format!("{driver}/status")).send().ok());
-        let mut app = Self { desktop, http, driver, session: String::new(), pid: 0, _turn: turn };
+        let (page, _pid) = Page::on(|port| desktop.spawn("WebKitWebDriver", &[port]).id());
+        let mut app = Self { desktop, page, pid: 0, _turn: turn };
         app.launch();
         app
     }
 
     fn launch(&mut self) {
-        let options = json!({ "webkitgtk:browserOptions": { "binary": binary(), "args": [] } });
-        let request = self.http.post(format!("{}/session", self.driver));
-        let answer: Value = request
-            .json(&json!({ "capabilities": { "alwaysMatch": options } }))
-            .send()
-            .unwrap()
-            .json()
-            .unwrap();
-        self.session = answer["value"]["sessionId"].as_str().unwrap_or_else(|| panic!("{answer}")).to_owned();
+        self.page.begin(json!({ "webkitgtk:browserOptions": { "binary": binary(), "args": [] } }));
         self.pid = eventually("the app on the bus", || self.running_pid());
         self.switch_to("main");
     }
@@ -89,8 +88,7 @@ impl App {
         if let Some(pid) = self.running_pid() {
             Command::new("kill").args(["-KILL", &pid.to_string()]).status().unwrap();
         }
-        let _ended_with_the_app =
-            self.http.delete(format!("{}/session/{}", self.driver, self.session)).send();
+        self.end();
     }
 
     /// Kills the app without warning, and starts it again on the same data.
@@ -104,16 +102,6 @@ impl App {
         self.press("ctrl+q");
         eventually("the app to quit", || self.running_pid().is_none().then_some(()));
         self.restart();
-    }
-
-    /// A POST with `body`, or a GET without.
-    fn webdriver(&self, path: &str, body: Option<Value>) -> Result<Value, String> {
-        let url = format!("{}/session/{}{path}", self.driver, self.session);
-        let request = body.map_or_else(|| self.http.get(&url), |body| self.http.post(&url).json(&body));
-        let response = request.send().map_err(|cause| cause.to_string())?;
-        let succeeded = response.status().is_success();
-        let value = response.json::<Value>().map_err(|cause| cause.to_string())?["value"].take();
-        if succeeded { Ok(value) } else { Err(value.to_string()) }
     }
 
     /// Drives the `main` or the `capture` window from now on, once it has drawn.

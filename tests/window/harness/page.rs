@@ -1,11 +1,9 @@
-//! Reads and drives the page in the current window as a user does: by the text and labels that it shows.
+//! Reads and drives the page in the current window or browser as a user does: by the text and labels that it shows.
 
-use std::{fs, path::PathBuf};
+use std::{fs, net::TcpListener, time::Duration};
 
 use hermes_fakes::eventually;
 use serde_json::{Value, json};
-
-use super::App;
 
 pub const ENTER: &str = "\u{e007}";
 pub const ESCAPE: &str = "\u{e00c}";
@@ -15,11 +13,51 @@ const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
 const FIND: &str = "const [selector, name] = arguments;
     const root = [...document.querySelectorAll('dialog[open]')].pop() ?? document;
     const names = (e) => [e.getAttribute('aria-label'), e.placeholder, e.labels?.[0]?.innerText, e.innerText];
-    const all = [...root.querySelectorAll(selector)].filter((e) => e.getClientRects().length && !e.disabled).reverse();
+    const all = [...root.querySelectorAll(selector)].filter((e) => e.getClientRects().length && !e.disabled
+        && getComputedStyle(e).visibility !== 'hidden').reverse();
     return all.find((e) => names(e).some((text) => text?.trim() === name))
         ?? all.find((e) => names(e).some((text) => text?.includes(name))) ?? null;";
 
-impl App {
+/// A session of a WebDriver.
+pub struct Page {
+    http: reqwest::blocking::Client,
+    driver: String,
+    session: String,
+}
+
+impl Page {
+    /// `start` starts the driver with the `--port` argument that it is given.
+    pub(super) fn on<T>(start: impl FnOnce(&str) -> T) -> (Self, T) {
+        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let started = start(&format!("--port={port}"));
+        let http =
+            reqwest::blocking::Client::builder().no_proxy().timeout(Duration::from_secs(90)).build().unwrap();
+        let driver = format!("http://127.0.0.1:{port}");
+        eventually("WebDriver", || http.get(format!("{driver}/status")).send().ok());
+        (Self { http, driver, session: String::new() }, started)
+    }
+
+    pub(super) fn begin(&mut self, capabilities: Value) {
+        let request = self.http.post(format!("{}/session", self.driver));
+        let wanted = json!({ "capabilities": { "alwaysMatch": capabilities } });
+        let answer: Value = request.json(&wanted).send().unwrap().json().unwrap();
+        self.session = answer["value"]["sessionId"].as_str().unwrap_or_else(|| panic!("{answer}")).to_owned();
+    }
+
+    pub(super) fn end(&self) {
+        let _may_have_ended = self.http.delete(format!("{}/session/{}", self.driver, self.session)).send();
+    }
+
+    /// A POST with `body`, or a GET without.
+    pub(super) fn webdriver(&self, path: &str, body: Option<Value>) -> Result<Value, String> {
+        let url = format!("{}/session/{}{path}", self.driver, self.session);
+        let request = body.map_or_else(|| self.http.get(&url), |body| self.http.post(&url).json(&body));
+        let response = request.send().map_err(|cause| cause.to_string())?;
+        let succeeded = response.status().is_success();
+        let value = response.json::<Value>().map_err(|cause| cause.to_string())?["value"].take();
+        if succeeded { Ok(value) } else { Err(value.to_string()) }
+    }
+
     /// Runs a function body in the page. It may `await`, and gets `arguments`.
     #[track_caller]
     pub fn script(&self, body: &str, args: Value) -> Value {
@@ -34,17 +72,6 @@ impl App {
         );
         let answer = self.webdriver("/execute/async", Some(json!({ "script": script, "args": args })))?;
         answer["failure"].as_str().map_or(Ok(answer["value"].clone()), |failure| Err(failure.to_owned()))
-    }
-
-    /// Calls a command of the shell, as the page would.
-    #[track_caller]
-    pub fn call(&self, command: &str, args: Value) -> Value {
-        self.script("return await window.__TAURI_INTERNALS__.invoke(...arguments)", json!([command, args]))
-    }
-
-    #[track_caller]
-    pub fn set(&self, key: &str, value: impl Into<Value>) {
-        self.call("settings_set", json!({ "key": key, "value": value.into() }));
     }
 
     pub fn text(&self) -> String {
@@ -100,66 +127,9 @@ impl App {
         self.script(choose, json!([select, value]));
     }
 
-    /// Presses real keys in the main window, such as `ctrl+k`, `j` or `Return`.
-    pub fn press(&self, keys: &str) {
-        let window = self.main_window();
-        eventually("the focus", || {
-            self.desktop.run("wmctrl", &["-i", "-a", &window]);
-            self.try_script("return document.hasFocus()", json!([])).ok().filter(|focused| *focused == true)
-        });
-        self.desktop.key(keys);
-    }
-
-    pub fn resize(&self, width: u32, height: u32) {
-        self.desktop
-            .run("wmctrl", &["-i", "-r", &self.main_window(), "-e", &format!("0,20,20,{width},{height}")]);
-        eventually("the new size", || (self.script("return innerWidth", json!([])) == width).then_some(()));
-    }
-
-    /// Opens a route as a click on a notification would, and waits until it has stopped changing.
-    pub fn go(&self, screen: &str, item: Option<&str>) {
-        self.call("app_remember_route", json!({ "route": { "screen": screen, "item": item } }));
-        self.script("window.left = true; setTimeout(() => location.reload())", json!([]));
-        let mut last = String::new();
-        eventually(screen, || {
-            let drawn = "await new Promise((done) => setTimeout(done, 100));
-                return !window.left && document.querySelector('main section') && document.body.innerText";
-            let text = self.try_script(drawn, json!([])).ok()?.as_str()?.to_owned();
-            (std::mem::replace(&mut last, text.clone()) == text).then_some(())
-        });
-    }
-
-    /// Switches the language (`zh`, `en`) and the theme (`dark`, `light`).
-    pub fn look(&self, language: &str, theme: &str) {
-        self.set("general.language", language);
-        self.set("general.theme", theme);
-        let applied =
-            "const root = document.documentElement; return root.lang.slice(0, 2) + root.dataset.theme";
-        eventually("the new look", || {
-            (self.script(applied, json!([])) == format!("{language}{theme}")).then_some(())
-        });
-    }
-
-    /// Saves a screenshot of the front window with ImageMagick, if `HDESK_SCREENSHOTS` names a folder.
-    pub fn shot(&self, name: &str) {
-        let Some(folder) = std::env::var_os("HDESK_SCREENSHOTS").map(PathBuf::from) else { return };
-        std::thread::sleep(std::time::Duration::from_millis(300));
-        fs::create_dir_all(&folder).unwrap();
-        // WebDriver's own screenshot never answers while WebKit's DMABUF renderer is off.
-        let titles = ["New memo", "新建备忘", "Hermes Desk"].into_iter();
-        let has_window_manager = self.desktop.try_run("wmctrl", &["-m"]).is_some();
-        let window = titles.filter(|_| has_window_manager).find_map(|title| self.desktop.window(title));
-        let file = std::path::absolute(folder.join(format!("{name}.png"))).unwrap();
-        self.desktop.try_run(
-            "import",
-            &["-screen", "-window", window.as_deref().unwrap_or("root"), file.to_str().unwrap()],
-        );
-    }
-
-    /// Takes a screenshot, then fails on what axe finds (contrast, labels, roles) and on a page that overflows.
+    /// Fails on what axe finds (contrast, labels, roles) and on a page that overflows.
     #[track_caller]
-    pub fn inspect(&self, name: &str) {
-        self.shot(name);
+    pub(super) fn audit(&self, name: &str) {
         if self.script("return !window.axe", json!([])) == true {
             let axe = concat!(env!("CARGO_MANIFEST_DIR"), "/ui/node_modules/axe-core/axe.min.js");
             let script = fs::read_to_string(axe).unwrap();
