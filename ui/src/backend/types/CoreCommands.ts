@@ -1,9 +1,11 @@
 // Generated from the command table. Do not edit.
+import type { Agenda } from "./memos/Agenda";
 import type { ApprovalChoice } from "./research/ApprovalChoice";
 import type { ApprovalId } from "./research/ApprovalId";
 import type { Batch } from "./review/Batch";
 import type { BatchScope } from "./review/BatchScope";
 import type { ChangedMemo } from "./memos/ChangedMemo";
+import type { ChangedMemos } from "./memos/ChangedMemos";
 import type { ChangedRepoSettings } from "./review/ChangedRepoSettings";
 import type { Check } from "./services/Check";
 import type { ClientSetup } from "./ClientSetup";
@@ -12,7 +14,12 @@ import type { ConfigOffer } from "./review/ConfigOffer";
 import type { Decision } from "./review/Decision";
 import type { Decoded } from "./Decoded";
 import type { DeskError } from "./DeskError";
+import type { Device } from "./devices/Device";
+import type { DeviceId } from "./devices/DeviceId";
+import type { DeviceView } from "./devices/DeviceView";
 import type { Encoding } from "./Encoding";
+import type { EntryAnswer } from "./memos/EntryAnswer";
+import type { EntryPage } from "./memos/EntryPage";
 import type { ExportFormat } from "./research/ExportFormat";
 import type { FileBytes } from "./FileBytes";
 import type { FileDiff } from "./review/FileDiff";
@@ -23,19 +30,20 @@ import type { Inbox } from "./review/Inbox";
 import type { InboxPull } from "./review/InboxPull";
 import type { Marks } from "./research/Marks";
 import type { Memo } from "./memos/Memo";
-import type { MemoAnswer } from "./memos/MemoAnswer";
 import type { MemoChange } from "./memos/MemoChange";
 import type { MemoCounts } from "./memos/MemoCounts";
 import type { MemoCursor } from "./memos/MemoCursor";
 import type { MemoExportFormat } from "./memos/MemoExportFormat";
+import type { MemoGlance } from "./memos/MemoGlance";
 import type { MemoId } from "./memos/MemoId";
-import type { MemoPage } from "./memos/MemoPage";
-import type { MemoReminder } from "./memos/MemoReminder";
+import type { MemoTag } from "./memos/MemoTag";
 import type { MemoTimeline } from "./memos/MemoTimeline";
 import type { MemoView } from "./memos/MemoView";
 import type { MemosImported } from "./memos/MemosImported";
 import type { NewMemo } from "./memos/NewMemo";
+import type { Pairing } from "./devices/Pairing";
 import type { Plan } from "./research/Plan";
+import type { PlanForm } from "./memos/PlanForm";
 import type { PostPreview } from "./review/PostPreview";
 import type { PostedReview } from "./review/PostedReview";
 import type { Readiness } from "./research/Readiness";
@@ -46,7 +54,7 @@ import type { Report } from "./research/Report";
 import type { ReportAnswer } from "./research/ReportAnswer";
 import type { Repository } from "./review/Repository";
 import type { RepositoryList } from "./review/RepositoryList";
-import type { Review } from "./review/Review";
+import type { ReviewDetail } from "./review/ReviewDetail";
 import type { ReviewEstimate } from "./review/ReviewEstimate";
 import type { ReviewFigures } from "./review/ReviewFigures";
 import type { ReviewId } from "./review/ReviewId";
@@ -70,7 +78,11 @@ export interface CoreCommands {
   /** Keeps a part of the interface's state; null forgets it */
   app_keep: { input: { key: string, value: string | null, }; output: null };
   /** Keeps unsent text; an empty one forgets it */
-  app_keep_draft: { input: { key: string, text: string, }; output: null };
+  app_keep_draft: { input: { key: string, text: string, 
+/**
+ * The text that the caller last read or kept. Another device's text is then not lost.
+ */
+base?: string, }; output: null };
   /** How the interface was left, by key */
   app_kept: { input: Record<symbol, never>; output: { [key in string]: string } };
   /** What a sentence would be saved as */
@@ -85,10 +97,30 @@ export interface CoreCommands {
   data_export: { input: { folder: string, }; output: string };
   /** Writes what another command gave to a file */
   data_save: { input: { file: string, content: FileBytes, }; output: null };
+  /** Adds a device, and gives its pairing link */
+  device_add: { input: { name: string, }; output: Pairing };
+  /** The paired devices */
+  device_list: { input: Record<symbol, never>; output: Array<Device> };
+  /** Locks a device out */
+  device_remove: { input: { id: DeviceId, }; output: null };
+  /** Sets one of the settings that a device may change */
+  device_set: { input: { key: string, value: unknown, }; output: null };
+  /** The settings that a device may see */
+  device_view: { input: Record<symbol, never>; output: DeviceView };
+  /** Saves a sentence as a memo */
+  memo_add: { input: { text: string, }; output: Memo };
+  /** One page of the days to come */
+  memo_agenda: { input: { after: MemoCursor | null, }; output: Agenda };
   /** Answers a question about memos */
-  memo_ask: { input: { question: string, }; output: MemoAnswer };
+  memo_ask: { input: { question: string, }; output: EntryAnswer };
   /** Changes a memo */
-  memo_change: { input: { id: MemoId, change: MemoChange, }; output: ChangedMemo };
+  memo_change: { input: { id: MemoId, change: MemoChange, 
+/**
+ * The text that an edit of the text began from. Such an edit is refused without it.
+ */
+started_from?: string, }; output: ChangedMemo };
+  /** Makes one change to several memos */
+  memo_change_many: { input: { ids: Array<MemoId>, change: MemoChange, }; output: ChangedMemos };
   /** How many memos each list has */
   memo_counts: { input: Record<symbol, never>; output: MemoCounts };
   /** Deletes the trash, and counts what was in it */
@@ -97,20 +129,38 @@ export interface CoreCommands {
   memo_export: { input: { format: MemoExportFormat, file: string, }; output: number };
   /** One memo */
   memo_get: { input: { id: MemoId, }; output: Memo };
+  /** What is overdue, going on and next */
+  memo_glance: { input: Record<symbol, never>; output: MemoGlance };
   /** Imports a file of memos */
   memo_import: { input: { file: string, encoding: Encoding | null, }; output: MemosImported };
   /** Some lines of a file, to judge its encoding */
   memo_import_sample: { input: { file: string, encoding: Encoding | null, }; output: Decoded };
+  /** Moves one occurrence of a repeat */
+  memo_move: { input: { id: MemoId, 
+/**
+ * When the occurrence begins, in milliseconds. Without it, the one that is due or next.
+ */
+event?: number, words: string, }; output: ChangedMemo };
   /** One page of a list of memos */
-  memo_page: { input: { view: MemoView, after: MemoCursor | null, }; output: MemoPage };
+  memo_page: { input: { view: MemoView, after: MemoCursor | null, }; output: EntryPage };
+  /** A memo's plan, or what words would make of it */
+  memo_plan: { input: { id: MemoId, words?: string, }; output: PlanForm | null };
+  /** Sets a memo's event, alerts and repeat */
+  memo_replan: { input: { id: MemoId, plan: PlanForm, }; output: ChangedMemo };
   /** Sends a failed reminder again */
   memo_resend: { input: { id: MemoId, }; output: null };
   /** Passes over one occurrence of a repeat */
-  memo_skip: { input: { id: MemoId, }; output: ChangedMemo };
+  memo_skip: { input: { id: MemoId, 
+/**
+ * When the occurrence begins, in milliseconds. Without it, the one that is due or next.
+ */
+event?: number, }; output: ChangedMemo };
+  /** Adds a tag to memos */
+  memo_tag: { input: { ids: Array<MemoId>, tag: string, }; output: ChangedMemos };
+  /** The tags of pending memos */
+  memo_tags: { input: Record<symbol, never>; output: Array<MemoTag> };
   /** A memo's event, alerts and firing times */
   memo_timeline: { input: { id: MemoId, }; output: MemoTimeline };
-  /** What words would make of a memo's reminder */
-  memo_try_words: { input: { id: MemoId, words: string, }; output: MemoReminder | null };
   /** Takes a change back */
   memo_undo: { input: { change: UndoId, }; output: Memo };
   /** The first few memos, reports and pull requests with these words */
@@ -188,7 +238,7 @@ export interface CoreCommands {
   /** Acceptance and cost over the last weeks */
   review_figures: { input: { weeks: number, }; output: ReviewFigures };
   /** A review with its findings */
-  review_get: { input: { id: ReviewId, }; output: Review };
+  review_get: { input: { id: ReviewId, }; output: ReviewDetail };
   /** The inbox as it was last fetched */
   review_inbox: { input: Record<symbol, never>; output: Inbox };
   /** The newest review of a pull request or checkout */
@@ -209,6 +259,8 @@ export interface CoreCommands {
   review_repo_settings: { input: { repo: RepoName, }; output: RepoSettings };
   /** The repositories that GitHub lists */
   review_repositories: { input: Record<symbol, never>; output: RepositoryList };
+  /** Shows a filtered finding, or hides it again */
+  review_restore: { input: { id: FindingId, restored: boolean, }; output: null };
   /** Writes a week's report to a file */
   review_save_weekly_report: { input: { weeks_ago: number, file: string, }; output: null };
   /** Takes the GitHub CLI's token, and names the account */

@@ -1,6 +1,7 @@
 // Generated from the command table. Do not edit.
 import type { Backup } from "./Backup";
 import type { Route } from "./Route";
+import type { Serving } from "./shell/Serving";
 import type { Status } from "./shell/Status";
 
 export interface ShellCommands {
@@ -32,6 +33,8 @@ export interface ShellCommands {
   data_restore: { input: { file: string, }; output: null };
   /** Opens the data folder */
   data_show_folder: { input: Record<symbol, never>; output: null };
+  /** Where the app serves devices, if it does */
+  settings_serving: { input: Record<symbol, never>; output: Serving | null };
   /** Turns start at login on or off */
   settings_start_at_login: { input: { on: boolean, }; output: null };
   /** Whether the app starts at login */

@@ -2,11 +2,16 @@
 import type { Moment } from "../Moment";
 import type { Alert } from "./Alert";
 import type { Category } from "./Category";
+import type { MemoEvent } from "./MemoEvent";
 import type { ReadPart } from "./ReadPart";
 import type { ReadReminder } from "./ReadReminder";
 import type { TextSpan } from "./TextSpan";
 
 export type FullReading = { 
+/**
+ * The first of the reminder's.
+ */
+event: MemoEvent | null, 
 /**
  * Of the reminder, earliest first.
  */
@@ -22,7 +27,11 @@ unread: Array<TextSpan>,
 /**
  * Empty unless the sentence holds several tasks.
  */
-parts: Array<ReadPart>, category: Category, reminder: ReadReminder | null, 
+parts: Array<ReadPart>, 
+/**
+ * It asks about memos, so [`Memos::ask`](super::Memos::ask) has an answer.
+ */
+is_question: boolean, category: Category, reminder: ReadReminder | null, 
 /**
  * Other plausible readings, likeliest first. There may be some where `reminder` is none.
  */

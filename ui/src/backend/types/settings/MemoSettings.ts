@@ -25,4 +25,8 @@ persona: string,
 /**
  * A due reminder comes again after this many minutes until it is done. 0 is off.
  */
-repeat_until_done_minutes: number, snooze_minutes: number, };
+repeat_until_done_minutes: number, snooze_minutes: number, 
+/**
+ * The user has been told that reminders need the app running.
+ */
+delivery_explained: boolean, };

@@ -9,5 +9,6 @@ import type { ModelSettings } from "./ModelSettings";
 import type { ResearchSettings } from "./ResearchSettings";
 import type { ReviewSettings } from "./ReviewSettings";
 import type { SearchSettings } from "./SearchSettings";
+import type { ServeSettings } from "./ServeSettings";
 
-export type Settings = { general: GeneralSettings, model: ModelSettings, embedding: EmbeddingSettings, hermes: HermesSettings, search: SearchSettings, github: GithubSettings, feishu: FeishuSettings, memo: MemoSettings, research: ResearchSettings, review: ReviewSettings, };
+export type Settings = { general: GeneralSettings, model: ModelSettings, embedding: EmbeddingSettings, hermes: HermesSettings, search: SearchSettings, github: GithubSettings, feishu: FeishuSettings, memo: MemoSettings, research: ResearchSettings, review: ReviewSettings, serve: ServeSettings, };
