@@ -14,11 +14,11 @@ use serde_json::json;
 use crate::hdesk::Hdesk;
 
 /// A running `hdesk remind`.
-struct Reminding(std::process::Child);
+pub struct Reminding(std::process::Child);
 
 impl Reminding {
     /// Its stderr goes to the file `stderr`.
-    fn start(hdesk: &Hdesk) -> Self {
+    pub fn start(hdesk: &Hdesk) -> Self {
         let stderr = fs::File::create(hdesk.home().join("stderr")).unwrap();
         let child = Self(hdesk.command(&["remind"]).stderr(stderr).spawn().unwrap());
         eventually("its first line", || (!printed(hdesk).is_empty()).then_some(()));

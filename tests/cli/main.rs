@@ -3,6 +3,8 @@
 mod background;
 mod check_in_context;
 mod documents;
+mod feishu;
+mod feishu_sdk;
 mod hard_times;
 mod hdesk;
 mod live;

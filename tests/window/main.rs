@@ -6,6 +6,7 @@ mod arguments;
 mod browser;
 mod data;
 mod documents;
+mod feishu;
 mod github;
 mod harness;
 mod kept;

@@ -1,5 +1,6 @@
 //! `hdesk`: arguments in, text or JSON out. What the commands do is in the core.
 
+mod feishu;
 mod mcp;
 mod memo;
 mod output;
@@ -40,6 +41,9 @@ enum Command {
     Memo(memo::Command),
     /// Deliver reminders to Feishu without a window
     Remind(memo::Remind),
+    /// Set up the Feishu bot that takes memos and has buttons
+    #[command(subcommand)]
+    Feishu(feishu::Command),
     /// Write and revise reports with checked citations
     #[command(subcommand)]
     Research(research::Command),
@@ -85,6 +89,7 @@ async fn run(cli: Cli, out: &mut Output) -> Result<Exit> {
         Command::Search(search) => overview::search(search, &open(options, out).await?, out).await,
         Command::Memo(command) => memo::run(command, &open(options, out).await?, out).await,
         Command::Remind(command) => memo::remind(command, &open(options, out).await?, out).await,
+        Command::Feishu(command) => feishu::run(command, &open(options, out).await?, out).await,
         Command::Research(command) => research::run(command, &open(options, out).await?, out).await,
         Command::Read(command) => read::run(command, &open(options, out).await?, out).await,
         Command::Review(command) => review::run(command, &open(options, out).await?, out).await,

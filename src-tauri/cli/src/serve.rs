@@ -123,7 +123,7 @@ pub async fn device(command: DeviceCommand, desk: &Desk, out: &Output) -> Result
 }
 
 /// Two rows of modules to a line, with the light ones drawn: white on black wherever there are colours.
-fn drawn(qr: &[Vec<bool>]) -> String {
+pub fn drawn(qr: &[Vec<bool>]) -> String {
     const MARGIN: usize = 2;
     let is_dark = |row: usize, column: usize| {
         qr.get(row.wrapping_sub(MARGIN)).and_then(|row| row.get(column.wrapping_sub(MARGIN))) == Some(&true)

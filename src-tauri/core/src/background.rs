@@ -82,6 +82,7 @@ impl Desk {
         let (alarm, mut feed) = (Alarm::start(self.clock().clone()).await?, self.follow().await?);
         self.memos().add_jobs(&mut runner);
         runner.start(&alarm);
+        tokio::spawn(self.memos().clone().keep_feishu(alarm.clone(), failures.clone()));
         let desk = self.clone();
         tokio::spawn(async move {
             loop {

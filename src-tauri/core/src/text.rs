@@ -71,6 +71,18 @@ pub(crate) fn one_line(text: &str) -> String {
     words.collect::<Vec<_>>().join(" ")
 }
 
+/// `text` as a QR code without its margin: a row of modules each, true for dark.
+pub(crate) fn qr_code(text: &str) -> qrcode::QrResult<Vec<Vec<bool>>> {
+    let code = qrcode::QrCode::with_error_correction_level(text, qrcode::EcLevel::L)?;
+    let dark: Vec<bool> = code.to_colors().into_iter().map(|colour| colour.select(true, false)).collect();
+    Ok(dark.chunks(code.width()).map(<[bool]>::to_vec).collect())
+}
+
+/// At most `most` characters of `text`, and an ellipsis if there were more.
+pub(crate) fn clip(text: &str, most: usize) -> String {
+    text.char_indices().nth(most).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}
+
 /// The first `length` bytes of the SHA-256 of `content`, in hexadecimal.
 pub(crate) fn short_hash(content: impl AsRef<[u8]>, length: usize) -> String {
     Sha256::digest(content).iter().take(length).map(|byte| format!("{byte:02x}")).collect()

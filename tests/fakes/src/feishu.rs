@@ -1,4 +1,9 @@
-//! Feishu's custom-bot webhook and app bot. It checks signatures, keywords, tokens and sizes.
+//! Feishu's custom-bot webhook and app bot. It checks signatures, keywords, tokens, scopes and sizes.
+
+mod chat;
+mod registration;
+mod socket;
+mod tasks;
 
 use std::{
     collections::{HashMap, HashSet, VecDeque},
@@ -9,20 +14,24 @@ use std::{
 use axum::{
     Json, Router,
     body::Bytes,
-    extract::{Path, Query, State},
+    extract::{Path, State},
     http::{HeaderMap, StatusCode},
     response::{IntoResponse, Response},
-    routing::post,
+    routing::{get, patch, post},
 };
 use base64::{Engine, engine::general_purpose::STANDARD};
+pub use chat::ChatMessage;
 use hmac::{Hmac, KeyInit, Mac};
 use serde_json::{Value, json};
 use sha2::Sha256;
+pub use tasks::Task;
 
 use crate::Server;
 
 pub const APP_ID: &str = "cli_fake_app";
 pub const APP_SECRET: &str = "fake-app-secret";
+pub const OWNER: &str = "ou_owner";
+const USER_IDS: &str = "contact:user.employee_id:readonly";
 const HOOK_TOKEN: &str = "0f8c1d52-7a3e-4b69-9d10-5e2f6c7b8a91";
 
 /// What goes wrong with one message.
@@ -36,6 +45,10 @@ pub enum Fault {
     AnswerLost,
     /// The message is shown at once and answered after this long.
     Slow(Duration),
+    /// The organisation's data rules refuse it.
+    Blocked,
+    /// A task is made, but a gateway loses the answer.
+    TaskAnswerLost,
 }
 
 #[derive(Default)]
@@ -43,12 +56,17 @@ struct Bots {
     secret: Option<String>,
     keyword: String,
     faults: VecDeque<Fault>,
-    texts: Vec<String>,
+    chat: Vec<ChatMessage>,
     attempts: usize,
     tokens_issued: usize,
     token: Option<String>,
-    uuids: HashSet<String>,
-    reads_user_ids: bool,
+    /// By the uuid of the message.
+    receipts: HashMap<String, Value>,
+    missing_scopes: HashSet<String>,
+    sockets: socket::Sockets,
+    tasks: Vec<Task>,
+    /// What the user said to the QR code.
+    agreed: Option<bool>,
 }
 
 type Shared = Arc<Mutex<Bots>>;
@@ -60,11 +78,19 @@ pub struct FakeFeishu {
 
 impl FakeFeishu {
     pub fn start() -> Self {
-        let bots = Shared::default();
+        let bots =
+            Shared::new(Mutex::new(Bots { missing_scopes: [USER_IDS.into()].into(), ..Bots::default() }));
         let router = Router::new()
             .route("/open-apis/bot/v2/hook/{token}", post(hook))
             .route("/open-apis/auth/v3/tenant_access_token/internal", post(token))
-            .route("/open-apis/im/v1/messages", post(message))
+            .route("/open-apis/im/v1/messages", post(chat::send).get(chat::list))
+            .route("/open-apis/im/v1/messages/{id}", patch(chat::update))
+            .route("/open-apis/im/v1/messages/{id}/reply", post(chat::respond))
+            .route("/open-apis/task/v2/tasks", post(tasks::create))
+            .route("/open-apis/task/v2/tasks/{guid}", get(tasks::one).patch(tasks::one).delete(tasks::one))
+            .route("/callback/ws/endpoint", post(socket::endpoint))
+            .route("/ws/v2", get(socket::upgrade))
+            .route("/oauth/v1/app/registration", post(registration::register))
             .with_state(bots.clone());
         Self { server: Server::start(router), bots }
     }
@@ -95,16 +121,34 @@ impl FakeFeishu {
 
     /// Grants the app the scope that a recipient's user id needs.
     pub fn allow_user_ids(&self) {
-        self.bots().reads_user_ids = true;
+        self.grant(USER_IDS);
+    }
+
+    pub fn withhold(&self, scope: &str) {
+        self.bots().missing_scopes.insert(scope.into());
+    }
+
+    pub fn grant(&self, scope: &str) {
+        self.bots().missing_scopes.remove(scope);
+    }
+
+    /// The variables that set up the app bot, for [`OWNER`].
+    pub fn variables(&self) -> [(&'static str, &str); 4] {
+        [
+            ("FEISHU_API_URL", self.url()),
+            ("FEISHU_APP_ID", APP_ID),
+            ("FEISHU_APP_SECRET", APP_SECRET),
+            ("FEISHU_OWNER", OWNER),
+        ]
     }
 
     pub fn revoke_token(&self) {
         self.bots().token = None;
     }
 
-    /// What the chat shows, oldest first.
+    /// The plain texts that the bots have sent, oldest first.
     pub fn texts(&self) -> Vec<String> {
-        self.bots().texts.clone()
+        self.bots().chat.iter().filter(|it| it.from_bot && it.kind == "text").map(ChatMessage::text).collect()
     }
 
     /// How many messages were posted, the refused ones too.
@@ -124,6 +168,19 @@ impl FakeFeishu {
 fn reply(status: u16, code: i64, msg: &str) -> Response {
     (StatusCode::from_u16(status).unwrap(), Json(json!({ "code": code, "msg": msg, "data": {} })))
         .into_response()
+}
+
+fn answer(data: Value) -> Response {
+    Json(json!({ "code": 0, "msg": "success", "data": data })).into_response()
+}
+
+fn invalid() -> Response {
+    reply(400, 230001, "Your request contains an invalid request parameter")
+}
+
+/// The time in milliseconds.
+pub fn now() -> i64 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap().as_millis() as i64
 }
 
 fn is_signed(body: &Value, secret: &str) -> bool {
@@ -157,7 +214,7 @@ async fn hook(State(shared): State<Shared>, Path(token): Path<String>, bytes: By
             return reply(200, 19024, "Key Words Not Found");
         }
     }
-    show(&shared, text, None).await
+    show(&shared, chat::from_bot("group", "text", body["content"].clone()), None).await
 }
 
 async fn token(State(shared): State<Shared>, Json(body): Json<Value>) -> Response {
@@ -166,59 +223,43 @@ async fn token(State(shared): State<Shared>, Json(body): Json<Value>) -> Respons
     }
     let mut bots = shared.lock().unwrap();
     bots.tokens_issued += 1;
-    bots.token = Some(format!("t-fake-token-{}", bots.tokens_issued));
+    // Asking again gives the same token, so that two processes can share an app.
+    let issued = bots.tokens_issued;
+    bots.token.get_or_insert_with(|| format!("t-fake-token-{issued}"));
     Json(json!({ "code": 0, "tenant_access_token": bots.token, "expire": 7200 })).into_response()
 }
 
-async fn message(
-    State(shared): State<Shared>,
-    Query(query): Query<HashMap<String, String>>,
-    headers: HeaderMap,
-    Json(body): Json<Value>,
-) -> Response {
-    let bearer = headers.get("authorization").and_then(|value| value.to_str().ok()?.strip_prefix("Bearer "));
-    {
-        let mut bots = shared.lock().unwrap();
-        bots.attempts += 1;
-        if bearer.is_none() || bearer != bots.token.as_deref() {
-            return reply(400, 99991663, "Invalid access token for authorization");
+impl Bots {
+    fn refusal(&self, headers: &HeaderMap, scope: &str) -> Option<Response> {
+        let bearer =
+            headers.get("authorization").and_then(|value| value.to_str().ok()?.strip_prefix("Bearer "));
+        if bearer.is_none() || bearer != self.token.as_deref() {
+            return Some(reply(400, 99991663, "Invalid access token for authorization"));
         }
-        if query.get("receive_id_type").is_some_and(|kind| kind == "user_id") && !bots.reads_user_ids {
-            let said =
-                "Access denied. One of the following scopes is required: [contact:user.employee_id:readonly]";
-            return reply(400, 99991672, said);
-        }
-    }
-    let content: Value = body["content"].as_str().and_then(|json| json.parse().ok()).unwrap_or_default();
-    let is_open_id = body["receive_id"].as_str().is_some_and(|id| id.starts_with("ou_"));
-    let typed_right = query.get("receive_id_type").is_some_and(|kind| (kind == "open_id") == is_open_id);
-    let uuid = body["uuid"].as_str();
-    match content["text"].as_str() {
-        Some(text) if typed_right && uuid.is_none_or(|uuid| uuid.len() <= 50) => {
-            show(&shared, text, uuid).await
-        }
-        _ => reply(400, 230001, "Your request contains an invalid request parameter"),
+        let said = format!("Access denied. One of the following scopes is required: [{scope}]");
+        self.missing_scopes.contains(scope).then(|| reply(400, 99991672, &said))
     }
 }
 
-async fn show(shared: &Shared, text: &str, uuid: Option<&str>) -> Response {
-    let fault = {
+async fn show(shared: &Shared, message: ChatMessage, uuid: Option<&str>) -> Response {
+    let (fault, receipt) = {
         let mut bots = shared.lock().unwrap();
-        let fault = bots.faults.pop_front();
-        let refused = matches!(fault, Some(Fault::Throttled | Fault::TooManyRequests));
-        if !refused && uuid.is_none_or(|uuid| bots.uuids.insert(uuid.into())) {
-            bots.texts.push(text.into());
-        }
-        fault
+        let fault = bots.faults.pop_front_if(|fault| !matches!(fault, Fault::TaskAnswerLost));
+        let refused = matches!(fault, Some(Fault::Throttled | Fault::TooManyRequests | Fault::Blocked));
+        let earlier = uuid.and_then(|uuid| bots.receipts.get(uuid).cloned());
+        let receipt = earlier.or_else(|| (!refused).then(|| chat::receipt(&bots.post(message))));
+        bots.receipts.extend(uuid.map(str::to_owned).zip(receipt.clone()));
+        (fault, receipt.unwrap_or_default())
     };
     match fault {
         Some(Fault::Throttled) => reply(200, 11232, "frequency limited"),
         Some(Fault::TooManyRequests) => reply(400, 9499, "too many request"),
+        Some(Fault::Blocked) => reply(400, 230028, "The messages do NOT pass the audit"),
         Some(Fault::AnswerLost) => StatusCode::GATEWAY_TIMEOUT.into_response(),
         Some(Fault::Slow(delay)) => {
             tokio::time::sleep(delay).await;
-            reply(200, 0, "success")
+            answer(receipt)
         }
-        None => reply(200, 0, "success"),
+        Some(Fault::TaskAnswerLost) | None => answer(receipt),
     }
 }

@@ -2,6 +2,7 @@ import app from "../../../locales/en/app.json";
 import base from "../../../locales/en/base.json";
 import data from "../../../locales/en/data.json";
 import documents from "../../../locales/en/documents.json";
+import feishu from "../../../locales/en/feishu.json";
 import github from "../../../locales/en/github.json";
 import memoReading from "../../../locales/en/memo-reading.json";
 import memos from "../../../locales/en/memos.json";
@@ -19,6 +20,7 @@ export default {
   ...base,
   ...data,
   ...documents,
+  ...feishu,
   ...github,
   ...memoReading,
   ...memos,

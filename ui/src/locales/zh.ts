@@ -2,6 +2,7 @@ import app from "../../../locales/zh/app.json";
 import base from "../../../locales/zh/base.json";
 import data from "../../../locales/zh/data.json";
 import documents from "../../../locales/zh/documents.json";
+import feishu from "../../../locales/zh/feishu.json";
 import github from "../../../locales/zh/github.json";
 import memoReading from "../../../locales/zh/memo-reading.json";
 import memos from "../../../locales/zh/memos.json";
@@ -19,6 +20,7 @@ export default {
   ...base,
   ...data,
   ...documents,
+  ...feishu,
   ...github,
   ...memoReading,
   ...memos,

@@ -1,16 +1,18 @@
 import type { ReactNode } from "react";
+import { can } from "../backend/ipc";
 import { Note } from "../components/states";
 import { t } from "../locales";
 import { ProxyField, TestField } from "../settings/connection";
 import { Group, SecretField, TextField } from "../components/fields";
 import { StartAtLoginField } from "../settings/StartAtLoginField";
-
-const HOSTS = ["https://open.feishu.cn", "https://open.larksuite.com"];
+import { Bot } from "./feishu/Bot";
+import { HOSTS } from "./feishu/ByHand";
 
 export default function FeishuSettings(): ReactNode {
   return (
     <>
       <Note>{t("feishu.settings.intro")}</Note>
+      {can("feishu_status") && <Bot />}
       <Group title={t("feishu.settings.webhook")} hint={t("feishu.settings.webhook.hint")}>
         <SecretField
           name="feishu.webhook_url"
@@ -28,21 +30,6 @@ export default function FeishuSettings(): ReactNode {
         <TestField service="feishu" hint={t("feishu.settings.test.hint")} />
         <ProxyField service="feishu" />
         <StartAtLoginField />
-      </Group>
-      <Group title={t("feishu.settings.app")} hint={t("feishu.settings.app.hint")}>
-        <TextField
-          name="feishu.app_url"
-          label={t("feishu.settings.host")}
-          hint={t("feishu.settings.host.hint")}
-          suggestions={HOSTS}
-        />
-        <TextField name="feishu.app_id" label={t("feishu.settings.app_id")} placeholder="cli_…" />
-        <SecretField name="feishu.app_secret" label={t("feishu.settings.app_secret")} />
-        <TextField
-          name="feishu.recipient"
-          label={t("feishu.settings.recipient")}
-          hint={t("feishu.settings.recipient.hint")}
-        />
       </Group>
     </>
   );

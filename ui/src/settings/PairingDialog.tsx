@@ -4,21 +4,10 @@ import type { Device } from "../backend/types/devices/Device";
 import type { Pairing } from "../backend/types/devices/Pairing";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
+import { QrCode } from "../components/QrCode";
 import { ErrorNote, Note } from "../components/states";
 import { useMutation } from "@tanstack/react-query";
 import { t } from "../locales";
-
-/** Scanners need four light modules around the code, and dark on light in either theme. */
-function QrCode({ rows }: { rows: boolean[][] }): ReactNode {
-  const size = rows.length + 8;
-  const squares = rows.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x + 4} ${y + 4}h1v1h-1z` : "")));
-  return (
-    <svg role="img" aria-label={t("device.qr")} viewBox={`0 0 ${size} ${size}`} className="mx-auto size-56 rounded-lg">
-      <rect width={size} height={size} fill="#fff" />
-      <path d={squares.join("")} fill="#000" shapeRendering="crispEdges" />
-    </svg>
-  );
-}
 
 interface PairingDialogProps {
   pairing: Pairing;
@@ -52,7 +41,7 @@ export function PairingDialog({ pairing: { device, qr }, listed, onClose }: Pair
       ) : (
         <>
           {/^(127\.|\[::1\])/.test(hostname) && <Note tone="warning">{t("device.link.only_here")}</Note>}
-          <QrCode rows={qr} />
+          <QrCode rows={qr} label={t("device.qr")} />
           <p className="text-muted select-text">{t("device.link.how", { origin })}</p>
           <p className="text-center font-mono text-lg select-text">{device.code}</p>
           <ErrorNote error={copy.error} />

@@ -3,6 +3,7 @@
 mod app;
 mod bindings;
 mod devices;
+mod feishu;
 mod file_bytes;
 mod finish;
 mod inbox;
@@ -30,6 +31,7 @@ pub fn commands() -> &'static Table<Desk> {
         for add_to in [
             app::add_to,
             devices::add_to,
+            feishu::add_to,
             kept::add_to,
             memo::add_to,
             memo_lists::add_to,

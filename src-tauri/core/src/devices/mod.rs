@@ -10,7 +10,6 @@ use std::{fs, path::PathBuf};
 
 pub use fault::ServeFault;
 use jiff::SignedDuration;
-use qrcode::QrCode;
 use rusqlite::{Connection, OptionalExtension, params_from_iter, types::Value};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -55,9 +54,7 @@ pub struct NewDevice {
 impl NewDevice {
     /// `url` as a QR code without its margin: a row of modules each, true for dark.
     pub fn qr(&self) -> Result<Vec<Vec<bool>>> {
-        let code = QrCode::new(&self.url).map_err(Error::internal)?;
-        let dark: Vec<bool> = code.to_colors().into_iter().map(|colour| colour.select(true, false)).collect();
-        Ok(dark.chunks(code.width()).map(<[bool]>::to_vec).collect())
+        crate::text::qr_code(&self.url).map_err(Error::internal)
     }
 }
 

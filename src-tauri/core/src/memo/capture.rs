@@ -143,7 +143,7 @@ impl Memos {
     }
 }
 
-fn insert(tx: &Tx, new: NewMemo, said: Interpretation, context: &MemoContext) -> Result<Memo> {
+pub(super) fn insert(tx: &Tx, new: NewMemo, said: Interpretation, context: &MemoContext) -> Result<Memo> {
     let mut record =
         Record::new(new.content, new.category.unwrap_or(said.reading.category), context.moment());
     record.corrected_at = new.category.map(|_| context.moment());

@@ -9,11 +9,10 @@ use super::{
     reminder::{CLOCK_SLACK, Reminder},
 };
 use crate::{
-    Language, Moment, Result, Route, Screen,
+    Moment, Result, Route, Screen,
     context::Context,
     outbox::{self, Channel, Message},
     store::{Tx, latest_change},
-    text::is_ideograph,
 };
 
 /// Small enough that a save never waits long for the writer.
@@ -211,8 +210,11 @@ pub(super) fn announce(tx: &Tx, record: &Record, occurrence: Moment, context: &M
         actionable: true,
         ..Message::default()
     };
-    let language = if record.content.contains(is_ideograph) { Language::Zh } else { interface };
+    let language = interface.for_text(&record.content);
     let body = language.text("memo.push", &[("content", &record.content)]);
     outbox::enqueue(tx, &native)?;
+    if !context.settings.feishu.push_mirrored && super::feishu::rings_as_task(tx, record.id, occurrence)? {
+        return Ok(());
+    }
     outbox::enqueue(tx, &Message { channel: Channel::Feishu, title: String::new(), body, ..native })
 }

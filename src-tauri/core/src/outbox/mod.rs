@@ -4,6 +4,7 @@
 //! so a sender that dies in mid-send leaves it to the next one. A sender that cannot record an outcome, as on a full
 //! disk, sends nothing more until it can.
 
+mod card;
 mod message;
 mod notice;
 mod outgoing;
@@ -13,8 +14,9 @@ mod relay;
 #[cfg(test)]
 pub(crate) mod tests;
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
+pub(crate) use card::{DONE, SNOOZE, has_new_cards, reminder_card, take_cards};
 use jiff::SignedDuration;
 pub use message::{Channel, Delivery, DeliveryState};
 pub(crate) use message::{Message, cancel, carry_over, deliveries, enqueue, forget, forget_since, resend};
@@ -26,17 +28,15 @@ pub use relay::Relayed;
 use tokio::sync::Mutex;
 
 use crate::{
-    Error, Moment, Result,
+    Error, Language, Moment, Result,
     context::Context,
     services::{
         Services,
-        feishu::{Bot, Outcome, Refusal},
+        feishu::{Bot, Outcome, PACE as FEISHU_PACE, Refusal},
     },
     sync::lock,
 };
 
-/// A bot takes five messages a second.
-const FEISHU_PACE: Duration = Duration::from_millis(220);
 /// How soon to look at Feishu's set-up again while it is missing or has been refused.
 const SETUP_RECHECK: SignedDuration = SignedDuration::from_secs(10);
 /// A single pass stays for the retries that fall within this time: three, after a throttled first attempt.
@@ -214,7 +214,7 @@ impl Outbox {
             let now = clock.now();
             let due = store.read(move |db| queue::due(db, channel, now)).await?;
             let Some(outgoing) = Outgoing::pack(due, channel, &clock.zoned(), language) else { break };
-            let attempt = sender.send(&outgoing).await?;
+            let attempt = sender.send(&outgoing, language).await?;
             self.record(channel, outgoing.rows, attempt).await?;
             let next = store.read(move |db| queue::next_try(db, channel)).await?;
             if channel == Channel::Feishu && next.is_some_and(|next| next <= clock.now()) {
@@ -241,9 +241,9 @@ impl Outbox {
 }
 
 impl Sender {
-    async fn send(&self, outgoing: &Outgoing) -> Result<Attempt> {
+    async fn send(&self, outgoing: &Outgoing, interface: Language) -> Result<Attempt> {
         let (outcome, setup) = match self {
-            Self::Feishu(bot) => (bot.send(&outgoing.text(), &outgoing.identity()).await, Some(bot.mark())),
+            Self::Feishu(bot) => (card::send(bot, outgoing, interface).await, Some(bot.mark())),
             Self::Native(notifier) => {
                 let (notifier, notice) = (notifier.clone(), outgoing.notice.clone());
                 let optional = outgoing.rows.iter().all(|row| row.only_in_background);
@@ -256,11 +256,11 @@ impl Sender {
                 let Some(shown) = tokio::task::spawn_blocking(show).await? else {
                     return Ok(Attempt::Skipped);
                 };
-                (shown.map_err(|error| Refusal::new(error, Outcome::Unknown)), None)
+                (shown.map(|()| None).map_err(|error| Refusal::new(error, Outcome::Unknown)), None)
             }
         };
         Ok(match outcome {
-            Ok(()) => Attempt::Sent { late: outgoing.late },
+            Ok(card) => Attempt::Sent { late: outgoing.late, card },
             Err(refusal) => {
                 tracing::warn!(error = %refusal.error, "a delivery failed");
                 Attempt::Refused { refusal, setup }

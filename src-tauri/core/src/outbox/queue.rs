@@ -100,9 +100,16 @@ fn select(
 
 #[derive(Clone)]
 pub(super) enum Attempt {
-    Sent { late: bool },
+    /// `card` is the id of a Feishu message with buttons.
+    Sent {
+        late: bool,
+        card: Option<String>,
+    },
     Skipped,
-    Refused { refusal: Refusal, setup: Option<u32> },
+    Refused {
+        refusal: Refusal,
+        setup: Option<u32>,
+    },
 }
 
 /// Records one attempt for all the `rows` that it carried. A row that was cancelled meanwhile stays gone.
@@ -115,7 +122,7 @@ pub(super) fn record(tx: &Tx, rows: &[Queued], attempt: &Attempt, now: Moment) -
     let pause = http::back_off(FIRST_PAUSE, fewest_attempts);
     for row in rows {
         let (state, next_try, doubts, late, error, setup) = match attempt {
-            Attempt::Sent { late } => ("sent", None, row.doubts, *late, None, None),
+            Attempt::Sent { late, .. } => ("sent", None, row.doubts, *late, None, None),
             Attempt::Skipped => ("skipped", None, row.doubts, false, None, None),
             Attempt::Refused { refusal, setup } => {
                 let doubts = row.doubts + u32::from(refusal.outcome == Outcome::Unknown);
@@ -135,6 +142,9 @@ pub(super) fn record(tx: &Tx, rows: &[Queued], attempt: &Attempt, now: Moment) -
             }
         };
         update.execute((row.id, state, next_try, now, doubts, late, error, setup))?;
+        if let Attempt::Sent { card: Some(card), .. } = attempt {
+            super::card::keep(tx, card, row)?;
+        }
     }
     tx.execute("DELETE FROM deliveries WHERE next_try IS NULL AND last_try < ?1", [now.plus(-HISTORY)])?;
     tx.changed(Topic::Delivery, None)

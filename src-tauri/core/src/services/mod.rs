@@ -15,6 +15,7 @@ mod xml;
 
 pub use check::{Check, Service};
 pub use documents::{Document, serve_child_process};
+pub use feishu::FeishuScan;
 pub use openai::Usage;
 
 use crate::context::Context;

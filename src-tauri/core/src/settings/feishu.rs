@@ -13,9 +13,15 @@ pub struct FeishuSettings {
     /// The app bot's host: Feishu's, Lark's or a private one.
     pub app_url: String,
     pub app_id: String,
-    /// Whom the app bot writes to: an email address, or an open, union, user or chat id.
+    /// Whom the app bot writes to: an email address, or an open, union, user or chat id. Empty for the owner.
     pub recipient: String,
     pub proxy: Proxy,
+    /// The open id of the one person whom the app bot obeys. While it is empty, nothing is received.
+    pub owner: String,
+    /// Coming reminders are kept as Feishu tasks, which ring while this computer is off.
+    pub mirror: bool,
+    /// The bot sends a reminder even though its task rings.
+    pub push_mirrored: bool,
 }
 
 impl Default for FeishuSettings {
@@ -26,6 +32,9 @@ impl Default for FeishuSettings {
             app_id: String::new(),
             recipient: String::new(),
             proxy: Proxy::default(),
+            owner: String::new(),
+            mirror: false,
+            push_mirrored: false,
         }
     }
 }

@@ -15,6 +15,10 @@ pub(super) const VARIABLES: &[(&str, &str)] = &[
     ("GITHUB_API_URL", "github.api_url"),
     ("FEISHU_WEBHOOK_URL", "feishu.webhook_url"),
     ("FEISHU_SECRET", "feishu.secret"),
+    ("FEISHU_APP_ID", "feishu.app_id"),
+    ("FEISHU_APP_SECRET", "feishu.app_secret"),
+    ("FEISHU_API_URL", "feishu.app_url"),
+    ("FEISHU_OWNER", "feishu.owner"),
 ];
 
 /// Each secret, with the setting that holds the address it is sent to. A final dot stands for a family.

@@ -1,21 +1,25 @@
-//! An app bot: trades its secret for a tenant token, and writes to one person or chat.
+//! An app bot: trades its secret for a tenant token, and calls Feishu's routes with it.
 
 use std::sync::Arc;
 
 use jiff::SignedDuration;
-use serde_json::json;
+use reqwest::Method;
+use serde_json::{Value, json};
 use tokio::sync::Mutex;
 
 use super::{FeishuFault, Outcome, Refusal, reply};
-use crate::{Moment, redact::Secret, services::http::Endpoint};
+use crate::{Clock, Moment, Result, redact::Secret, services::http::Endpoint, settings::Proxy};
 
 const RENEW_EARLY_SECONDS: i64 = 600;
 
-pub(super) struct App {
-    pub url: String,
-    pub id: String,
-    pub secret: Secret,
-    pub recipient: String,
+#[derive(Clone)]
+pub(crate) struct App {
+    pub(super) url: String,
+    pub(super) id: String,
+    pub(super) secret: Secret,
+    pub(super) proxy: Proxy,
+    pub(super) clock: Clock,
+    pub(super) cache: TokenCache,
 }
 
 pub(super) type TokenCache = Arc<Mutex<Option<Token>>>;
@@ -28,40 +32,56 @@ pub(super) struct Token {
     good_until: Moment,
 }
 
+impl PartialEq for App {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.url, &self.id, &self.secret, &self.proxy)
+            == (&other.url, &other.id, &other.secret, &other.proxy)
+    }
+}
+
 impl App {
-    pub(super) async fn send(
+    /// Proves the id and the secret.
+    pub(crate) async fn sign_in(&self) -> Result<(), Refusal> {
+        self.token(&self.endpoint().await?).await.map(drop)
+    }
+
+    pub(super) async fn endpoint(&self) -> Result<Endpoint, Refusal> {
+        super::secure_endpoint("feishu.app_url", &self.url, &self.proxy).await.map_err(Refusal::lasting)
+    }
+
+    /// Calls a route under `open-apis/`, and gives the reply's `data`.
+    pub(super) async fn call(
         &self,
-        endpoint: &Endpoint,
-        cache: &TokenCache,
-        text: &str,
-        identity: &str,
-        now: Moment,
-    ) -> Result<(), Refusal> {
-        let uuid = crate::text::short_hash(identity, 16);
-        let content = json!({ "text": text }).to_string();
-        let body =
-            json!({ "receive_id": self.recipient, "msg_type": "text", "content": content, "uuid": uuid });
+        method: Method,
+        path: &str,
+        query: &[(&str, &str)],
+        body: Option<Value>,
+    ) -> Result<Value, Refusal> {
+        let endpoint = self.endpoint().await?;
         let attempt = || async {
-            let request = endpoint
+            let mut request = endpoint
                 .client
-                .post(endpoint.join("open-apis/im/v1/messages"))
-                .query(&[("receive_id_type", id_type(&self.recipient))])
-                .bearer_auth(self.token(endpoint, cache, now).await?.expose())
-                .json(&body);
-            reply::exchange(endpoint, request, now).await.map(drop)
+                .request(method.clone(), endpoint.join(&format!("open-apis/{path}")))
+                .query(query)
+                .bearer_auth(self.token(&endpoint).await?.expose());
+            if let Some(body) = &body {
+                request = request.json(body);
+            }
+            reply::exchange(&endpoint, request, self.clock.now()).await
         };
-        match attempt().await {
+        let answer = match attempt().await {
             Err(refusal) if matches!(refusal.error.fault(), Some(FeishuFault::StaleToken)) => {
-                cache.lock().await.take();
+                self.cache.lock().await.take();
                 attempt().await
             }
             outcome => outcome,
-        }
+        };
+        Ok(answer?["data"].clone())
     }
 
-    async fn token(&self, endpoint: &Endpoint, cache: &TokenCache, now: Moment) -> Result<Secret, Refusal> {
-        let issued_for = (self.url.clone(), self.id.clone(), self.secret.clone());
-        let mut cached = cache.lock().await;
+    async fn token(&self, endpoint: &Endpoint) -> Result<Secret, Refusal> {
+        let (issued_for, now) = ((self.url.clone(), self.id.clone(), self.secret.clone()), self.clock.now());
+        let mut cached = self.cache.lock().await;
         if let Some(token) = cached.as_ref().filter(|it| it.issued_for == issued_for && now < it.good_until) {
             return Ok(token.value.clone());
         }
@@ -69,27 +89,31 @@ impl App {
             .client
             .post(endpoint.join("open-apis/auth/v3/tenant_access_token/internal"))
             .json(&json!({ "app_id": self.id, "app_secret": self.secret.expose() }));
-        let answer =
-            reply::exchange(endpoint, request, now).await.map_err(|refusal| match refusal.outcome {
-                Outcome::Lasting => Refusal::lasting(FeishuFault::AppRefused { cause: refusal.error }),
-                // Whatever became of this request, no message has gone out.
-                Outcome::Passing | Outcome::Unknown => Refusal { outcome: Outcome::Passing, ..refusal },
-            })?;
-        let not_feishu = || Refusal::lasting(FeishuFault::NotFeishu { host: endpoint.host(), status: 200 });
-        let value = Secret::new(answer["tenant_access_token"].as_str().ok_or_else(not_feishu)?);
+        let answer = reply::exchange(endpoint, request, now).await.map_err(Refusal::of_signing_in)?;
+        let value = Secret::new(answer["tenant_access_token"].as_str().ok_or_else(|| self.not_feishu())?);
         let seconds = answer["expire"].as_i64().unwrap_or(0).clamp(0, 7200) - RENEW_EARLY_SECONDS;
         let good_until = now.plus(SignedDuration::from_secs(seconds));
         *cached = Some(Token { issued_for, value: value.clone(), good_until });
         Ok(value)
     }
+
+    /// For a successful reply that lacks what was asked for.
+    pub(super) fn not_feishu(&self) -> Refusal {
+        Refusal::lasting(FeishuFault::NotFeishu { host: self.url.clone(), status: 200 })
+    }
 }
 
-fn id_type(recipient: &str) -> &'static str {
-    match recipient.get(..3) {
-        _ if recipient.contains('@') => "email",
-        Some("ou_") => "open_id",
-        Some("on_") => "union_id",
-        Some("oc_") => "chat_id",
-        _ => "user_id",
+impl Refusal {
+    pub(super) fn of_signing_in(self) -> Self {
+        match self.outcome {
+            Outcome::Lasting => Self::lasting(FeishuFault::AppRefused { cause: self.error }),
+            // Whatever became of this request, no message has gone out.
+            Outcome::Passing | Outcome::Unknown => Self { outcome: Outcome::Passing, ..self },
+        }
     }
+}
+
+/// An id that Feishu gave, as one segment of a path.
+pub(super) fn segment(id: &str) -> String {
+    id.chars().filter(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-')).collect()
 }

@@ -13,7 +13,7 @@ use crate::{
     services::http::{self, Endpoint, HttpFault},
 };
 
-const LARGEST_REPLY: usize = 1 << 20;
+pub(super) const LARGEST_REPLY: usize = 1 << 20;
 
 /// Why a message was not confirmed, and what that means for trying again.
 #[derive(Debug, Clone)]
@@ -41,6 +41,24 @@ impl Refusal {
 
     pub(super) fn lasting(error: impl Into<Error>) -> Self {
         Self::new(error, Outcome::Lasting)
+    }
+
+    /// Whether Feishu answered with `code`, for codes that mean something on one route only.
+    pub(super) fn is_code(&self, code: i64) -> bool {
+        matches!(self.error.fault(), Some(FeishuFault::Other { number, .. }) if number == code)
+    }
+
+    /// Whether it is about this one message or task, so that others may still go through.
+    pub(crate) fn is_about_the_item(&self) -> bool {
+        self.outcome == Outcome::Lasting
+            && matches!(self.error.fault(), Some(FeishuFault::Blocked | FeishuFault::Other { .. }))
+    }
+}
+
+/// The store's failure in the middle of work on Feishu.
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        Self::new(error, Outcome::Passing)
     }
 }
 
@@ -87,7 +105,7 @@ pub(super) fn judge(host: String, status: StatusCode, body: &Value) -> Option<(F
     };
     let fault = match number {
         0 => return None,
-        11232 | 99991400 | 230020 => return throttled,
+        11232 | 99991400 | 230020 | 1470422 => return throttled,
         // The same code also stands for a malformed body.
         9499 if said.to_lowercase().contains("too many") => return throttled,
         _ if status == StatusCode::TOO_MANY_REQUESTS && number != 99991403 => return throttled,
@@ -132,12 +150,24 @@ pub(crate) enum FeishuFault {
     Unavailable { status: u16 },
     NotFeishu { host: String, status: u16 },
     Other { number: i64, said: String },
+    ConnectionRefused { said: String },
+    TooManyConnections,
+    ConnectionLost,
+    NoApp,
+    SetByEnvironment { variable: String },
+    CodeExpired,
+    ScanUnavailable,
+    ScanDenied,
+    ScanExpired,
 }
 
 impl Fault for FeishuFault {
     const AREA: &'static str = "feishu";
 
     fn kind(&self) -> ErrorKind {
-        if matches!(self, Self::NotHttps) { ErrorKind::Input } else { ErrorKind::Failed }
+        match self {
+            Self::NotHttps | Self::NoApp | Self::SetByEnvironment { .. } => ErrorKind::Input,
+            _ => ErrorKind::Failed,
+        }
     }
 }
