@@ -7,10 +7,13 @@ import type { BatchScope } from "./review/BatchScope";
 import type { ChangedMemo } from "./memos/ChangedMemo";
 import type { ChangedMemos } from "./memos/ChangedMemos";
 import type { ChangedRepoSettings } from "./review/ChangedRepoSettings";
+import type { ChangesSince } from "./review/ChangesSince";
 import type { Check } from "./services/Check";
 import type { ClientSetup } from "./ClientSetup";
+import type { CommentId } from "./review/CommentId";
 import type { Comparison } from "./research/Comparison";
 import type { ConfigOffer } from "./review/ConfigOffer";
+import type { Conversation } from "./review/Conversation";
 import type { Decision } from "./review/Decision";
 import type { Decoded } from "./Decoded";
 import type { DeskError } from "./DeskError";
@@ -21,9 +24,11 @@ import type { Encoding } from "./Encoding";
 import type { EntryAnswer } from "./memos/EntryAnswer";
 import type { EntryPage } from "./memos/EntryPage";
 import type { ExportFormat } from "./research/ExportFormat";
+import type { FiguresDetail } from "./review/FiguresDetail";
 import type { FileBytes } from "./FileBytes";
 import type { FileDiff } from "./review/FileDiff";
 import type { FindingId } from "./review/FindingId";
+import type { FindingsPosted } from "./review/FindingsPosted";
 import type { Found } from "./overview/Found";
 import type { FullReading } from "./memos/FullReading";
 import type { Inbox } from "./review/Inbox";
@@ -40,12 +45,13 @@ import type { MemoTag } from "./memos/MemoTag";
 import type { MemoTimeline } from "./memos/MemoTimeline";
 import type { MemoView } from "./memos/MemoView";
 import type { MemosImported } from "./memos/MemosImported";
+import type { ModelAnswer } from "./review/ModelAnswer";
 import type { NewMemo } from "./memos/NewMemo";
+import type { OwnComment } from "./review/OwnComment";
 import type { Pairing } from "./devices/Pairing";
 import type { Plan } from "./research/Plan";
 import type { PlanForm } from "./memos/PlanForm";
-import type { PostPreview } from "./review/PostPreview";
-import type { PostedReview } from "./review/PostedReview";
+import type { PostReport } from "./review/PostReport";
 import type { Readiness } from "./research/Readiness";
 import type { RepoName } from "./review/RepoName";
 import type { RepoSettings } from "./review/RepoSettings";
@@ -56,13 +62,15 @@ import type { Repository } from "./review/Repository";
 import type { RepositoryList } from "./review/RepositoryList";
 import type { ReviewDetail } from "./review/ReviewDetail";
 import type { ReviewEstimate } from "./review/ReviewEstimate";
-import type { ReviewFigures } from "./review/ReviewFigures";
 import type { ReviewId } from "./review/ReviewId";
+import type { ReviewPlace } from "./review/ReviewPlace";
 import type { ReviewSummary } from "./review/ReviewSummary";
 import type { ReviewTarget } from "./review/ReviewTarget";
 import type { RunProgress } from "./research/RunProgress";
 import type { Service } from "./services/Service";
 import type { StoredPage } from "./research/StoredPage";
+import type { Submission } from "./review/Submission";
+import type { SubmissionPreview } from "./review/SubmissionPreview";
 import type { Task } from "./research/Task";
 import type { TaskId } from "./research/TaskId";
 import type { TaskPage } from "./research/TaskPage";
@@ -71,6 +79,7 @@ import type { TimelineEvent } from "./research/TimelineEvent";
 import type { Today } from "./overview/Today";
 import type { UndoId } from "./memos/UndoId";
 import type { WeeklyReport } from "./review/WeeklyReport";
+import type { Worksheet } from "./review/Worksheet";
 
 export interface CoreCommands {
   /** The unsent text kept under a key */
@@ -221,22 +230,46 @@ event?: number, }; output: ChangedMemo };
   research_tags: { input: Record<symbol, never>; output: Array<string> };
   /** A task and its versions */
   research_task: { input: { id: TaskId, }; output: Task };
+  /** Keeps a comment until the review is posted */
+  review_add_comment: { input: { id: ReviewId, place: ReviewPlace, text: string, }; output: OwnComment };
+  /** Findings as a prompt for a coding agent */
+  review_agent_prompt: { input: { id: ReviewId, finding: FindingId | null, }; output: string };
+  /** Writes a suggestion into the checkout */
+  review_apply: { input: { id: FindingId, }; output: null };
+  /** Asks the model about a finding */
+  review_ask_about_finding: { input: { id: FindingId, text: string, }; output: ModelAnswer };
+  /** Asks the model about some lines */
+  review_ask_about_lines: { input: { id: ReviewId, place: ReviewPlace, text: string, }; output: ModelAnswer };
   /** The running batch, or else the last one */
   review_batch: { input: Record<symbol, never>; output: Batch | null };
   /** Changes some of a repository's settings */
   review_change_repo_settings: { input: { repo: RepoName, change: RepoSettingsChange, }; output: ChangedRepoSettings };
+  /** What changed since the user's last review */
+  review_changes_since: { input: { id: ReviewId, }; output: ChangesSince };
   /** The .hermes.yml that would silence a finding */
   review_config_offer: { input: { id: FindingId, }; output: ConfigOffer | null };
   /** The repositories with settings of their own */
   review_configured_repositories: { input: Record<symbol, never>; output: Array<Repository> };
+  /** A pull request's description, checks and threads */
+  review_conversation: { input: { pull: string, }; output: Conversation };
   /** Deletes a review */
   review_delete: { input: { id: ReviewId, }; output: null };
   /** The diff that a review read */
   review_diff: { input: { id: ReviewId, }; output: Array<FileDiff> };
+  /** Deletes such a comment, or restores it */
+  review_discard_comment: { input: { id: CommentId, discarded: boolean, }; output: null };
+  /** Rewords a comment that is not posted */
+  review_edit_comment: { input: { id: CommentId, text: string, 
+/**
+ * The text that the edit began from.
+ */
+was: string | null, }; output: null };
   /** What a batch would review and cost */
   review_estimate: { input: { scope: BatchScope, }; output: ReviewEstimate };
   /** Acceptance and cost over the last weeks */
-  review_figures: { input: { weeks: number, }; output: ReviewFigures };
+  review_figures: { input: { weeks: number, }; output: FiguresDetail };
+  /** One of a review's files, whole */
+  review_file_text: { input: { id: ReviewId, path: string, }; output: string };
   /** A review with its findings */
   review_get: { input: { id: ReviewId, }; output: ReviewDetail };
   /** The inbox as it was last fetched */
@@ -245,26 +278,36 @@ event?: number, }; output: ChangedMemo };
   review_latest: { input: { subject: string, }; output: ReviewSummary | null };
   /** One page of reviews, newest first */
   review_list: { input: { before: ReviewId | null, limit: number, }; output: Array<ReviewSummary> };
+  /** Marks a file as viewed, or not */
+  review_mark_viewed: { input: { id: ReviewId, path: string, viewed: boolean, }; output: null };
   /** Posts exactly the preview with this token */
-  review_post: { input: { id: ReviewId, token: string, }; output: PostedReview };
+  review_post: { input: { id: ReviewId, token: string, submission: Submission, }; output: PostReport };
   /** What posting would send, with a token for it */
-  review_preview: { input: { id: ReviewId, }; output: PostPreview };
+  review_preview: { input: { id: ReviewId, findings: FindingsPosted, }; output: SubmissionPreview };
   /** One pull request of the inbox */
   review_pull: { input: { subject: string, }; output: InboxPull | null };
   /** Sends a week's report to Feishu */
   review_push_weekly_report: { input: { weeks_ago: number, }; output: null };
   /** Fetches the inbox from GitHub */
   review_refresh: { input: Record<symbol, never>; output: Inbox };
+  /** Answers a thread on GitHub */
+  review_reply: { input: { pull: string, thread: number, body: string, }; output: null };
   /** A repository's settings */
   review_repo_settings: { input: { repo: RepoName, }; output: RepoSettings };
   /** The repositories that GitHub lists */
   review_repositories: { input: Record<symbol, never>; output: RepositoryList };
+  /** Resolves or reopens a thread on GitHub */
+  review_resolve: { input: { pull: string, thread: number, resolved: boolean, }; output: null };
   /** Shows a filtered finding, or hides it again */
   review_restore: { input: { id: FindingId, restored: boolean, }; output: null };
+  /** Takes a suggestion out of the checkout */
+  review_revert: { input: { id: FindingId, }; output: null };
   /** Writes a week's report to a file */
   review_save_weekly_report: { input: { weeks_ago: number, file: string, }; output: null };
   /** Takes the GitHub CLI's token, and names the account */
   review_sign_in_with_gh: { input: Record<symbol, never>; output: string };
+  /** The diff of the files that were left out */
+  review_skipped_diff: { input: { id: ReviewId, }; output: Array<FileDiff> };
   /** Starts a review, and gives its id at once */
   review_start: { input: { target: ReviewTarget, 
 /**
@@ -273,14 +316,32 @@ event?: number, }; output: ChangedMemo };
 encoding?: Encoding | null, }; output: ReviewId };
   /** Starts a batch, which posts where that is automatic */
   review_start_batch: { input: { scope: BatchScope, }; output: null };
+  /** Starts the review of a unified diff */
+  review_start_diff: { input: { text: string, }; output: ReviewId };
+  /** Starts the review of a pull request */
+  review_start_pull: { input: { 
+/**
+ * `OWNER/REPO#N` or its URL.
+ */
+pull: string, 
+/**
+ * Of the repository's files. Without it, each is guessed.
+ */
+encoding?: Encoding | null, }; output: ReviewId };
   /** Stops a review, keeping what it found */
   review_stop: { input: { id: ReviewId, }; output: null };
   /** Stops the batch */
   review_stop_batch: { input: Record<symbol, never>; output: null };
   /** Accepts, edits or dismisses a finding */
-  review_triage: { input: { id: FindingId, decision: Decision, }; output: ConfigOffer | null };
+  review_triage: { input: { id: FindingId, decision: Decision, 
+/**
+ * For an edit, the message that it began from.
+ */
+was?: string | null, }; output: ConfigOffer | null };
   /** A week's report */
   review_weekly_report: { input: { weeks_ago: number, }; output: WeeklyReport };
+  /** The user's comments, marks and questions */
+  review_worksheet: { input: { id: ReviewId, }; output: Worksheet };
   /** The lines that connect MCP clients */
   settings_agents: { input: { read_only: boolean, }; output: Array<ClientSetup> };
   /** Tries each endpoint of a service */

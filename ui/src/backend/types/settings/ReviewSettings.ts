@@ -14,6 +14,14 @@ token_limit: number,
  */
 cover_mine: boolean, cover_requested: boolean, cover_repositories: boolean, sweep: boolean, sweep_minutes: number, 
 /**
+ * How often the app fetches the inbox. 0 for only when it is looked at.
+ */
+refresh_minutes: number, 
+/**
+ * Whether a new request for a review brings a notification.
+ */
+notify_requests: boolean, 
+/**
  * Whether to push last week's false positives to Feishu each Monday.
  */
 weekly_push: boolean, 
