@@ -9,6 +9,7 @@ mod clauses;
 mod context;
 mod dates;
 mod figures;
+mod indexes;
 mod literal;
 mod markers;
 mod notation;
@@ -31,9 +32,11 @@ use ts_rs::TS;
 
 pub(crate) use self::{
     context::Context,
+    indexes::with_indexes_as_code,
     markers::{find_markers, without_markers},
     quote::find_quote,
     sentences::parser,
+    table::{cells, is_rule},
     tidy::{apply_edits, tidy, without_source_list},
 };
 use self::{sentences::Sentence, support::Support};

@@ -49,6 +49,9 @@ pub(super) fn split(markdown: &str) -> Vec<Sentence> {
                     in_marker_link = true;
                 }
             }
+            Event::InlineHtml(html) if html.trim_end_matches(['>', '/', ' ']).eq_ignore_ascii_case("<br") => {
+                block.push(" ", range)
+            }
             Event::Text(text) | Event::InlineHtml(text) | Event::Html(text) => {
                 let start = block.text.len();
                 block.push(&text, range);

@@ -9,13 +9,15 @@ use super::{
     clauses::{self, Clause},
     figures::{self, Figure, pattern},
     quote::Folded,
-    table::{Labels, Terms},
+    table::{Labels, Terms, terms},
 };
+use crate::research::passages::keywords;
 
 static NAMES_A_SCALE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)thousand|[mb]illion|\b(?:000s?|[kmb]|[mb]n)\b|[千万亿]"));
 /// The number of a note on a web page, as in `cranes.[3]`.
 static NOTE: LazyLock<Regex> = LazyLock::new(|| pattern(r"([^ \n])\[[0-9]{1,3}\]"));
+static SENTENCE_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"[.!?]\s+[A-Z]|。|\n\s*[-*#\n]"));
 const OTHER_YEARS: [(&str, i32); 6] =
     [("last year", -1), ("去年", -1), ("前年", -2), ("next year", 1), ("明年", 1), ("上年", -1)];
 
@@ -29,6 +31,8 @@ pub(super) struct Support<'a> {
     pub published: Vec<Figure>,
     pub context: &'a str,
     labels: Vec<Labels>,
+    /// The words of each sentence of the quote, outside its tables.
+    sentences: Vec<Terms>,
 }
 
 pub(super) struct Fact {
@@ -37,6 +41,8 @@ pub(super) struct Fact {
     /// It stands in a table whose heading may hold its percent sign, or its scale.
     pub may_lack_percent: bool,
     pub may_lack_scale: bool,
+    /// Outside a table, which of the quote's sentences it stands in.
+    sentence: usize,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -61,7 +67,8 @@ impl<'a> Support<'a> {
             for row in table.quoted.clone() {
                 for column in 0..table.rows[row].len() {
                     let cell = Some(Cell { table: index, row, column });
-                    let fact = |figure| Fact { figure, cell, may_lack_percent: true, may_lack_scale };
+                    let fact =
+                        |figure| Fact { figure, cell, may_lack_percent: true, may_lack_scale, sentence: 0 };
                     facts.extend(table.figures(row, column).into_iter().map(fact));
                 }
             }
@@ -73,12 +80,22 @@ impl<'a> Support<'a> {
         for (words, shift) in OTHER_YEARS {
             prose.extend(year.filter(|_| lower.contains(words)).map(|year| format!("\nin {}", year + shift)));
         }
-        let fact = |figure| Fact { figure, cell: None, may_lack_percent: is_table, may_lack_scale: is_table };
-        facts.extend(figures::read(&NOTE.replace_all(&prose, "$1")).into_iter().map(fact));
+        let prose = NOTE.replace_all(&prose, "$1");
+        let narrowed = figures::narrowed(&prose);
+        let ends: Vec<usize> =
+            SENTENCE_END.find_iter(&narrowed).map(|it| it.start()).chain([narrowed.len()]).collect();
+        let sentences =
+            [0].iter().chain(&ends).zip(&ends).map(|(start, end)| terms(&narrowed[*start..*end])).collect();
+        let fact = |figure: Figure| {
+            let sentence = ends.partition_point(|end| *end <= figure.range.start);
+            Fact { figure, cell: None, may_lack_percent: is_table, may_lack_scale: is_table, sentence }
+        };
+        facts.extend(figures::read(&prose).into_iter().map(fact));
         Self {
             quote,
             folded: Folded::new(quote),
             facts,
+            sentences,
             nearby: figures::read(&NOTE.replace_all(around, "$1")),
             published: figures::read(published),
             context: around,
@@ -97,10 +114,20 @@ impl<'a> Support<'a> {
     ) -> bool {
         let Some(cell) = fact.cell else { return false };
         let labels = &self.labels[cell.table];
-        // A figure cannot vouch for its own row by being its name.
+        // A figure cannot vouch for its own row by being its name, and the words beside it in its cell name no other.
+        let own = labels.cell(cell.row, cell.column).filter(|_| cell.column > 0);
+        let is_name = |word: &String| labels.cell(cell.row, 0).is_some_and(|name| name.contains(word));
+        let is_own = |word: &String| {
+            word.starts_with(char::is_alphabetic) && !is_name(word) && own.is_some_and(|it| it.contains(word))
+        };
         let words = |clause: &Clause| -> Terms {
             let is_number = |word: &String| word.starts_with(|c: char| c.is_ascii_digit());
-            clause.words.iter().filter(|word| cell.column > 0 || !is_number(word)).cloned().collect()
+            clause
+                .words
+                .iter()
+                .filter(|word| (cell.column > 0 || !is_number(word)) && !is_own(word))
+                .cloned()
+                .collect()
         };
         let nearest = |names: fn(&Labels, &Terms) -> bool| {
             clauses::leading_to(clauses, figure)
@@ -122,5 +149,37 @@ impl<'a> Support<'a> {
                 && !columns.iter().any(|column| is_settled(back, Cell { column: *column, ..cell }))
         });
         in_other_row || in_other_column
+    }
+
+    /// Whether the words that go with `figure` are rather those of another sentence or row than that of `fact`.
+    /// `is_rival` tells whether a fact could have stood in its place.
+    pub(super) fn fits_another_better(
+        &self,
+        fact: &Fact,
+        figure: &Figure,
+        clauses: &[Clause],
+        is_rival: impl Fn(&Fact) -> bool,
+    ) -> bool {
+        let Some(clause) = clauses::leading_to(clauses, figure).next() else { return false };
+        let mut words = &clause.words - &(&terms(&figure.text) | &terms(&fact.figure.text));
+        words.retain(|word| !keywords(word).is_empty());
+        let only_in = |one: &Terms, other: &Terms| {
+            words.iter().filter(|it| one.contains(*it) && !other.contains(*it)).count()
+        };
+        let outweighs = |theirs: &Terms, mine: &Terms, least: usize| {
+            only_in(theirs, mine) >= least + 2 * only_in(mine, theirs)
+        };
+        match fact.cell {
+            None => self.facts.iter().filter(|other| other.cell.is_none() && is_rival(other)).any(|other| {
+                let [theirs, mine] = [other, fact].map(|it| self.sentences.get(it.sentence));
+                theirs.zip(mine).is_some_and(|(theirs, mine)| outweighs(theirs, mine, 1))
+            }),
+            // Such a figure names its row, and the other cells say what it stands for.
+            Some(cell) if cell.column == 0 => {
+                let rows: Vec<Terms> = self.labels[cell.table].descriptions().collect();
+                rows.iter().any(|theirs| outweighs(theirs, &rows[cell.row], 2))
+            }
+            Some(_) => false,
+        }
     }
 }

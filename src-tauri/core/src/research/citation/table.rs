@@ -33,6 +33,8 @@ pub(super) struct Table {
 pub(super) struct Labels {
     rows: Vec<Vec<Terms>>,
     columns: Vec<Vec<Terms>>,
+    /// The words of every cell, by row and column.
+    cells: Vec<Vec<Terms>>,
 }
 
 /// Words in lower case and the singular, whole decimals, and Chinese pairs.
@@ -54,13 +56,13 @@ pub(super) fn terms(text: &str) -> Terms {
     terms
 }
 
-fn cells(line: &str) -> Vec<String> {
+pub(crate) fn cells(line: &str) -> Vec<String> {
     let line = line.trim().replace("\\|", "¦");
     let inner = line.strip_prefix('|').unwrap_or(&line);
     inner.strip_suffix('|').unwrap_or(inner).split('|').map(|cell| cell.trim().to_owned()).collect()
 }
 
-fn is_rule(line: &str) -> bool {
+pub(crate) fn is_rule(line: &str) -> bool {
     line.contains('-') && line.contains('|') && line.chars().all(|c| "|-: \r\n".contains(c))
 }
 
@@ -130,7 +132,11 @@ impl Table {
         };
         let of_row = |row: &Vec<String>| {
             let named = row.iter().enumerate().filter(|(column, cell)| *column == 0 || has_letters(cell));
-            named.map(|(_, cell)| terms(cell)).filter(|terms| terms.len() <= LONGEST_LABEL).collect()
+            // Within a label it is an article. At its end, as in "Pit A", it is a name.
+            named
+                .map(|(_, cell)| terms(&cell.replace(" a ", " ")))
+                .filter(|terms| terms.len() <= LONGEST_LABEL)
+                .collect()
         };
         let of_column = |(column, header): (usize, &String)| {
             let has_digits = |row: &Vec<String>| {
@@ -145,6 +151,7 @@ impl Table {
         Labels {
             rows: self.rows.iter().map(of_row).collect(),
             columns: self.header.iter().enumerate().map(of_column).collect(),
+            cells: self.rows.iter().map(|row| row.iter().map(|cell| terms(cell)).collect()).collect(),
         }
     }
 }
@@ -160,7 +167,26 @@ impl Labels {
 
     /// The rows that `words` name better than they do `row`.
     pub(super) fn better_rows(&self, row: usize, words: &Terms) -> Vec<usize> {
-        better(&self.rows, row, words)
+        let mut rows = better(&self.rows, row, words);
+        // Of rows that share as much with `words`, one whose whole name is among them is meant.
+        let is_called =
+            |row: usize| self.cell(row, 0).is_some_and(|name| !name.is_empty() && name.is_subset(words));
+        if let Some(mine) = self.rows.get(row).map(|labels| shared(labels, words)).filter(|_| !is_called(row))
+        {
+            let as_good =
+                |other: &usize| is_called(*other) && shared(&self.rows[*other], words).is_superset(&mine);
+            rows.extend((0..self.rows.len()).filter(as_good));
+        }
+        rows
+    }
+
+    pub(super) fn cell(&self, row: usize, column: usize) -> Option<&Terms> {
+        self.cells.get(row)?.get(column)
+    }
+
+    /// The words of each row, without those of its first cell.
+    pub(super) fn descriptions(&self) -> impl Iterator<Item = Terms> {
+        self.cells.iter().map(|row| row.iter().skip(1).flatten().cloned().collect())
     }
 
     pub(super) fn better_columns(&self, column: usize, words: &Terms) -> Vec<usize> {
@@ -173,15 +199,16 @@ fn is_named(labels: &[Terms], words: &Terms) -> bool {
     labels.iter().any(|label| !label.is_empty() && label.intersection(words).count() * 2 >= label.len())
 }
 
+fn shared(labels: &[Terms], words: &Terms) -> Terms {
+    labels.iter().flat_map(|it| it.intersection(words)).cloned().collect()
+}
+
 /// Those that share with `words` all that `own` does, and more.
 fn better(all: &[Vec<Terms>], own: usize, words: &Terms) -> Vec<usize> {
-    let shared = |labels: &[Terms]| -> Terms {
-        labels.iter().flat_map(|it| it.intersection(words)).cloned().collect()
-    };
-    let Some(mine) = all.get(own).map(|labels| shared(labels)) else { return Vec::new() };
+    let Some(mine) = all.get(own).map(|labels| shared(labels, words)) else { return Vec::new() };
     let is_better = |labels: &[Terms]| {
         is_named(labels, words) && {
-            let theirs = shared(labels);
+            let theirs = shared(labels, words);
             theirs.len() > mine.len() && theirs.is_superset(&mine)
         }
     };

@@ -80,6 +80,7 @@ fn sentences_keep_their_markers_wherever_those_stand() {
         ),
         ("| A | B |\n|--|--|\n| x | 5 [1] |", &[("x | 5 [1]", &[1])]),
         ("Use `a[1]` in [0, 1] [2024].\n\n```\nb[2].\n```", &[("Use a[1] in [0, 1] [2024].", &[])]),
+        ("| A |\n|--|\n| 6<br>in all [2] |", &[("6 in all [2]", &[2])]),
         ("Linked [1](https://a.example).", &[("Linked [1].", &[1])]),
         ("Up [1].\n\n## Sources\n\n1. [A](https://a.example)", &[("Up [1].", &[1])]),
     ];
@@ -132,6 +133,7 @@ fn only_code_names_sources() {
             "见https://read.example/a。`curl https://x.example`",
             "见https://read.example/a。`curl https://x.example`",
         ),
+        ("| Dock | Cranes |\n|-|-|\n| North | 6 | [1, 2]", "| Dock | Cranes |\n|-|-|\n| North | 6 [1][2] |"),
         ("## Sources\n\nLithium comes from brine [1].", "## Sources\n\nLithium comes from brine [1]."),
     ] {
         assert_eq!(tidy(written, Language::En, &was_read), expected);
@@ -218,6 +220,21 @@ fn a_figure_belongs_to_its_row_and_column() {
         let claims =
             check_in_context(sentence, &[Cited { number: 1, quote: &page[range.clone()] }], &contexts, "");
         assert_eq!(claims[0].check, expected, "{sentence}");
+    }
+}
+
+#[test]
+fn a_row_is_known_by_its_name_before_its_description() {
+    let boats = "| Boat | Length | Use |\n|---|---|---|\n| ferry | 40 m | cars |\n| tug | 12 m | pulls the ferry |\n| cargo | 90 m | 30 cargo bays |\n| barge | 60 m | 8 cargo bays |";
+    let flags = "| Code | Meaning |\n|---|---|\n| 210 | the lock is closed for repairs until further notice to all the boats in the canal |\n| 340 | high water is expected within the hour on both sides of the old weir below the town |";
+    for (sentence, table, expected) in [
+        ("The ferry is 40 m long [1].", boats, Matched),
+        ("The ferry is 12 m long [1].", boats, Mismatch),
+        ("The barge is 60 m long and has 8 cargo bays [1].", boats, Matched),
+        ("Code 340 means that high water is expected [1].", flags, Matched),
+        ("Code 210 means that high water is expected [1].", flags, Unchecked),
+    ] {
+        assert_eq!(check_against(sentence, &[table])[0].check, expected, "{sentence}");
     }
 }
 

@@ -5,7 +5,7 @@ use std::{ops::Range, sync::LazyLock};
 use pulldown_cmark::{Event, LinkType, Tag};
 use regex::Regex;
 
-use super::{markers::find_markers, sentences::parser};
+use super::{markers::find_markers, sentences::parser, with_indexes_as_code};
 use crate::Language;
 
 fn pattern(source: &str) -> Regex {
@@ -28,7 +28,7 @@ static ADDRESS: LazyLock<Regex> =
 /// A model's report, ready to check and store: with no source list of its own, every marker written `[n]`,
 /// no images, and no address for which `was_read` is false. `language` is the report's.
 pub(crate) fn tidy(markdown: &str, language: Language, was_read: &dyn Fn(&str) -> bool) -> String {
-    let text = without_unread_links(&without_source_list(markdown), was_read);
+    let text = with_indexes_as_code(&without_unread_links(&without_source_list(markdown), was_read));
     let code = code_spans(&text);
     let in_prose = |range: &Range<usize>| !overlaps(&code, range);
 
@@ -47,7 +47,20 @@ pub(crate) fn tidy(markdown: &str, language: Language, was_read: &dyn Fn(&str) -
             ));
         }
     }
-    apply_edits(&text, edits).trim().to_owned()
+    with_markers_in_rows(&apply_edits(&text, edits)).trim().to_owned()
+}
+
+/// A table drops what stands after a row's last bar.
+fn with_markers_in_rows(markdown: &str) -> String {
+    static AFTER_ROW: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?m)^(?<row> *\|.*?) *\| *(?<markers>(?:\[[0-9]+\] *)+)$"));
+    let code = code_spans(markdown);
+    let moved = AFTER_ROW.captures_iter(markdown).filter_map(|parts| {
+        let range = parts.get_match().range();
+        let is_code = overlaps(&code, &(range.start..range.start + 1));
+        (!is_code).then(|| (range, format!("{} {} |", &parts["row"], parts["markers"].trim_end())))
+    });
+    apply_edits(markdown, moved.collect())
 }
 
 pub(crate) fn without_source_list(markdown: &str) -> String {

@@ -131,6 +131,15 @@ impl Comparison<'_> {
         support.is_elsewhere(fact, figure, &self.clauses, |other| self.is_stated(other))
     }
 
+    /// Whether `fact` has the figure's value, and yet may be about something else.
+    fn is_unsure(&self, support: &Support<'_>, fact: &Fact, figure: &Figure) -> bool {
+        let is_rival =
+            |other: &Fact| agreement::is_same_kind(figure, &other.figure) && !self.is_stated(other);
+        self.is_elsewhere(support, fact, figure)
+            || differs_in_unit(figure, fact)
+            || support.fits_another_better(fact, figure, &self.clauses, is_rival)
+    }
+
     /// `None` if no quote has it.
     fn in_quotes(&self, figure: &Figure) -> Option<Finding> {
         let agreeing: Vec<_> = self
@@ -148,6 +157,9 @@ impl Comparison<'_> {
                 } else {
                     Finding::Doubtful
                 }
+            }
+            _ if agreeing.iter().all(|(support, fact)| self.is_unsure(support, fact, figure)) => {
+                Finding::Doubtful
             }
             // A name proves nothing by being there, but a version does.
             Value::Name(name) if !name.contains('.') => Finding::Neutral,
@@ -180,6 +192,8 @@ impl Comparison<'_> {
                 Finding::Absent
             }
             false if figure.weight == Weight::Firm => Finding::Absent,
+            // "Three weeks" for two is no count of the writer's own.
+            false if has_unit(figure) && !rivals.is_empty() => Finding::Absent,
             _ => Finding::Doubtful,
         };
         let around = self.supports.iter().flat_map(|support| support.nearby.iter().chain(&support.published));
@@ -233,6 +247,12 @@ impl Comparison<'_> {
 
 fn has_unit(figure: &Figure) -> bool {
     figure.amount().is_some_and(|amount| amount.unit.is_some() && !amount.like_year)
+}
+
+/// Whether the sentence gives a unit that the source's prose does not, as in 1000 MB for 1000 pages.
+fn differs_in_unit(figure: &Figure, fact: &Fact) -> bool {
+    let is_bare = fact.figure.amount().is_some_and(|amount| amount.unit.is_none() && !amount.like_year);
+    has_unit(figure) && is_bare && !fact.may_lack_percent
 }
 
 fn shares_a_word(a: &Figure, b: &Figure) -> bool {
