@@ -21,6 +21,7 @@ const LAYERS: &[&[&str]] = &[
     &["memo", "research", "review"],
     &["data_folder"],
     &["desk"],
+    &["schedules"],
     &["overview"],
     &["background"],
     &["api"],

@@ -81,6 +81,7 @@ impl Desk {
     ) -> Result<()> {
         let (alarm, mut feed) = (Alarm::start(self.clock().clone()).await?, self.follow().await?);
         self.memos().add_jobs(&mut runner);
+        self.add_scheduled_reports(&mut runner);
         runner.start(&alarm);
         tokio::spawn(self.memos().clone().keep_feishu(alarm.clone(), failures.clone()));
         let desk = self.clone();

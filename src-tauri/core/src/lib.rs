@@ -12,6 +12,7 @@ mod locale;
 mod log;
 mod navigation;
 mod redact;
+mod schedules;
 mod sync;
 mod text;
 
@@ -33,3 +34,4 @@ pub use encoding::{Decoded, Encoding};
 pub use error::{Error, ErrorKind, Result};
 pub use locale::Language;
 pub use navigation::{Link, Route, Screen};
+pub use schedules::ReportSchedule;

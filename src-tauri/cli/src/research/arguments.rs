@@ -25,6 +25,24 @@ pub enum Command {
         #[arg(long, value_name = "NAME")]
         encoding: Option<Encoding>,
     },
+    /// Estimate the tokens and cost of a run, without starting it
+    Estimate {
+        goal: String,
+        #[command(flatten)]
+        options: Box<RunOptions>,
+    },
+    /// Read a report's sources again, search again, and bring it up to date
+    Rerun(Task),
+    /// Have a report run again by the app, `serve` or `remind`, or show when it is
+    Schedule {
+        #[command(flatten)]
+        task: Task,
+        /// As in a memo: "every Monday 9am"
+        when: Option<String>,
+        /// End the schedule
+        #[arg(long, conflicts_with = "when")]
+        off: bool,
+    },
     /// Make the next version of a report
     FollowUp {
         #[command(flatten)]

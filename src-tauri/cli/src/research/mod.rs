@@ -2,6 +2,7 @@
 
 mod arguments;
 mod follow;
+mod outlook;
 mod show;
 
 use std::{
@@ -43,6 +44,17 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
                 out,
             )
             .await;
+        }
+        Command::Estimate { goal, options } => {
+            outlook::estimate(&research.estimate(&goal, (*options).into()).await?, out)
+        }
+        Command::Rerun(task) => return follow_to_end(research.rerun(task.id()).await?, research, out).await,
+        Command::Schedule { task, when, off } => {
+            let schedule = match when.is_some() || off {
+                true => desk.schedule_report(task.id(), when.as_deref()).await?,
+                false => desk.report_schedule(task.id()).await?,
+            };
+            outlook::schedule(schedule.as_ref(), desk.clock(), out);
         }
         Command::Resume { task, token_budget } => {
             return follow_to_end(research.resume_task(task.id(), token_budget).await?, research, out).await;

@@ -4,8 +4,9 @@ use console::{Style, style, truncate_str};
 use hermes_core::{
     Clock, Moment,
     research::{
-        Comparison, CritiquePoint, Event, Finding, Judgement, Plan, Report, ReportAnswer, RunProgress,
-        Status, StoredPage, Task, TaskSummary, Work,
+        Comparison, CritiquePoint, Event, Finding, Plan, Report, ReportAnswer, RunProgress, Status,
+        StoredPage, Task, TaskSummary, VersionKind, Work,
+        citation::ClaimState,
         compare::{ClaimChange, LineKind, Span},
     },
     services::Usage,
@@ -148,6 +149,9 @@ pub fn versions(task: &Task, clock: &Clock, out: &Output) {
     let rows = task.versions.iter().map(|it| {
         let what = match (it.parent, it.request.as_str()) {
             (None, _) => cell(&task.summary.goal, 70),
+            (Some(parent), "") if it.kind == VersionKind::FollowUp => {
+                format!("v{parent} → {}", out.text("research.rerun.label", &[]))
+            }
             (Some(parent), "") => format!("v{parent} → {}", out.text("research.event.edited", &[])),
             (Some(parent), request) => format!("v{parent} → {}", cell(request, 64)),
         };
@@ -227,13 +231,12 @@ pub fn stored_page(page: &StoredPage, out: &Output) {
 }
 
 pub fn judgements(report: &Report, out: &Output) {
-    let line = |judgement: &Judgement| {
-        let claim = report.claims.get(judgement.claim as usize)?;
-        let reason =
-            if judgement.reason.is_empty() { String::new() } else { format!("\n    {}", judgement.reason) };
-        Some(plain(&format!("[{}] {}{reason}", label("verdict", &judgement.verdict, out), claim.text)))
-    };
-    let lines = report.judgements.iter().flatten().filter_map(line);
+    let cited =
+        report.claims.iter().zip(report.ratings()).filter(|(claim, _)| claim.check != ClaimState::Uncited);
+    let lines = cited.map(|(claim, rating)| {
+        let line = format!("[{}] {}\n    {}", rating.verdict.label(out.language), claim.text, rating.reason);
+        plain(line.trim_end())
+    });
     out.result(&Shown { report, markdown: report.markdown() }, || lines.collect::<Vec<_>>().join("\n"));
 }
 

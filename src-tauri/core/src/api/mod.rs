@@ -12,6 +12,7 @@ mod memo;
 mod memo_changes;
 mod memo_lists;
 mod research;
+mod research_runs;
 mod review;
 mod table;
 mod tools;
@@ -37,6 +38,7 @@ pub fn commands() -> &'static Table<Desk> {
             memo_lists::add_to,
             memo_changes::add_to,
             research::add_to,
+            research_runs::add_to,
             review::add_to,
             inbox::add_to,
             finish::add_to,

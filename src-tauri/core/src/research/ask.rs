@@ -23,7 +23,7 @@ const LONGEST_QUESTION: usize = 2000;
 const QUOTES_IN_A_DIGEST: usize = 3;
 
 impl Research {
-    /// Has the model judge every cited sentence of a version, as Deep always does.
+    /// Has the model judge every cited sentence of a version, as Standard and Deep always do.
     pub async fn judge(&self, id: TaskId, version: u32) -> Result<()> {
         let run = self.reopen(id, version, None).await?;
         if run.config().digest {
@@ -31,8 +31,11 @@ impl Research {
         }
         let writer = Writer::new(&run).await?;
         let claims = writer.check(run.version.finished_body()?).await?;
-        let (judged, version) =
-            (pipeline::judge(&writer, PhaseBranch::default(), &claims, &[]).await, run.version.id);
+        let (judged, version) = (
+            pipeline::judge(&writer, PhaseBranch::default(), run.version.finished_body()?, &claims, &[])
+                .await,
+            run.version.id,
+        );
         // A failure is returned below.
         let judgements = judged.as_ref().ok().cloned();
         // Also after a failure, so that what it spent and finished is on disk before this returns.

@@ -9,7 +9,7 @@ use tokio::task::JoinHandle;
 use super::{
     EventKind, Phase, Plan, Research, Status, TaskId, TaskOptions, VersionKind,
     fault::{ResearchFault, required},
-    knowledge, library, pipeline,
+    knowledge, library, pipeline, remote,
     rows::{
         Json,
         timeline::{self, PhaseBranch},
@@ -21,6 +21,7 @@ use super::{
 use crate::{
     Encoding, Moment, Result,
     jobs::{self, Claim, Job, Kind, Runner},
+    services::Document,
     store::{Topic, Tx},
 };
 
@@ -64,11 +65,23 @@ impl Research {
         options: TaskOptions,
         encoding: Option<Encoding>,
     ) -> Result<Started> {
+        self.start_reading(goal, options, encoding, Vec::new()).await
+    }
+
+    /// The same, with documents that have been read already.
+    pub(super) async fn start_reading(
+        &self,
+        goal: &str,
+        options: TaskOptions,
+        encoding: Option<Encoding>,
+        uploads: Vec<Document>,
+    ) -> Result<Started> {
         let (goal, tags) = library::split_tags(required(goal, LONGEST_GOAL)?);
         let mut options = tokio::task::spawn_blocking(move || run_config::checked(options)).await??;
-        let config = RunConfig { encoding, ..self.run_config(goal, "", &options).await? };
+        let has_uploads = !uploads.is_empty();
+        let config = RunConfig { encoding, has_uploads, ..self.run_config(goal, "", &options).await? };
         let may_recall = config.recall && self.context.store.read(knowledge::has_findings).await?;
-        if !config.search && config.docs.is_empty() && !may_recall {
+        if !config.search && config.docs.is_empty() && !has_uploads && !may_recall {
             return Err(ResearchFault::NothingToRead.into());
         }
         options.depth = Some(config.depth);
@@ -81,7 +94,8 @@ impl Research {
             let id =
                 TaskId(tx.query_row(sql, params![name, config.goal, Json(options), now], |row| row.get(0))?);
             library::replace_tags(tx, id, &tags)?;
-            versions::add(tx, id, VersionKind::First, None, &config, now)
+            let version = versions::add(tx, id, VersionKind::First, None, &config, now)?;
+            remote::store_uploads(tx, &version, uploads, now).map(|()| version)
         };
         self.launch(self.begin(&claim, create).await?, claim, EventKind::Started).await
     }
@@ -109,6 +123,7 @@ impl Research {
         }
         config.language = parent.config.language.clone();
         config.encoding = encoding.or(parent.config.encoding);
+        config.has_uploads = parent.config.has_uploads;
         let now = self.context.clock.now();
         let add = move |tx: &Tx| versions::add(tx, id, VersionKind::FollowUp, Some(&parent), &config, now);
         self.launch(self.begin(&claim, add).await?, claim, EventKind::Started).await
@@ -221,7 +236,7 @@ impl Research {
     }
 
     /// Saves the version that is to run together with its job.
-    async fn begin(
+    pub(super) async fn begin(
         &self,
         claim: &Claim,
         save: impl FnOnce(&Tx) -> Result<Version> + Send + 'static,
@@ -234,7 +249,12 @@ impl Research {
         self.context.store.write(begin).await
     }
 
-    async fn launch(&self, version: Version, claim: Claim, beginning: EventKind) -> Result<Started> {
+    pub(super) async fn launch(
+        &self,
+        version: Version,
+        claim: Claim,
+        beginning: EventKind,
+    ) -> Result<Started> {
         let (id, number) = (version.task, version.number);
         let work = self.clone().conduct(self.open(version, Some(beginning)).await?, claim.job.clone());
         let owner = tokio::spawn(async move {

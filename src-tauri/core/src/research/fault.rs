@@ -7,10 +7,14 @@ use crate::error::{Error, ErrorKind, Fault};
 
 #[derive(Debug, Serialize, Deserialize, TS)]
 #[serde(tag = "code", rename_all = "snake_case")]
-pub(super) enum ResearchFault {
+pub(crate) enum ResearchFault {
     EmptyText,
     TextTooLong { limit: usize },
     TooManyDocuments { limit: usize },
+    TooManyUploads { limit: usize, limit_mb: usize },
+    UploadUnreadable { name: String, cause: Error },
+    NotWebAddress { address: String },
+    NoTime { words: String },
     BadAddress { address: String },
     BadDomain { domain: String },
     BadTag { most: usize, limit: usize },
@@ -38,6 +42,10 @@ pub(super) enum ResearchFault {
     EverySourceRefused,
     MayBeKnown { sentence: String },
     NotRewritten,
+    NotJudged { cause: Error },
+    NotRepaired { cause: Error },
+    NotReadAgain { url: String, cause: Error },
+    SourcesDisagree { what: String },
     NothingFound,
     NothingReadable { cause: Error },
     NothingRelevant { count: usize },
@@ -66,6 +74,10 @@ impl Fault for ResearchFault {
             | Self::EverySourceRefused
             | Self::MayBeKnown { .. }
             | Self::NotRewritten
+            | Self::NotJudged { .. }
+            | Self::NotRepaired { .. }
+            | Self::NotReadAgain { .. }
+            | Self::SourcesDisagree { .. }
             | Self::NothingFound
             | Self::NothingReadable { .. }
             | Self::NothingRelevant { .. }

@@ -1,11 +1,6 @@
 //! Cuts pages into passages of a few sentences, and ranks texts against a question by their words (BM25).
 
-use std::{
-    collections::HashSet,
-    hash::{DefaultHasher, Hash, Hasher},
-    ops::Range,
-    sync::LazyLock,
-};
+use std::{collections::HashSet, ops::Range, sync::LazyLock};
 
 use super::outline::Outline;
 use crate::text::terms;
@@ -39,10 +34,11 @@ pub(super) fn stem(word: &str) -> &str {
 
 impl Words {
     pub fn of(text: &str) -> Self {
+        // FNV-1a, since the hashes are stored and the standard one may change with the compiler.
         let hash = |word: &String| {
-            let mut hasher = DefaultHasher::new();
-            stem(word).hash(&mut hasher);
-            hasher.finish() as u32
+            stem(word)
+                .bytes()
+                .fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
         };
         let mut hashes: Vec<u32> = keywords(text).iter().map(hash).collect();
         hashes.sort_unstable();
@@ -128,6 +124,27 @@ pub(super) fn split(text: &str, breaks: &[usize]) -> Vec<Passage> {
         close(&mut open);
     }
     passages
+}
+
+/// For each passage its start, its end, the count of its words and their hashes, as little-endian 32-bit numbers.
+pub(super) fn to_bytes(passages: &[Passage]) -> Vec<u8> {
+    let numbers = passages.iter().flat_map(|Passage { range, words, .. }| {
+        [range.start, range.end, words.0.len()].map(|it| it as u32).into_iter().chain(words.0.iter().copied())
+    });
+    numbers.flat_map(u32::to_le_bytes).collect()
+}
+
+/// Undoes [`to_bytes`], unless they do not fit `text`.
+pub(super) fn from_bytes(text: &str, bytes: &[u8]) -> Option<Vec<Passage>> {
+    let (outline, mut passages) = (Outline::of(text), Vec::new());
+    let mut numbers = bytes.as_chunks::<4>().0.iter().copied().map(u32::from_le_bytes);
+    while let Some(start) = numbers.next() {
+        let (range, count) = (start as usize..numbers.next()? as usize, numbers.next()? as usize);
+        text.get(range.clone())?;
+        let words = Words(numbers.by_ref().take(count).collect());
+        passages.push(Passage { place: outline.place(range.start), range, words });
+    }
+    Some(passages)
 }
 
 /// `range` grown to whole sentences, so that no quote leaves out the "not" before it.
@@ -220,6 +237,17 @@ mod tests {
         let text = "# Use\n\n```sh\n# needs root\nmount it\n```\n\n# Next\n\nMore.";
         let found: Vec<&str> = split(text, &[]).into_iter().map(|it| &text[it.range]).collect();
         assert_eq!(found, ["```sh\n# needs root\nmount it\n```", "More."]);
+    }
+
+    #[test]
+    fn stored_passages_come_back_as_they_were() {
+        let text = "# Tides\n\nTwo a day.\n\n## 潮汐\n\n每天两次。";
+        let (cut, bytes) = (split(text, &[]), to_bytes(&split(text, &[])));
+        let parts = |it: &Passage| (it.range.clone(), it.place.clone(), it.words.0.clone());
+        assert!(
+            cut.len() == 2 && from_bytes(text, &bytes).unwrap().iter().map(parts).eq(cut.iter().map(parts))
+        );
+        assert!(from_bytes("Short.", &bytes).is_none());
     }
 
     #[test]

@@ -4,10 +4,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Status, TaskId, VersionKind, citation::Claim};
+use super::{
+    Status, TaskId, VersionKind,
+    citation::Claim,
+    rating::{RatedClaim, serialize_rated},
+};
 use crate::{Error, Moment, services::Usage};
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, TS)]
 #[ts(export, export_to = "research/")]
 pub struct Report {
     pub id: TaskId,
@@ -22,7 +26,8 @@ pub struct Report {
     pub body: Option<String>,
     /// Quotes ranked by code, because no model was set.
     pub digest: bool,
-    /// The sentences of `body`, checked by code.
+    /// The sentences of `body`, checked by code. In JSON each also has its rating.
+    #[ts(as = "Vec<RatedClaim>")]
     pub claims: Vec<Claim>,
     /// The model's opinion of the cited claims; absent until it has been asked.
     pub judgements: Option<Vec<Judgement>>,
@@ -171,6 +176,8 @@ pub struct CritiquePoint {
 pub struct ReportAnswer {
     pub question: String,
     pub markdown: String,
+    #[serde(serialize_with = "serialize_rated")]
+    #[ts(as = "Vec<RatedClaim>")]
     pub claims: Vec<Claim>,
     /// The closest quotes, because no model was set.
     pub digest: bool,

@@ -35,6 +35,12 @@ pub(super) struct RunConfig {
     /// That of the user's text files, in place of a guess.
     #[serde(default)]
     pub encoding: Option<Encoding>,
+    /// The task has documents that came as bytes, and were stored as it began.
+    #[serde(default)]
+    pub has_uploads: bool,
+    /// It reads its parent's sources again, and brings that report up to date.
+    #[serde(default)]
+    pub rerun: bool,
     pub search: bool,
     pub recall: bool,
     pub allow_private_hosts: bool,
@@ -67,7 +73,7 @@ impl RunConfig {
     pub fn phases(&self) -> &'static [Phase] {
         use Phase::*;
         match self.depth {
-            _ if self.digest => &[Research, Draft],
+            _ if self.digest || self.rerun => &[Research, Draft],
             Depth::Quick => &[Research, Draft],
             Depth::Standard => &[Plan, Research, Draft],
             Depth::Deep => &[Plan, Research, Draft, Critique, Revise],
@@ -138,6 +144,8 @@ impl Research {
             language: ReportLanguage::choose(&either(&options.language, settings.language), goal),
             docs,
             encoding: None,
+            has_uploads: false,
+            rerun: false,
             search: !options.docs_only && (ready.search || engine == Engine::Hermes),
             recall: !options.docs_only && settings.knowledge_base,
             allow_private_hosts: options.allow_private_hosts,

@@ -84,6 +84,7 @@ impl Research {
             }
             let mut config = parent.config.clone();
             config.request.clear();
+            config.rerun = false;
             let version = versions::add(tx, id, VersionKind::HandEdit, Some(&parent), &config, now)?;
             let sql = "UPDATE research_versions SET plan = ?2 WHERE id = ?1";
             tx.execute(sql, params![version.id.0, parent.plan.map(rows::Json)])?;

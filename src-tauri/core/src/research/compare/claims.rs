@@ -83,8 +83,16 @@ impl Statement {
     }
 }
 
+/// Which rewordings count as changes.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Rewordings {
+    All,
+    /// Other words that rest on new evidence may say something else, such as "fell" for "rose".
+    OfNewEvidence,
+}
+
 /// The changes, and how many claims stayed as they were.
-pub(super) fn compare(old: &[Claim], new: &[Claim]) -> (Vec<ClaimChange>, u32) {
+pub(super) fn compare(old: &[Claim], new: &[Claim], rewordings: Rewordings) -> (Vec<ClaimChange>, u32) {
     let [old, new] = [old, new].map(|claims| claims.iter().map(Statement::of).collect::<Vec<_>>());
     let partners = words::pair(old.len(), new.len(), |from, to| old[from].likeness(&new[to]));
     let change =
@@ -97,6 +105,11 @@ pub(super) fn compare(old: &[Claim], new: &[Claim]) -> (Vec<ClaimChange>, u32) {
             Some(before) => {
                 let (old_figures, new_figures) = (before.figures_not_in(after), after.figures_not_in(before));
                 let same_figures = old_figures.is_empty() && new_figures.is_empty();
+                let same_evidence = after.cited.iter().all(|number| before.cited.contains(number));
+                if same_figures && same_evidence && rewordings == Rewordings::OfNewEvidence {
+                    unchanged += 1;
+                    continue;
+                }
                 let kind =
                     if same_figures { ClaimChangeKind::Reworded } else { ClaimChangeKind::FigureChanged };
                 let (old, new) = words::highlight(&before.text, &after.text);

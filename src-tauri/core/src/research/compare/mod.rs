@@ -10,6 +10,7 @@ mod tests;
 use serde::Serialize;
 use ts_rs::TS;
 
+use self::claims::Rewordings;
 pub use self::{
     claims::{ClaimChange, ClaimChangeKind},
     lines::{LineChange, LineKind},
@@ -29,6 +30,12 @@ pub struct Comparison {
 
 /// Compares the Markdown of two versions.
 pub(crate) fn compare(old: &str, new: &str) -> Comparison {
-    let (claims, unchanged_claims) = claims::compare(&citation::check(old, &[]), &citation::check(new, &[]));
+    let (claims, unchanged_claims) =
+        claims::compare(&citation::check(old, &[]), &citation::check(new, &[]), Rewordings::All);
     Comparison { lines: lines::compare(old, new), claims, unchanged_claims }
+}
+
+/// The claims that were added, dropped or changed, without those that were only put in other words.
+pub(crate) fn news(old: &str, new: &str) -> Vec<ClaimChange> {
+    claims::compare(&citation::check(old, &[]), &citation::check(new, &[]), Rewordings::OfNewEvidence).0
 }

@@ -10,6 +10,7 @@ use std::{
 use super::{
     corpus::{self, Corpus, IndexedPage},
     draft::{LONGEST_ANSWER, WINDOW_FOR_A_REPORT},
+    provenance,
 };
 use crate::{
     Result,
@@ -27,7 +28,7 @@ use crate::{
 };
 
 /// What Quick takes of sources that do not fit.
-const QUICK_TOKENS: usize = 32_000;
+pub(in crate::research) const QUICK_TOKENS: usize = 32_000;
 /// For the outline, and the words around a previous report.
 const SPARE_TOKENS: usize = 500;
 const MOST_PARTS: usize = 16;
@@ -64,15 +65,18 @@ pub(super) async fn add(run: &Run, corpus: &Corpus, plan: &Plan, previous: Optio
             return Ok(());
         }
         let form = Form::new(prompts::REPORT, config, run.room(at).await?, LONGEST_ANSWER);
-        // Deep sends the same evidence to Critique and Revise, beside the draft.
-        let (calls, draft) = if config.depth == Depth::Deep { (5, form.answer_tokens()) } else { (2, 0) };
+        // Standard has its sentences judged. Deep also sends this evidence to Critique and Revise, beside the draft.
+        let (calls, draft) = match config.depth {
+            Depth::Quick => (2, 0),
+            Depth::Standard => (3, 0),
+            Depth::Deep => (5, form.answer_tokens()),
+        };
         let beside = draft + previous.map_or(0, estimate_tokens) + SPARE_TOKENS;
         let room = form.free().saturating_sub(beside).min(run.tokens_left(at) / calls);
         let most_ranked = if config.depth == Depth::Quick { room.min(QUICK_TOKENS) } else { room };
 
         let (known, parts) = (run.evidence().await?, parts_of(&config.topic(), plan));
-        let (last, pages) =
-            (known.last().map_or(0, |it| it.evidence.number), stored_pages(run, corpus).await?);
+        let pages = stored_pages(run, corpus).await?;
         let choose = move || {
             let candidates = candidates(&pages, &known);
             let mut tally = tally_of(&known);
@@ -87,7 +91,7 @@ pub(super) async fn add(run: &Run, corpus: &Corpus, plan: &Plan, previous: Optio
                 .collect()
         };
         let (version, chosen) = (run.version.id, tokio::task::spawn_blocking(choose).await?);
-        run.journal.note(move |tx| evidence::add_background(tx, version, last, &chosen));
+        run.journal.note(move |tx| evidence::add_background(tx, version, &chosen));
         Ok(())
     };
     run.step("background", (), add).await
@@ -112,15 +116,18 @@ fn tally_of(evidence: &[SourcedEvidence]) -> Tally {
     tally
 }
 
-/// The passages of `pages` in reading order, less the words that are evidence already.
+/// The passages of `pages` in reading order, less the words that are evidence already, and copies.
 pub(super) fn candidates(pages: &[Arc<IndexedPage>], known: &[SourcedEvidence]) -> Vec<Candidate> {
-    let mut candidates = Vec::new();
+    let (mut candidates, copied) = (Vec::new(), provenance::copied_passages(pages));
     for indexed in pages {
         let of_page = known.iter().filter(|it| it.source.id == indexed.page.source.id);
         let mut taken: Vec<(usize, usize)> =
             of_page.map(|it| (it.evidence.start as usize, it.evidence.end as usize)).collect();
         taken.sort_unstable();
         for (passage, whole) in indexed.passages.iter().map(|it| &it.range).enumerate() {
+            if copied.contains(&(indexed.page.source.id, whole.start)) {
+                continue;
+            }
             let mut from = whole.start;
             let inside =
                 taken.iter().copied().filter(|(start, end)| *start < whole.end && whole.start < *end);

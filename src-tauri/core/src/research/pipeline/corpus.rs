@@ -7,10 +7,10 @@ use std::{
     sync::Arc,
 };
 
-use futures::{StreamExt, TryStreamExt, stream};
+use futures::{FutureExt, StreamExt, TryStreamExt, stream};
 use rusqlite::{Connection, params};
 
-use super::{plan::Planned, reading};
+use super::{plan::Planned, provenance, reading};
 use crate::{
     Result,
     research::{
@@ -34,6 +34,8 @@ use crate::{
 
 const ADDRESSES_AT_ONCE: usize = 6;
 const MOST_RECALLED: usize = 16;
+/// In bytes. A shorter file is cut into passages again in less time than it takes to store them.
+const INDEX_KEPT_FROM: usize = 8000;
 /// How many passages are ranked for one question, which is more than any prompt takes.
 const MOST_RANKED: usize = 200;
 
@@ -75,7 +77,7 @@ pub(super) struct Corpus {
     pub indexed_pages: Vec<Arc<IndexedPage>>,
     /// How many of those are the user's documents, which come first.
     pub documents: usize,
-    skipped: Vec<SkippedDocument>,
+    pub skipped: Vec<SkippedDocument>,
 }
 
 impl Corpus {
@@ -164,7 +166,12 @@ async fn read_documents(run: &Run) -> Result<(Vec<SourceId>, Vec<SkippedDocument
     let (addresses, paths): (Vec<String>, Vec<String>) =
         run.config().docs.iter().cloned().partition(|document| is_address(document));
     let paths: Vec<PathBuf> = paths.into_iter().map(PathBuf::from).collect();
-    let (files, skipped) = documents::read_all_with(&paths, run.config().encoding).await?;
+    let store = run.context.store.clone();
+    let before = move |hash: String| {
+        let store = store.clone();
+        async move { store.read(move |db| sources::file(db, hash)).await }.boxed()
+    };
+    let (files, skipped) = documents::read_changed(&paths, run.config().encoding, &before).await?;
     files.iter().for_each(|file| reading::pass_on_warnings(run, Phase::Research.into(), file));
     let skip = |it: documents::Skipped| SkippedDocument { path: it.path, reason: it.reason };
     let mut skipped: Vec<SkippedDocument> = skipped.into_iter().map(skip).collect();
@@ -175,7 +182,8 @@ async fn read_documents(run: &Run) -> Result<(Vec<SourceId>, Vec<SkippedDocument
             let (asked_url, origin) = (String::new(), Origin::User);
             sources::store(tx, task, &NewPage { document, asked_url, origin, snippet_only: false }, now)
         };
-        files.into_iter().map(store).collect::<Result<Vec<_>>>()
+        let read = files.into_iter().map(store).collect::<Result<Vec<_>>>()?;
+        Ok([sources::uploads(tx, task)?, read].concat())
     };
     let mut ids = run.context.store.write(store_files).await?;
     if !ids.is_empty() {
@@ -224,13 +232,25 @@ async fn recall(run: &Run, queries: &[String]) -> Result<Vec<(SourceId, Range<us
 
 pub(super) async fn open(run: &Run, ids: Vec<SourceId>) -> Result<Vec<Arc<IndexedPage>>> {
     let load = move |db: &Connection| {
-        let indexed = |id| {
+        let (mut pages, mut new) = (Vec::new(), Vec::<Arc<IndexedPage>>::new());
+        for id in ids {
             let page = sources::page(db, id)?;
-            Ok(Arc::new(IndexedPage { passages: passages::split(&page.text, &page.page_starts), page }))
-        };
-        ids.into_iter().map(indexed).collect()
+            let stored = rows::passages::load(db, id)?.and_then(|it| passages::from_bytes(&page.text, &it));
+            let is_new =
+                stored.is_none() && page.source.origin == Origin::User && page.text.len() >= INDEX_KEPT_FROM;
+            let passages = stored.unwrap_or_else(|| passages::split(&page.text, &page.page_starts));
+            let indexed = Arc::new(IndexedPage { page, passages });
+            new.extend(is_new.then(|| indexed.clone()));
+            pages.push(indexed);
+        }
+        Ok((pages, new))
     };
-    run.context.store.read(load).await
+    let (pages, new) = run.context.store.read(load).await?;
+    for it in new {
+        run.journal
+            .note(move |tx| rows::passages::save(tx, it.page.source.id, &passages::to_bytes(&it.passages)));
+    }
+    Ok(pages)
 }
 
 /// The passages of `indexed_pages`, best first. Those with no word in common come last, in reading order: they may be
@@ -279,8 +299,10 @@ pub(super) async fn rank(
             let coverage = question.share_in(words).max(topic.share_in(words)).max(least);
             RankedPassage { indexed: indexed.clone(), range: range.clone(), place: place.clone(), coverage }
         };
-        let mut texts = HashSet::new();
-        let ranking = passages::best_first(&scores).into_iter().map(ranked);
+        let (mut texts, copied) = (HashSet::new(), provenance::copied_passages(&indexed_pages));
+        let is_original =
+            |index: &usize| !copied.contains(&(all[*index].0.page.source.id, all[*index].1.range.start));
+        let ranking = passages::best_first(&scores).into_iter().filter(is_original).map(ranked);
         ranking.filter(|ranked| texts.insert(ranked.text().to_owned())).take(MOST_RANKED).collect()
     };
     Ok(tokio::task::spawn_blocking(rank).await?)

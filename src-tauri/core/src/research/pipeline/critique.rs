@@ -19,7 +19,9 @@ use crate::{
 };
 
 const PHASE: PhaseBranch = PhaseBranch { phase: Some(Phase::Critique), branch: 0 };
-pub(super) const MOST_FAULTS: usize = 8;
+pub(super) const MOST_FAULTS: usize = 20;
+/// Of the answer's tokens, by which a small model is asked for fewer faults.
+const TOKENS_PER_FAULT: usize = 200;
 /// Beyond this many the list stops being read. The revised report is checked in full again anyway.
 const MOST_FAILURES: usize = 40;
 
@@ -46,7 +48,7 @@ pub(super) async fn review(run: &Run, draft: &mut Written) -> Result<()> {
     let writer = Writer::new(run).await?;
     // Saved, because Revise adds evidence, which could give a false marker a meaning when the run is resumed.
     let claims = run.step("claims", &draft.body, writer.check(&draft.body)).await?;
-    let judgements = judge(&writer, PHASE, &claims, &[]).await?;
+    let judgements = judge(&writer, PHASE, &draft.body, &claims, &[]).await?;
     draft.critique = failures(&claims, &judgements, run.config().language.locale());
     draft.critique.truncate(MOST_FAILURES);
     draft.judgements = Some(judgements);
@@ -93,7 +95,10 @@ pub(super) fn list<'a>(points: impl IntoIterator<Item = &'a CritiquePoint>) -> S
 
 async fn edit(writer: &Writer<'_>, draft: &Written) -> Result<Vec<CritiquePoint>> {
     let run = writer.run;
-    let form = Form::new(prompts::CRITIQUE, run.config(), run.room(PHASE).await?, 3000);
+    let form =
+        Form::new(prompts::CRITIQUE, run.config(), run.room(PHASE).await?, MOST_FAULTS * TOKENS_PER_FAULT);
+    let most = (form.answer_tokens() / TOKENS_PER_FAULT).max(3);
+    let form = form.with("most", most);
     let failures = clip_to_tokens(&list(&draft.critique), form.free() / 6).to_owned();
     let form = form.with_parts("failures", writer.parts(&failures));
     let text = prompts::fitted_report(&draft.body, form.free() * 4 / 5);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Writer, digest::list_quotes};
+use super::{Writer, digest::list_quotes, question::DISAGREEMENT};
 use crate::{
     Error, Result,
     research::{
@@ -73,15 +73,19 @@ impl Drafter<'_> {
             Depth::Deep => 2500,
         };
         let headings: String = sections.iter().map(|heading| format!("\n## {heading}")).collect();
-        let outline = match sections.is_empty() {
+        let outline = match sections.is_empty() || run.config().rerun {
             true => String::new(),
             false => fill(prompts::OUTLINE, &[("headings", &format!("# {title}{headings}"))]),
         };
-        let words = words.min(form.answer_tokens() / 300 * 100);
+        // A re-run must have room for all that it is to keep.
+        let kept = self.previous.filter(|_| run.config().rerun).map_or(0, estimate_tokens);
+        let words = kept.max(words).min(form.answer_tokens() / 300 * 100);
         let form = form.with("words", words).with("outline", outline + reminder);
         let previous = self.recalling(self.previous.unwrap_or_default(), form.free() / 2);
-        let form = form.with_parts("previous", previous);
+        let disputes = self.disputes(form.free() / 10).await?;
+        let form = form.with_parts("previous", previous).with_parts("disagreements", disputes);
         let wanted = match self.previous {
+            Some(previous) if run.config().rerun => self.writer.nearest(&run.config().topic(), previous),
             Some(_) => self.writer.nearest(&run.config().request, ""),
             None => self.writer.evenly(),
         };
@@ -90,15 +94,28 @@ impl Drafter<'_> {
         self.writer.write(PHASE, &form.with_material("evidence", evidence), Shown::Live).await
     }
 
-    /// What a follow-up is told about the previous report, or one section of it.
+    /// What Research found the sources to disagree on.
+    async fn disputes(&self, tokens: usize) -> Result<Vec<Part>> {
+        let mut notes: Vec<Part> = self.writer.run.outputs(DISAGREEMENT).await?;
+        notes.sort_by(|a, b| a.text.cmp(&b.text));
+        notes.dedup_by(|a, b| a.text == b.text);
+        let mut parts = prompts::first_within(notes.into_iter(), tokens);
+        if !parts.is_empty() {
+            parts.insert(0, Part::own(prompts::DISAGREEMENTS));
+        }
+        Ok(parts)
+    }
+
+    /// What a follow-up or a re-run is told about the previous report, or one section of it.
     fn recalling(&self, previous: &str, tokens: usize) -> Vec<Part> {
         if previous.is_empty() {
             return Vec::new();
         }
         let request = clip_to_tokens(&self.writer.run.config().request, tokens / 4);
         let previous = prompts::fitted_report(previous, (tokens * 3 / 4).saturating_sub(80));
+        let task = if self.writer.run.config().rerun { prompts::RERUN } else { prompts::PREVIOUS };
         let mut parts = prompts::tagged("previous_report", self.writer.parts(&format!("{previous}\n")));
-        parts.push(Part::own(format!("\n\n{}", fill(prompts::PREVIOUS, &[("request", request)]))));
+        parts.push(Part::own(format!("\n\n{}", fill(task, &[("request", request)]))));
         parts
     }
 

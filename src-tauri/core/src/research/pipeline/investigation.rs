@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::{
     corpus::{self, Corpus, IndexedPage, RankedPassage},
-    question::locate,
+    excerpts::locate,
     reading::{self, SearchHit},
 };
 use crate::{

@@ -1,4 +1,6 @@
-//! The model's opinion of whether each cited sentence is borne out by its quotes. Kept apart from code's check.
+//! The model's opinion of whether each cited sentence is borne out by its quotes, seen in the context that code sees.
+
+use std::collections::HashMap;
 
 use futures::{StreamExt, stream};
 use schemars::JsonSchema;
@@ -11,16 +13,23 @@ use crate::{
         EventKind, Judgement, Verdict,
         citation::{Claim, without_markers},
         fault::ResearchFault,
+        outline::Outline,
         prompts::{self, Form, Part},
         prose,
-        rows::timeline::PhaseBranch,
+        rows::{
+            evidence::{self, SourcedEvidence},
+            timeline::PhaseBranch,
+        },
+        run::{is_over_budget, is_unusable},
     },
     services::openai::{clip_to_tokens, estimate_tokens},
 };
 
 const MOST_IN_A_CALL: usize = 12;
 const TOKENS_PER_RULING: usize = 110;
-const CALLS_AT_ONCE: usize = 5;
+const CALLS_AT_ONCE: usize = 8;
+/// In characters, of the sentence before a statement, which may name its subject.
+const LONGEST_LEAD: usize = 200;
 
 #[derive(Deserialize, JsonSchema)]
 struct Rulings {
@@ -43,17 +52,13 @@ struct Ruling {
 pub(in crate::research) async fn judge(
     writer: &Writer<'_>,
     at: PhaseBranch,
+    body: &str,
     claims: &[Claim],
     earlier: &[(&Claim, &Judgement)],
 ) -> Result<Vec<Judgement>> {
     let run = writer.run;
-    let (mut judgements, mut open) = (Vec::new(), Vec::new());
-    for (index, claim) in (0..).zip(claims).filter(|(_, claim)| !claim.quotes.is_empty()) {
-        match earlier.iter().find(|(old, _)| old.text == claim.text && old.evidence == claim.evidence) {
-            Some((_, judgement)) => judgements.push(Judgement { claim: index, ..(*judgement).clone() }),
-            None => open.push((index, statement(claim))),
-        }
-    }
+    let mut judgements = kept(claims, earlier);
+    let open = statements(writer, body, claims, &judgements).await?;
     let judge_open = async {
         let form = Form::new(prompts::JUDGE, run.config(), run.room(at).await?, 2500);
         let batches = batches(&open, &form);
@@ -63,7 +68,15 @@ pub(in crate::research) async fn judge(
         }
         // Every call is let finish, so that a resume repeats only those that failed.
         let outcomes: Vec<_> = stream::iter(calls).buffered(CALLS_AT_ONCE).collect().await;
-        let new = outcomes.into_iter().collect::<Result<Vec<_>>>()?.concat();
+        let (some_judged, mut new) = (outcomes.iter().any(Result::is_ok), Vec::<Judgement>::new());
+        for outcome in outcomes {
+            match outcome {
+                Err(cause) if some_judged && (is_unusable(&cause) || is_over_budget(&cause)) => {
+                    run.warn(at, ResearchFault::NotJudged { cause })
+                }
+                outcome => new.extend(outcome?),
+            }
+        }
         run.add_event(at, EventKind::Judged { count: new.len() as u32 });
         Ok(new)
     };
@@ -74,11 +87,67 @@ pub(in crate::research) async fn judge(
     Ok(judgements)
 }
 
-fn statement(claim: &Claim) -> String {
-    let quote = |(number, quote): (&u32, &String)| {
-        format!("\n[{number}] {}", prose::one_line(&without_markers(quote)))
+/// The verdicts that `earlier` has on those of `claims` with the same words and evidence.
+pub(super) fn kept(claims: &[Claim], earlier: &[(&Claim, &Judgement)]) -> Vec<Judgement> {
+    let same = |(index, claim): (u32, &Claim)| {
+        let (_, judgement) =
+            earlier.iter().find(|(old, _)| old.text == claim.text && old.evidence == claim.evidence)?;
+        Some(Judgement { claim: index, ..(*judgement).clone() })
     };
-    without_markers(&claim.text) + &claim.evidence.iter().zip(&claim.quotes).map(quote).collect::<String>()
+    (0..).zip(claims).filter_map(same).collect()
+}
+
+pub(super) fn paired<'a>(
+    claims: &'a [Claim],
+    judgements: &'a [Judgement],
+) -> Vec<(&'a Claim, &'a Judgement)> {
+    judgements.iter().filter_map(|it| Some((claims.get(it.claim as usize)?, it))).collect()
+}
+
+/// The cited claims that are not `judged`, by index. What matters least comes last in each, where a cut takes it.
+async fn statements(
+    writer: &Writer<'_>,
+    body: &str,
+    claims: &[Claim],
+    judged: &[Judgement],
+) -> Result<Vec<(u32, String)>> {
+    let is_open = |(index, claim): &(u32, &Claim)| {
+        !claim.evidence.is_empty() && judged.binary_search_by_key(index, |it| it.claim).is_err()
+    };
+    let open: Vec<(u32, &Claim)> = (0..).zip(claims).filter(is_open).collect();
+    let by_number: HashMap<u32, &SourcedEvidence> =
+        writer.evidence.iter().map(|it| (it.evidence.number, it)).collect();
+    let cited =
+        |claim: &Claim| Vec::from_iter(claim.evidence.iter().filter_map(|it| by_number.get(it).copied()));
+    let quotes =
+        Vec::from_iter(open.iter().flat_map(|(_, claim)| cited(claim)).map(|it| it.evidence.clone()));
+    let around = writer.run.context.store.read(move |db| evidence::surroundings(db, quotes)).await?;
+
+    let (outline, line) = (Outline::of(body), |text: &str| prose::one_line(&without_markers(text)));
+    let mut statements = Vec::new();
+    for (index, claim) in open {
+        let mut text = line(&claim.text);
+        text.extend(prompts::evidence(&cited(claim)).into_iter().map(|part| part.text));
+        let place = line(&outline.place(claim.range.start));
+        // The sentence before it in its paragraph, unless that repeats a source which the provider refuses.
+        let before = claims[..index as usize].last().filter(|it| {
+            let is_beside = body.get(it.range.end..claim.range.start).is_some_and(|gap| !gap.contains('\n'));
+            is_beside && !writer.cited_sources(&it.text).iter().any(|source| writer.run.is_left_out(*source))
+        });
+        if !place.is_empty() {
+            text += &format!("In the report, under: {place}\n");
+        }
+        if let Some(before) = before {
+            text += &format!("In the report, after: {}\n", prose::clip(&line(&before.text), LONGEST_LEAD));
+        }
+        for (number, (before, after)) in claim.evidence.iter().filter_map(|it| Some((it, around.get(it)?))) {
+            if !(before.trim().is_empty() && after.trim().is_empty()) {
+                text += &format!("Around {number}: {} ⟦the quote⟧ {}\n", line(before), line(after));
+            }
+        }
+        statements.push((index, text.trim_end().to_owned()));
+    }
+    Ok(statements)
 }
 
 fn batches(statements: &[(u32, String)], form: &Form) -> Vec<Vec<(u32, String)>> {

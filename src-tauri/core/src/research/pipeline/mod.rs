@@ -8,11 +8,16 @@ mod corpus;
 mod critique;
 mod digest;
 mod draft;
+mod excerpts;
+mod gathering;
 mod investigation;
 mod judge;
 mod plan;
+mod provenance;
 mod question;
 mod reading;
+mod refresh;
+mod repair;
 mod revise;
 mod unknowns;
 mod writing;
@@ -20,9 +25,16 @@ mod writing;
 use self::{corpus::Corpus, plan::Planned};
 use std::collections::HashSet;
 
-pub(super) use self::{digest::list_quotes, judge::judge, plan::checked_plan, writing::Writer};
+pub(super) use self::{
+    background::QUICK_TOKENS,
+    digest::list_quotes,
+    judge::judge,
+    plan::{checked_plan, plan_of_the_goal},
+    reading::warnings_of,
+    writing::Writer,
+};
 use super::{
-    EventKind, Phase,
+    Depth, EventKind, Phase,
     citation::find_markers,
     prose,
     rows::{
@@ -57,16 +69,28 @@ async fn phases(run: &Run) -> Result<Written> {
     let previous = parent.as_ref().filter(|parent| !parent.config.digest);
 
     let mut corpus = Corpus::with_documents(run).await?;
-    let planned = match has(Phase::Plan) {
-        true => plan::make(run, &corpus, previous).await?,
-        false => Planned::goal_itself(run.config()),
+    let refreshed = parent.as_ref().filter(|_| run.config().rerun);
+    let planned = match (has(Phase::Plan), &run.version.plan) {
+        (true, _) => plan::make(run, &corpus, previous).await?,
+        (false, Some(plan)) => Planned { plan: plan.clone(), keywords: Vec::new() },
+        (false, None) => Planned::goal_itself(run.config()),
     };
-    run.work(Phase::Research, async {
+    let research = async {
+        if let Some(parent) = refreshed
+            && !refresh::refresh(run, &corpus, &planned.plan, parent).await?
+        {
+            return Ok(Some(parent));
+        }
         corpus.recall(run, &planned).await?;
         branches::research(run, &corpus, Phase::Research, &planned.plan.questions).await?;
-        corpus.require_evidence(run).await
-    })
-    .await?;
+        corpus.require_evidence(run).await.map(|()| None)
+    };
+    if let Some(unchanged) = run.work(Phase::Research, research).await? {
+        let (body, judgements) = (unchanged.finished_body()?.to_owned(), unchanged.judgements.clone());
+        return run
+            .work(Phase::Draft, async { Ok(Written { body, judgements, critique: Vec::new() }) })
+            .await;
+    }
 
     if run.config().digest {
         let body = run.work(Phase::Draft, digest::write(run)).await?;
@@ -77,8 +101,11 @@ async fn phases(run: &Run) -> Result<Written> {
         background::add(run, &corpus, &planned.plan, previous_body).await?;
         let mut written =
             Written { body: draft::write(run, &planned.plan, previous_body).await?, ..Written::default() };
-        if has(Phase::Plan) {
+        if run.config().depth != Depth::Quick {
             unknowns::look_up(run, &corpus, Phase::Draft, &mut written).await?;
+            if !has(Phase::Critique) {
+                repair::verify(run, &mut written).await?;
+            }
         }
         Ok(written)
     };

@@ -77,6 +77,10 @@ impl Planned {
     }
 }
 
+pub(in crate::research) fn plan_of_the_goal(config: &RunConfig) -> Plan {
+    Planned::goal_itself(config).plan
+}
+
 pub(super) async fn make(run: &Run, corpus: &Corpus, previous: Option<&Version>) -> Result<Planned> {
     let version = run.version.id;
     let propose_and_save = async {

@@ -1,21 +1,22 @@
 //! Researches one question: search, read, let the model quote, and search again for what is missing.
 
-use std::{collections::HashSet, sync::Arc};
+use std::collections::HashSet;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    corpus::{self, Corpus, IndexedPage, RankedPassage},
-    investigation, reading,
+    corpus::{self, Corpus, RankedPassage},
+    excerpts::locate,
+    gathering::{Gatherer, first_pages},
+    investigation,
 };
 use crate::{
     Result,
     research::{
-        Chooser, Depth, Engine, EventKind, Origin, Question,
-        citation::find_quote,
+        Depth, Engine, EventKind, Origin, Question, SourceId,
+        citation::without_markers,
         fault::ResearchFault,
-        passages::whole_sentences,
         prompts::{self, Form, Part, Tally},
         prose,
         rows::{sources::Quote, timeline::PhaseBranch},
@@ -23,22 +24,27 @@ use crate::{
     },
 };
 
+/// The name of the steps that each hold one disagreement, for Draft.
+pub(super) const DISAGREEMENT: &str = "disagreement";
 /// Below this many tokens of room, the model is taken to be a small one and is asked for less.
 const SMALL_ROOM: usize = 6000;
 const FEW_QUOTES: usize = 4;
 const MANY_QUOTES: usize = 10;
 const MOST_PASSAGE_TOKENS: usize = 7000;
-/// In bytes. Anything shorter is found in some page by chance.
-const SHORTEST_QUOTE: usize = 12;
-const LONGEST_QUOTE: usize = 1500;
 /// The share of a question's words with which a passage counts even though the model passed it over.
 const PLAINLY_RELEVANT: f32 = 0.5;
+/// The results that a later round reads, and the same where the answer so far rests on one source or is disputed.
+const MORE_PAGES: usize = 3;
+const MANY_MORE_PAGES: usize = 6;
 
 #[derive(Deserialize, JsonSchema)]
 #[schemars(rename = "Findings")]
 struct Notes<const MOST: usize> {
     #[schemars(length(max = MOST))]
     findings: Vec<Excerpt>,
+    #[serde(default)]
+    #[schemars(length(max = 300))]
+    disagreement: String,
     #[serde(default)]
     #[schemars(length(max = 80))]
     next_query: String,
@@ -55,6 +61,8 @@ struct Excerpt {
 struct Round {
     quotes: Vec<Quote>,
     next_query: String,
+    #[serde(default)]
+    disagreement: String,
     /// The passages that the model has now seen, by source and start.
     shown: Vec<(i64, usize)>,
 }
@@ -69,14 +77,12 @@ pub(super) async fn research(
     if run.config().engine == Engine::Hermes && run.config().search {
         return investigation::research(run, corpus, at, question).await;
     }
-    let query = if question.query.is_empty() { &question.question } else { &question.query };
+    let query = first_query(question);
     let mut inquiry = Inquiry {
         run,
         at,
         question: &question.question,
-        indexed_pages: corpus.indexed_pages.clone(),
-        queries: Vec::new(),
-        visited: HashSet::new(),
+        gatherer: Gatherer::new(run, corpus, at, &question.question),
         shown: HashSet::new(),
         quotes: Vec::new(),
     };
@@ -87,13 +93,15 @@ pub(super) async fn research(
     }
 }
 
+pub(super) fn first_query(question: &Question) -> &str {
+    if question.query.is_empty() { &question.question } else { &question.query }
+}
+
 struct Inquiry<'a> {
     run: &'a Run,
     at: PhaseBranch,
     question: &'a str,
-    indexed_pages: Vec<Arc<IndexedPage>>,
-    queries: Vec<String>,
-    visited: HashSet<String>,
+    gatherer: Gatherer<'a>,
     shown: HashSet<(i64, usize)>,
     quotes: Vec<Quote>,
 }
@@ -102,15 +110,18 @@ impl Inquiry<'_> {
     /// With no call to a model: the best passages are the evidence.
     async fn skim(&mut self, query: &str) -> Result<Vec<Quote>> {
         let config = self.run.config();
-        let (pages, passages) = match config.depth {
-            Depth::Quick if !config.digest => (6, 24),
-            Depth::Quick => (6, 8),
-            Depth::Standard => (8, 14),
-            Depth::Deep => (12, 24),
+        let passages = match config.depth {
+            Depth::Quick if config.digest => 8,
+            Depth::Standard => 14,
+            Depth::Quick | Depth::Deep => 24,
         };
-        let share = if config.request.is_empty() { 1 } else { 3 };
-        self.gather(query, pages / share).await?;
+        let pages = first_pages(config);
+        self.gatherer.search(query, pages).await?;
         let mut ranking = self.unseen_passages(query).await?;
+        if self.gatherer.has_more() && pages_on_the_question(&ranking) < pages / 2 {
+            self.gatherer.read_more(pages).await?;
+            ranking = self.unseen_passages(query).await?;
+        }
         // A search engine or a model may see a relevance that shared words do not show. A digest of files has neither.
         let relevant = ranking.iter().filter(|ranked| ranked.coverage > 0.0).count();
         ranking.retain(|ranked| match config.digest {
@@ -126,11 +137,16 @@ impl Inquiry<'_> {
         Ok(ranking.iter().take(passages).map(RankedPassage::quote).collect())
     }
 
+    /// Goes on while the model has something to search for, or the answer is thin or disputed.
     async fn pursue(mut self, first_query: &str) -> Result<Vec<Quote>> {
-        let rounds = if self.run.config().depth == Depth::Deep { 3 } else { 2 };
-        let mut query = first_query.to_owned();
-        for round in 1..=rounds {
-            let gathered = self.gather(&query, if round == 1 { 4 } else { 3 }).await;
+        let usual_rounds = if self.run.config().depth == Depth::Deep { 3 } else { 2 };
+        let (mut query, mut is_new_query) = (first_query.to_owned(), true);
+        let (mut pages, mut was_disputed) = (first_pages(self.run.config()), false);
+        for round in 1_u32.. {
+            let gathered = match is_new_query {
+                true => self.gatherer.search(&query, pages).await,
+                false => self.gatherer.read_more(pages).await,
+            };
             if gathered.is_err() && !self.quotes.is_empty() {
                 // The timeline shows the failure, and the question has an answer in part.
                 break;
@@ -150,33 +166,41 @@ impl Inquiry<'_> {
             self.quotes.extend(found.quotes);
             self.shown.extend(found.shown);
             self.run.count_quotes(self.at, self.quotes.len());
-            query = prose::clip(&prose::one_line(&found.next_query), 200);
-            if query.is_empty() || self.queries.iter().any(|made| made.eq_ignore_ascii_case(&query)) {
+
+            let sources: HashSet<SourceId> = self.quotes.iter().map(|quote| quote.source).collect();
+            let (is_thin, is_disputed) =
+                (sources.len() < 2, sources.len() > 1 && !found.disagreement.is_empty());
+            let next = prose::clip(&prose::one_line(&found.next_query), 200);
+            is_new_query = !next.is_empty()
+                && !self.gatherer.queries.iter().any(|made| made.eq_ignore_ascii_case(&next));
+            was_disputed |= is_disputed;
+            let has_a_lead = is_new_query || (is_thin || is_disputed) && self.gatherer.has_more();
+            let goes_on = has_a_lead && round < usual_rounds + u32::from(was_disputed);
+            if is_disputed {
+                let note = self.note_dispute(found.disagreement, sources, goes_on);
+                self.run.step(DISAGREEMENT, inputs, note).await?;
+            }
+            if !goes_on {
                 break;
             }
+            pages = if is_thin || is_disputed { MANY_MORE_PAGES } else { MORE_PAGES };
+            query = if is_new_query { next } else { query };
         }
         Ok(self.quotes)
     }
 
-    /// Searches, and reads up to `most` results that this question has not read. Gives how many it could.
-    async fn gather(&mut self, query: &str, most: usize) -> Result<usize> {
-        self.queries.push(query.to_owned());
-        if !self.run.config().search || query.is_empty() {
-            return Ok(0);
+    async fn note_dispute(&self, what: String, sources: HashSet<SourceId>, goes_on: bool) -> Result<Part> {
+        let note = Part { sources: sources.into_iter().collect(), text: format!("- {what}\n") };
+        if goes_on {
+            let error = ResearchFault::SourcesDisagree { what }.into();
+            self.run.add_event(self.at, EventKind::AskedAgain { error });
         }
-        let hits = reading::search(self.run, self.at, query).await?;
-        let hits: Vec<_> =
-            hits.into_iter().filter(|hit| self.visited.insert(hit.url.clone())).take(most).collect();
-        let pages = reading::follow(self.run, self.at, &hits).await?;
-        let indexed_pages = corpus::open(self.run, pages.into_iter().flatten().collect()).await?;
-        let count = indexed_pages.len();
-        self.indexed_pages.extend(indexed_pages);
-        Ok(count)
+        Ok(note)
     }
 
     async fn unseen_passages(&self, query: &str) -> Result<Vec<RankedPassage>> {
         let asked = format!("{} {query}", self.question);
-        let mut pages = self.indexed_pages.clone();
+        let mut pages = self.gatherer.pages.clone();
         pages.retain(|indexed| !self.run.is_left_out(indexed.page.source.id));
         let mut ranking = corpus::rank(pages, &asked, &self.run.config().topic()).await?;
         ranking.retain(|ranked| !self.shown.contains(&place(ranked)));
@@ -198,17 +222,14 @@ impl Inquiry<'_> {
             asked = self.ask(&mut ranking).await;
         }
         ranking.retain(|ranked| !run.is_left_out(ranked.source().id));
-        let (excerpts, next_query, declined) = match asked {
-            Ok((excerpts, next_query)) => {
-                let declined = excerpts.is_empty();
-                (excerpts, next_query, declined)
-            }
+        let (declined, (excerpts, next_query, disagreement)) = match asked {
+            Ok(notes) => (notes.0.is_empty(), notes),
             Err(error) if is_over_budget(&error) || is_unusable(&error) => {
                 run.add_event(
                     at,
                     if is_unusable(&error) { EventKind::Warning { error } } else { EventKind::BudgetReached },
                 );
-                (Vec::new(), String::new(), false)
+                (false, Default::default())
             }
             Err(error) => return Err(error),
         };
@@ -234,11 +255,12 @@ impl Inquiry<'_> {
                 run.add_event(at, EventKind::PassagesChosen { count: quotes.len() as u32 });
             }
         }
-        Ok(Round { quotes, next_query, shown: ranking.iter().map(place).collect() })
+        let disagreement = prose::clip(&prose::one_line(&without_markers(&disagreement)), 400);
+        Ok(Round { quotes, next_query, disagreement, shown: ranking.iter().map(place).collect() })
     }
 
-    /// Leaves in `ranking` those that the model was shown.
-    async fn ask(&self, ranking: &mut Vec<RankedPassage>) -> Result<(Vec<Excerpt>, String)> {
+    /// The quotes, the next query and any disagreement. Leaves in `ranking` those that the model was shown.
+    async fn ask(&self, ranking: &mut Vec<RankedPassage>) -> Result<(Vec<Excerpt>, String, String)> {
         let room = self.run.room(self.at).await?;
         let (most, answer) = if room < SMALL_ROOM { (FEW_QUOTES, 900) } else { (MANY_QUOTES, 3000) };
         let line = |quote: &Quote| Part {
@@ -250,7 +272,7 @@ impl Inquiry<'_> {
         let form = Form::new(prompts::QUOTES, self.run.config(), room, answer)
             .with("most", most)
             .with_parts("found", found)
-            .with("queries", self.queries.join("; "))
+            .with("queries", self.gatherer.queries.join("; "))
             .with("question", self.question);
         // Half of what is free, so that a repair, which repeats the answer, fits too.
         let (tokens, mut tally) = ((form.free() / 2).clamp(300, MOST_PASSAGE_TOKENS), Tally::default());
@@ -259,38 +281,24 @@ impl Inquiry<'_> {
         in_reading_order.sort_by_key(|ranked| (&ranked.source().url, ranked.range.start));
         let lines = (1..).zip(in_reading_order).map(|(n, ranked)| ranked.line(n));
         let form = form.with_material("passages", prompts::numbered(lines));
-        let (mut findings, next_query) = if most == FEW_QUOTES {
+        let (mut findings, next_query, disagreement) = if most == FEW_QUOTES {
             let notes: Notes<FEW_QUOTES> = self.run.json(self.at, &form).await?;
-            (notes.findings, notes.next_query)
+            (notes.findings, notes.next_query, notes.disagreement)
         } else {
             let notes: Notes<MANY_QUOTES> = self.run.json(self.at, &form).await?;
-            (notes.findings, notes.next_query)
+            (notes.findings, notes.next_query, notes.disagreement)
         };
         findings.truncate(2 * MANY_QUOTES);
-        Ok((findings, next_query))
+        Ok((findings, next_query, disagreement))
     }
+}
+
+/// How many whole pages have a passage with any of the question's words.
+fn pages_on_the_question(ranking: &[RankedPassage]) -> usize {
+    let relevant = ranking.iter().filter(|ranked| ranked.coverage > 0.0 && !ranked.source().snippet_only);
+    relevant.map(|ranked| ranked.source().id).collect::<HashSet<_>>().len()
 }
 
 fn place(ranked: &RankedPassage) -> (i64, usize) {
     (ranked.source().id.0, ranked.range.start)
-}
-
-/// Finds the model's words in a passage that it was shown, or running on from one into the next.
-pub(super) fn locate(excerpt: &str, shown: &[RankedPassage]) -> Option<Quote> {
-    let excerpt = match excerpt.trim().strip_prefix('[').and_then(|rest| rest.split_once(']')) {
-        Some((number, rest)) if number.parse::<u32>().is_ok() => rest.trim(),
-        _ => excerpt.trim(),
-    };
-    if !(SHORTEST_QUOTE..=LONGEST_QUOTE).contains(&excerpt.len()) {
-        return None;
-    }
-    let within = |ranked: &RankedPassage, beyond: usize| {
-        let (page, start) = (&ranked.indexed.page, ranked.range.start);
-        let text = &page.text[start..page.text.ceil_char_boundary(ranked.range.end + beyond)];
-        let found = whole_sentences(text, find_quote(text, excerpt)?);
-        Some(page.quote(start + found.start..start + found.end, Chooser::Model))
-    };
-    [0, 2 * LONGEST_QUOTE]
-        .into_iter()
-        .find_map(|beyond| shown.iter().find_map(|ranked| within(ranked, beyond)))
 }

@@ -4,9 +4,9 @@ use futures::future::try_join_all;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Error, Result,
+    Error, Moment, Result,
     research::{
-        Activity, EventKind, Origin, SourceId,
+        Activity, EventKind, Origin, Source, SourceId,
         fault::ResearchFault,
         language::ReportLanguage,
         passages::Words,
@@ -87,6 +87,22 @@ pub(super) async fn visit(run: &Run, at: PhaseBranch, url: &str) -> Result<Resul
     run.step("given page", url, read(run, at, url, None)).await
 }
 
+/// Fetches a search result that is stored from an earlier version, unless this one has done that.
+pub(super) async fn revisit(
+    run: &Run,
+    at: PhaseBranch,
+    source: &Source,
+    url: String,
+) -> Result<Result<SourceId>> {
+    let hit = SearchHit { title: source.title.clone(), ..SearchHit::bare(url) };
+    run.step("page again", &hit.url, read(run, at, &hit.url, Some(&hit))).await
+}
+
+/// What was fetched before this is fetched again.
+fn fresh_since(run: &Run) -> Moment {
+    if run.config().rerun { run.version.created_at } else { Moment(0) }
+}
+
 /// The outer error ends the run; the inner one is only this page's.
 async fn read(
     run: &Run,
@@ -94,8 +110,10 @@ async fn read(
     url: &str,
     hit: Option<&SearchHit>,
 ) -> Result<Result<SourceId, Error>> {
-    let (task, address) = (run.version.task, url.to_owned());
-    if let Some(stored) = run.context.store.read(move |db| sources::fetched(db, task, &address)).await? {
+    let (task, address, since) = (run.version.task, url.to_owned(), fresh_since(run));
+    if let Some(stored) =
+        run.context.store.read(move |db| sources::fetched(db, task, &address, since)).await?
+    {
         return Ok(Ok(stored));
     }
     let from_hit = |text: &str| Document {
@@ -167,10 +185,14 @@ fn says_less(page: &Document, snippet: &str) -> bool {
 
 /// Shows a guess at a document's encoding, and what was not read of it.
 pub(super) fn pass_on_warnings(run: &Run, at: PhaseBranch, document: &Document) {
-    for cause in document.warnings.iter().cloned() {
-        match cause.params.contains_key("path") {
-            true => run.warn(at, cause),
-            false => run.warn(at, ResearchFault::ReadWithWarning { address: document.url.clone(), cause }),
-        }
-    }
+    warnings_of(document).into_iter().for_each(|warning| run.warn(at, warning));
+}
+
+/// Each names the document.
+pub(in crate::research) fn warnings_of(document: &Document) -> Vec<Error> {
+    let named = |cause: Error| match cause.params.contains_key("path") {
+        true => cause,
+        false => ResearchFault::ReadWithWarning { address: document.url.clone(), cause }.into(),
+    };
+    document.warnings.iter().cloned().map(named).collect()
 }

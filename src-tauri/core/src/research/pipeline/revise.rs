@@ -8,7 +8,7 @@ use super::{
     corpus::Corpus,
     critique::{self, MOST_FAULTS},
     draft::LONGEST_ANSWER,
-    judge, unknowns,
+    judge, repair, unknowns,
 };
 use crate::{
     Result,
@@ -50,8 +50,7 @@ pub(super) async fn revise(run: &Run, corpus: &Corpus, written: &mut Written) ->
     if written.critique.is_empty() {
         return Ok(());
     }
-    let most = if run.config().is_small_follow_up() { 1 } else { MOST_FAULTS };
-    let lacking = written.critique.iter().filter(|point| !point.query.is_empty()).take(most);
+    let lacking = written.critique.iter().filter(|point| !point.query.is_empty());
     let questions: Vec<Question> = lacking
         .map(|point| Question { question: point.problem.clone(), query: point.query.clone() })
         .collect();
@@ -66,8 +65,7 @@ pub(super) async fn revise(run: &Run, corpus: &Corpus, written: &mut Written) ->
     let writer = Writer::new(run).await?;
 
     let (draft_claims, claims) = (writer.check(&draft).await?, writer.check(&written.body).await?);
-    let earlier = draft_judgements.iter().filter_map(|it| Some((draft_claims.get(it.claim as usize)?, it)));
-    let earlier: Vec<_> = earlier.collect();
+    let earlier = judge::paired(&draft_claims, &draft_judgements);
     let editors: Vec<&CritiquePoint> =
         written.critique.iter().filter(|it| it.critic == Critic::Editor).collect();
     let settling = async {
@@ -76,7 +74,8 @@ pub(super) async fn revise(run: &Run, corpus: &Corpus, written: &mut Written) ->
             false => run.step("settlement", &written.body, settle(&writer, &written.body, &editors)).await,
         }
     };
-    let (judgements, settled) = tokio::join!(judge(&writer, PHASE, &claims, &earlier), settling);
+    let (judgements, settled) =
+        tokio::join!(judge(&writer, PHASE, &written.body, &claims, &earlier), settling);
     let (judgements, settled) = (judgements?, settled?);
 
     let remaining = critique::failures(&claims, &judgements, run.config().language.locale());
@@ -98,7 +97,16 @@ pub(super) async fn revise(run: &Run, corpus: &Corpus, written: &mut Written) ->
         });
     }
     written.judgements = Some(judgements);
-    Ok(())
+
+    // The rewrite was the one repair of the draft's sentences. Those that it brought in get theirs now.
+    let faulted = written.critique.iter().filter(|point| point.critic != Critic::Editor);
+    let faulted: Vec<Words> = faulted.map(|point| Words::of(&without_markers(&point.passage))).collect();
+    let was_faulted = |claim: &Claim| {
+        let words = Words::of(&claim.text);
+        faulted.iter().any(|earlier| earlier.share_in(&words) >= SAME_SENTENCE)
+    };
+    let sent_back: Vec<bool> = claims.iter().map(was_faulted).collect();
+    repair::repair(&writer, PHASE, written, &claims, &sent_back).await
 }
 
 pub(super) fn leave_unresolved(points: &mut [CritiquePoint]) {
@@ -175,7 +183,7 @@ async fn rewrite_part(
 
 async fn settle(writer: &Writer<'_>, report: &str, points: &[&CritiquePoint]) -> Result<Vec<Settled>> {
     let run = writer.run;
-    let form = Form::new(prompts::SETTLE, run.config(), run.room(PHASE).await?, 1500);
+    let form = Form::new(prompts::SETTLE, run.config(), run.room(PHASE).await?, 2500);
     let points = clip_to_tokens(&critique::list(points.iter().copied()), form.free() / 2).to_owned();
     let form = form.with_parts("points", writer.parts(&points));
     let report = prompts::fitted_report(report, form.free());

@@ -4,6 +4,8 @@ mod passages;
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
+
 pub(super) use self::passages::{Line, Tally, evidence, fitting, numbered};
 use super::{SourceId, prose, run_config::RunConfig};
 use crate::services::openai::{Prompt, clip_to_tokens, estimate_tokens, fill};
@@ -24,10 +26,13 @@ pub(super) const SETTLE: &str = include_str!("../../../prompts/research/settle.m
 pub(super) const ASK: &str = include_str!("../../../prompts/research/ask.md");
 pub(super) const PROBE: &str = include_str!("../../../prompts/research/probe.md");
 pub(super) const UNKNOWN: &str = include_str!("../../../prompts/research/unknown.md");
+pub(super) const REPAIR: &str = include_str!("../../../prompts/research/repair.md");
+pub(super) const RERUN: &str = include_str!("../../../prompts/research/rerun.md");
+pub(super) const DISAGREEMENTS: &str = include_str!("../../../prompts/research/disagreements.md");
 const RULES: &str = include_str!("../../../prompts/research/rules.md");
 
 /// A piece of a prompt, with the sources whose words it repeats. It is left out if one of them must be.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Part {
     pub sources: Vec<SourceId>,
     pub text: String,

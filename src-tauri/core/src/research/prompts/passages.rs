@@ -6,7 +6,12 @@ use url::Url;
 
 use super::Part;
 use crate::{
-    research::{Source, SourceId, citation::without_markers, prose, rows::evidence::SourcedEvidence},
+    research::{
+        Source, SourceId,
+        citation::{with_indexes_as_code, without_markers},
+        prose,
+        rows::evidence::SourcedEvidence,
+    },
     services::openai::estimate_tokens,
 };
 
@@ -93,6 +98,6 @@ pub(in crate::research) fn evidence(evidence: &[&SourcedEvidence]) -> Vec<Part> 
         number: it.evidence.number,
         source: &it.source,
         place: &it.place,
-        text: without_markers(&it.evidence.quote),
+        text: without_markers(&with_indexes_as_code(&it.evidence.quote)),
     }))
 }

@@ -1,5 +1,5 @@
 //! Rows of evidence. Each is a range of a stored page, and belongs to the version that found it and to every
-//! version that was made from that one.
+//! version that was made from that one, up to a re-run.
 
 use std::collections::{HashMap, HashSet};
 
@@ -47,16 +47,25 @@ pub(in crate::research) fn of_reports(db: &Connection, task: TaskId) -> Result<V
     of_versions(db, "task_id = ?1 AND status = 'done' AND NOT discarded", task.0)
 }
 
+/// Begins a query with `lineage`: the versions that meet `condition`, and those whose evidence they inherit.
+fn lineage(condition: &str) -> String {
+    format!(
+        "WITH RECURSIVE lineage AS (
+             SELECT id, task_id, parent, numbered_after FROM research_versions WHERE {condition}
+             UNION SELECT p.id, p.task_id, p.parent, p.numbered_after FROM lineage child
+                   JOIN research_versions p ON p.task_id = child.task_id AND p.number = child.parent
+                   WHERE child.numbered_after IS NULL
+         )"
+    )
+}
+
 fn of_versions(db: &Connection, condition: &str, id: i64) -> Result<Vec<SourcedEvidence>> {
     let sql = format!(
-        "WITH RECURSIVE lineage AS (
-             SELECT id, task_id, parent FROM research_versions WHERE {condition}
-             UNION SELECT p.id, p.task_id, p.parent FROM lineage child
-                   JOIN research_versions p ON p.task_id = child.task_id AND p.number = child.parent
-         )
+        "{}
          SELECT {}, number, start, length, page, chosen_by, question FROM lineage
          JOIN research_evidence e ON e.version_id = lineage.id JOIN research_sources s ON s.id = e.source_id
          ORDER BY number",
+        lineage(condition),
         sources::COLUMNS
     );
     let mut found = all(db, &sql, [id], |row| {
@@ -97,7 +106,7 @@ pub(in crate::research) fn add<'a>(
     quotes: impl Iterator<Item = (&'a str, &'a Quote)>,
 ) -> Result<()> {
     let known = of_version(tx, version)?;
-    let mut number = known.last().map_or(0, |last| last.evidence.number);
+    let mut number = last_number(tx, version)?;
     let mut held: Vec<&str> = known.iter().map(|it| it.evidence.quote.as_str()).collect();
     for (question, quote) in quotes {
         if !held.iter().any(|other| other.contains(quote.text.as_str())) {
@@ -109,13 +118,17 @@ pub(in crate::research) fn add<'a>(
     Ok(())
 }
 
-/// Numbers `passages` from the one after `last`. The caller has kept them clear of the evidence.
-pub(in crate::research) fn add_background(
-    tx: &Tx,
-    version: VersionId,
-    last: u32,
-    passages: &[Quote],
-) -> Result<()> {
+/// The highest number that the version, or any that it was made from, has given.
+pub(in crate::research) fn last_number(db: &Connection, version: VersionId) -> Result<u32> {
+    let sql = lineage("id = ?1")
+        + "SELECT max(max(coalesce(numbered_after, 0), coalesce(number, 0)))
+           FROM lineage LEFT JOIN research_evidence ON version_id = lineage.id";
+    Ok(db.query_row(&sql, [version.0], |row| row.get(0))?)
+}
+
+/// Gives the next numbers to `passages`. The caller has kept them clear of the evidence.
+pub(in crate::research) fn add_background(tx: &Tx, version: VersionId, passages: &[Quote]) -> Result<()> {
+    let last = last_number(tx, version)?;
     let numbers = std::iter::successors(Some(after(last)), |number| Some(after(*number)));
     numbers.zip(passages).try_for_each(|(number, quote)| insert(tx, version, number, "", quote))
 }
@@ -125,7 +138,13 @@ fn after(number: u32) -> u32 {
     if number == 1899 { 2100 } else { number + 1 }
 }
 
-fn insert(tx: &Tx, version: VersionId, number: u32, question: &str, quote: &Quote) -> Result<()> {
+pub(in crate::research) fn insert(
+    tx: &Tx,
+    version: VersionId,
+    number: u32,
+    question: &str,
+    quote: &Quote,
+) -> Result<()> {
     let Quote { source, start, text, page, chosen_by } = quote;
     let values =
         params![version.0, number, source.0, start, text.len() as u32, page, Json(chosen_by), question];
@@ -170,4 +189,21 @@ pub(in crate::research) fn check(
     let cited: Vec<Cited<'_>> =
         by_source.iter().map(|it| Cited { number: it.number, quote: &it.quote }).collect();
     Ok(citation::check_in_context(markdown, &cited, &contexts, goal))
+}
+
+/// The text before and after each of `quotes`, by number, as far as the check looks.
+pub(in crate::research) fn surroundings(
+    db: &Connection,
+    mut quotes: Vec<Evidence>,
+) -> Result<HashMap<u32, (String, String)>> {
+    quotes.sort_by_key(|it| it.source);
+    let mut around = HashMap::new();
+    for of_source in quotes.chunk_by(|a, b| a.source == b.source) {
+        let text = sources::page(db, of_source[0].source)?.text;
+        for it in of_source {
+            let (before, after) = Context::beside(&text, it.start as usize..it.end as usize);
+            around.insert(it.number, (before.to_owned(), after.to_owned()));
+        }
+    }
+    Ok(around)
 }

@@ -1,6 +1,7 @@
 //! The SQL that several parts of research share, and how its types go into columns.
 
 pub(super) mod evidence;
+pub(super) mod passages;
 pub(super) mod sources;
 pub(super) mod timeline;
 pub(super) mod versions;

@@ -9,7 +9,7 @@ use super::{Json, all, fingerprint, json};
 use crate::{
     Moment, Result,
     research::{Chooser, Origin, Source, SourceId, TaskId, prose},
-    services::documents::Document,
+    services::documents::{Document, SourceLink},
     store::Tx,
 };
 
@@ -24,6 +24,7 @@ pub(in crate::research) struct Page {
     pub text: String,
     /// Where each page of a PDF begins in `text`.
     pub page_starts: Vec<usize>,
+    pub links: Vec<SourceLink>,
 }
 
 /// A page as it arrives, before it is stored.
@@ -75,9 +76,11 @@ pub(in crate::research) fn store(tx: &Tx, task: TaskId, page: &NewPage, now: Mom
     let title =
         prose::clip(&prose::one_line(if title.trim().is_empty() { url } else { title }), LONGEST_TITLE);
     let sql = "INSERT INTO research_sources
-               (task_id, url, text_hash, asked_url, title, origin, snippet_only, published, read_at, page_starts, text_id)
-               VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
-               ON CONFLICT DO UPDATE SET origin = ?6, asked_url = ?4 RETURNING id";
+               (task_id, url, text_hash, asked_url, title, origin, snippet_only, published, read_at, page_starts, text_id,
+                seen_at, links, file_hash, warnings)
+               VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?9, ?12, ?13, ?14)
+               ON CONFLICT DO UPDATE
+               SET origin = ?6, asked_url = ?4, seen_at = ?9, links = ?12, file_hash = ?13, warnings = ?14 RETURNING id";
     let values = params![
         task.0,
         url,
@@ -89,7 +92,10 @@ pub(in crate::research) fn store(tx: &Tx, task: TaskId, page: &NewPage, now: Mom
         page.document.published,
         now,
         Json(page_starts),
-        tx.keep_text(text)?
+        tx.keep_text(text)?,
+        Json(&page.document.links),
+        page.document.file_hash,
+        Json(&page.document.warnings)
     ];
     Ok(SourceId(tx.prepare_cached(sql)?.query_row(values, |row| row.get(0))?))
 }
@@ -110,25 +116,52 @@ pub(in crate::research) fn find(db: &Connection, id: SourceId) -> Result<Source>
 
 pub(in crate::research) fn page(db: &Connection, id: SourceId) -> Result<Page> {
     let sql = format!(
-        "SELECT {COLUMNS}, page_starts, text FROM research_sources s JOIN texts t ON t.id = text_id WHERE s.id = ?1"
+        "SELECT {COLUMNS}, page_starts, links, text FROM research_sources s JOIN texts t ON t.id = text_id WHERE s.id = ?1"
     );
     Ok(db.prepare_cached(&sql)?.query_row([id.0], |row| {
-        Ok(Page { source: source(row)?, text: row.get("text")?, page_starts: json(row, "page_starts")? })
+        let (page_starts, links) = (json(row, "page_starts")?, json(row, "links")?);
+        Ok(Page { source: source(row)?, text: row.get("text")?, page_starts, links })
     })?)
 }
 
-/// The page that this task got when it last fetched `url` whole.
-pub(in crate::research) fn fetched(db: &Connection, task: TaskId, url: &str) -> Result<Option<SourceId>> {
-    let sql =
-        "SELECT max(id) FROM research_sources WHERE task_id = ?1 AND asked_url = ?2 AND NOT snippet_only";
-    Ok(db.query_row(sql, params![task.0, url], |row| row.get::<_, Option<i64>>(0))?.map(SourceId))
+/// The file that any task has read under this hash.
+pub(in crate::research) fn file(db: &Connection, hash: String) -> Result<Option<Document>> {
+    let sql = "SELECT id, warnings FROM research_sources WHERE file_hash = ?1 LIMIT 1";
+    let found = all(db, sql, [&hash], |row| Ok((SourceId(row.get("id")?), json(row, "warnings")?)))?;
+    let Some((id, warnings)) = found.into_iter().next() else { return Ok(None) };
+    let Page { source: Source { url, title, published, .. }, text, page_starts, links } = page(db, id)?;
+    Ok(Some(Document { url, title, published, text, page_starts, warnings, links, file_hash: Some(hash) }))
 }
 
-/// For each address that a search led to, the newest page, or the snippet if there is no page.
+pub(in crate::research) fn uploads(db: &Connection, task: TaskId) -> Result<Vec<SourceId>> {
+    let sql = "SELECT id FROM research_sources WHERE task_id = ?1 AND origin = 'user' AND url LIKE 'upload:%' ORDER BY id";
+    all(db, sql, [task.0], |row| row.get(0).map(SourceId))
+}
+
+/// The page that this task got when it last fetched `url` whole, unless that was before `since`.
+pub(in crate::research) fn fetched(
+    db: &Connection,
+    task: TaskId,
+    url: &str,
+    since: Moment,
+) -> Result<Option<SourceId>> {
+    let sql = "SELECT id FROM research_sources WHERE task_id = ?1 AND asked_url = ?2 AND NOT snippet_only
+               AND seen_at >= ?3 ORDER BY seen_at DESC, id DESC LIMIT 1";
+    Ok(all(db, sql, params![task.0, url, since], |row| row.get(0).map(SourceId))?.pop())
+}
+
+/// What was asked for to get this page. Empty unless it was fetched for this task.
+pub(in crate::research) fn asked_url(db: &Connection, id: SourceId) -> Result<String> {
+    Ok(db.query_row("SELECT asked_url FROM research_sources WHERE id = ?1", [id.0], |row| row.get(0))?)
+}
+
+/// For each address that was fetched, the newest page, or the snippet if there is no page.
 /// By address, so that the order does not depend on which page arrived first.
 pub(in crate::research) fn found_by_search(db: &Connection, task: TaskId) -> Result<Vec<SourceId>> {
-    let sql = "SELECT coalesce(max(id) FILTER (WHERE NOT snippet_only), max(id)) FROM research_sources
-               WHERE task_id = ?1 AND origin = 'search' GROUP BY url ORDER BY url";
+    let sql = "SELECT id FROM (
+                   SELECT id, url, row_number() OVER (PARTITION BY url ORDER BY snippet_only, seen_at DESC, id DESC) AS place
+                   FROM research_sources WHERE task_id = ?1 AND asked_url != ''
+               ) WHERE place = 1 ORDER BY url";
     all(db, sql, [task.0], |row| row.get(0).map(SourceId))
 }
 

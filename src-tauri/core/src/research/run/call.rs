@@ -30,7 +30,7 @@ const LEAST_ROOM: usize = 1400;
 /// For the chat template, and for the shape of a JSON answer, which the client adds to the prompt.
 const OVERHEAD: usize = 250;
 /// Models attend poorly to more, and it would be paid for at every call.
-const MOST_ROOM: usize = 128_000;
+pub(in crate::research) const MOST_ROOM: usize = 128_000;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(in crate::research) enum Shown {

@@ -8,7 +8,7 @@ use crate::{
     Error, Moment, Result, Route, Screen, jobs,
     outbox::{self, Channel, Message},
     research::{
-        CritiquePoint, EventKind, Judgement, Status, knowledge, prose,
+        CritiquePoint, EventKind, Judgement, Status, knowledge, prose, rerun,
         rows::{
             Json,
             timeline::{self, PhaseBranch},
@@ -16,6 +16,7 @@ use crate::{
         },
         stream,
     },
+    settings::Settings,
     store::Tx,
 };
 
@@ -71,6 +72,9 @@ impl Run {
             (self.version.clone(), self.context.clock.now(), self.text.borrow().clone());
         let language = self.context.settings().await?.general.language();
         let (status, event, notices) = match &outcome {
+            Ok(Some(written)) if self.config().rerun => {
+                (Status::Done, EventKind::Finished, self.news(&written.body).await?)
+            }
             Ok(Some(written)) => {
                 let notices =
                     self.notices("done", "research.notice.done", prose::opening(&written.body)).await?;
@@ -88,6 +92,9 @@ impl Run {
             timeline::add_event(tx, version.id, PhaseBranch::default(), now, &event)?;
             notices.iter().try_for_each(|notice| outbox::enqueue(tx, notice).map(drop))?;
             if let Ok(Some(written)) = outcome {
+                if version.config.rerun {
+                    rerun::hide_idle_parent(tx, &version, &written.body)?;
+                }
                 return publish(tx, &version, &written, now);
             }
             if let Some(update) = text.since(None) {
@@ -109,22 +116,52 @@ impl Run {
     }
 
     async fn notices(&self, occasion: &str, title_key: &str, body: String) -> Result<Vec<Message>> {
-        let (settings, task) = (self.context.settings().await?, self.version.task.0);
-        let goal = prose::clip(&prose::one_line(&self.config().goal), 60);
-        let native = Message {
-            key: format!("research:{task}:{}:{occasion}", self.version.number),
-            subject: format!("research:{task}"),
-            channel: Channel::Native,
-            due: self.context.clock.now(),
-            title: settings.general.language().text(title_key, &[("goal", &goal)]),
-            body,
-            route: Route::item(Screen::Research, task),
-            only_in_background: true,
-            ..Message::default()
-        };
-        let feishu = Message { channel: Channel::Feishu, only_in_background: false, ..native.clone() };
-        Ok([native].into_iter().chain(settings.research.notify_feishu.then_some(feishu)).collect())
+        let (settings, now) = (self.context.settings().await?, self.context.clock.now());
+        Ok(notices(&self.version, &settings, now, occasion, title_key, body))
     }
+
+    /// A re-run tells only of claims that differ, and leads to the diff.
+    async fn news(&self, body: &str) -> Result<Vec<Message>> {
+        let (version, body) = (self.version.clone(), body.to_owned());
+        let language = self.context.settings().await?.general.language();
+        let compare = move |db: &rusqlite::Connection| {
+            let before = versions::parent(db, &version)?.and_then(|parent| parent.body);
+            Ok(rerun::news(&before.unwrap_or_default(), &body, language))
+        };
+        let Some(news) = self.context.store.read(compare).await? else { return Ok(Vec::new()) };
+        let mut notices = self.notices("done", "research.notice.changed", prose::clip(&news, 280)).await?;
+        for notice in &mut notices {
+            let diff = format!("{}:diff:{}", self.version.task.0, self.version.number);
+            // Nobody is waiting for it, so looking at the window is not seeing it.
+            (notice.route, notice.only_in_background) = (Route::item(Screen::Research, diff), false);
+        }
+        Ok(notices)
+    }
+}
+
+/// A native notification about `version`, and the same for Feishu if the user wants that.
+pub(in crate::research) fn notices(
+    version: &Version,
+    settings: &Settings,
+    now: Moment,
+    occasion: &str,
+    title_key: &str,
+    body: String,
+) -> Vec<Message> {
+    let (task, goal) = (version.task.0, prose::clip(&prose::one_line(&version.config.goal), 60));
+    let native = Message {
+        key: format!("research:{task}:{}:{occasion}", version.number),
+        subject: format!("research:{task}"),
+        channel: Channel::Native,
+        due: now,
+        title: settings.general.language().text(title_key, &[("goal", &goal)]),
+        body,
+        route: Route::item(Screen::Research, task),
+        only_in_background: true,
+        ..Message::default()
+    };
+    let feishu = Message { channel: Channel::Feishu, only_in_background: false, ..native.clone() };
+    [native].into_iter().chain(settings.research.notify_feishu.then_some(feishu)).collect()
 }
 
 /// Makes `written` the version's report, and lets go of what only an unfinished run needs.

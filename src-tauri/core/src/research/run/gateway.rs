@@ -25,7 +25,7 @@ use crate::{
 };
 
 /// The gateway wants a model with 64,000 tokens, and its own prompt and tools take a part.
-pub(super) const WINDOW: usize = 48_000;
+pub(in crate::research) const WINDOW: usize = 48_000;
 const START_IN_FLIGHT: Duration = Duration::from_secs(3);
 
 const PREAMBLE: &str = include_str!("../../../prompts/research/gateway.md");

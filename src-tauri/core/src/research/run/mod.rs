@@ -23,9 +23,9 @@ use tokio::sync::{OnceCell, Semaphore, watch};
 use self::{budget::Budget, journal::Journal, moderation::Refusals};
 pub(super) use self::{
     budget::is_over_budget,
-    call::{Shown, is_unusable},
-    ending::{Written, publish},
-    gateway::stop_gateway_runs,
+    call::{MOST_ROOM, Shown, is_unusable},
+    ending::{Written, notices, publish},
+    gateway::{WINDOW as GATEWAY_WINDOW, stop_gateway_runs},
     moderation::is_refused,
 };
 use super::{
@@ -123,6 +123,15 @@ impl Run {
             Ok::<_, crate::Error>(output)
         };
         Ok(serde_json::from_str(cell.get_or_try_init(run_and_save).await?)?)
+    }
+
+    /// The outputs of the finished steps of this name, in the order in which they were saved.
+    pub async fn outputs<T: DeserializeOwned + Send + 'static>(&self, name: &str) -> Result<Vec<T>> {
+        let sql = "SELECT output FROM research_steps WHERE version_id = ?1 AND key LIKE ?2 ORDER BY rowid";
+        let values = (self.version.id.0, format!("{name}:%"));
+        let saved: Vec<String> =
+            self.context.store.read(move |db| rows::all(db, sql, values, |row| row.get(0))).await?;
+        saved.iter().map(|output| Ok(serde_json::from_str(output)?)).collect()
     }
 
     /// Adds an event to the timeline.

@@ -7,12 +7,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use futures::{StreamExt, stream};
+use futures::{FutureExt, StreamExt, future::BoxFuture, stream};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use url::Url;
 use walkdir::{DirEntry, WalkDir};
 
 use super::{Document, DocumentFault, Format, extract};
-use crate::{Error, ErrorKind, Result, encoding::Encoding};
+use crate::{Error, ErrorKind, Result, encoding::Encoding, text::short_hash};
 
 const MOST_FILES: usize = 2000;
 const MOST_MB: u64 = 500;
@@ -24,19 +25,32 @@ pub(crate) struct Skipped {
     pub reason: Error,
 }
 
-/// Reads files, and folders in depth, in the order given and then by name.
-pub(crate) async fn read_all_with(
+/// Gives the document that was read before under a [`Document::file_hash`].
+type ReadBefore = dyn Fn(String) -> BoxFuture<'static, Result<Option<Document>>> + Send + Sync;
+
+pub(super) async fn read_all_with(
     paths: &[PathBuf],
     encoding: Option<Encoding>,
 ) -> Result<(Vec<Document>, Vec<Skipped>)> {
-    let paths = paths.to_vec();
-    let found = tokio::task::spawn_blocking(move || find(&paths)).await?;
-    let outcome = |(path, format): (PathBuf, Result<Format>)| async move {
-        let document = async { read(&path, format?, encoding).await }.await;
-        document.map_err(|reason| Skipped { path: path.display().to_string(), reason })
-    };
+    read_changed(paths, encoding, &|_| async { Ok(None) }.boxed()).await
+}
+
+/// Reads files, and folders in depth, in the order given and then by name. What `before` has is not parsed again.
+pub(crate) async fn read_changed(
+    paths: &[PathBuf],
+    encoding: Option<Encoding>,
+    before: &ReadBefore,
+) -> Result<(Vec<Document>, Vec<Skipped>)> {
+    let (paths, mut reads) = (paths.to_vec(), Vec::new());
+    for (path, format) in tokio::task::spawn_blocking(move || find(&paths)).await? {
+        let outcome = async move {
+            let document = async { read(&path, format?, encoding, before).await }.await;
+            document.map_err(|reason| Skipped { path: path.display().to_string(), reason })
+        };
+        reads.push(outcome.boxed());
+    }
     let (mut documents, mut skipped) = (Vec::new(), Vec::new());
-    for outcome in stream::iter(found).map(outcome).buffered(AT_ONCE).collect::<Vec<_>>().await {
+    for outcome in stream::iter(reads).buffered(AT_ONCE).collect::<Vec<_>>().await {
         match outcome {
             Ok(document) => documents.push(document),
             Err(skip) => skipped.push(skip),
@@ -59,6 +73,31 @@ pub(crate) async fn read_one(path: PathBuf, encoding: Option<Encoding>) -> Resul
         Some(DocumentFault::Slow { .. }) | None => reason,
         Some(_) => Error { kind: ErrorKind::Input, ..reason },
     })
+}
+
+/// A file that came as bytes. Its `name` is only shown, and its address is `upload:NAME`.
+pub(crate) async fn read_upload(name: &str, bytes: Vec<u8>, encoding: Option<Encoding>) -> Result<Document> {
+    let format = Format::of_name(name).unwrap_or(Format::Text);
+    if bytes.len() > format.limit_mb() << 20 {
+        return Err(DocumentFault::TooLarge { limit_mb: format.limit_mb() }.into());
+    }
+    let mut document = extract(name.to_owned(), bytes, format, encoding).await?;
+    const ESCAPED: &percent_encoding::AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
+    document.url = format!("upload:{}", utf8_percent_encode(name, ESCAPED));
+    if document.title.is_empty() {
+        document.title = name.to_owned();
+    }
+    Ok(document)
+}
+
+/// The name and size of each file that would be read. Blocks.
+pub(crate) fn sizes(paths: &[PathBuf]) -> Vec<(String, u64)> {
+    // A run names the files that it cannot read.
+    let size = |(path, format): (PathBuf, Result<Format>)| {
+        format.ok()?;
+        Some((path.display().to_string(), fs::metadata(&path).ok()?.len()))
+    };
+    find(paths).into_iter().filter_map(size).collect()
 }
 
 fn find(roots: &[PathBuf]) -> Vec<(PathBuf, Result<Format>)> {
@@ -146,12 +185,24 @@ fn by_content(path: &Path) -> Result<Format> {
     }
 }
 
-async fn read(path: &Path, format: Format, encoding: Option<Encoding>) -> Result<Document> {
-    let unreadable = |cause| Error::reading(path, &cause);
-    let bytes = tokio::fs::read(path).await.map_err(unreadable)?;
+async fn read(
+    path: &Path,
+    format: Format,
+    encoding: Option<Encoding>,
+    before: &ReadBefore,
+) -> Result<Document> {
+    let whole = std::path::absolute(path).map_err(|cause| Error::reading(path, &cause))?;
+    let url: String = Url::from_file_path(&whole).map_err(|()| DocumentFault::Unsupported)?.into();
+    let load = move || fs::read(whole).map(|bytes| (short_hash(&bytes, 16), bytes));
+    let (content, bytes) =
+        tokio::task::spawn_blocking(load).await?.map_err(|cause| Error::reading(path, &cause))?;
+    // Another release may read the same bytes better.
+    let hash = short_hash(format!("{} {url} {encoding:?} {content}", env!("CARGO_PKG_VERSION")), 16);
+    if let Some(unchanged) = before(hash.clone()).await? {
+        return Ok(unchanged);
+    }
     let mut document = extract(path.display().to_string(), bytes, format, encoding).await?;
-    let url = Url::from_file_path(std::path::absolute(path).map_err(unreadable)?);
-    document.url = url.map_err(|()| DocumentFault::Unsupported)?.into();
+    (document.url, document.file_hash) = (url, Some(hash));
     if document.title.is_empty() {
         document.title = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     }

@@ -50,6 +50,17 @@ impl Format {
     }
 }
 
+/// The least and the most tokens that a file of this name and size is likely to hold.
+pub(crate) fn likely_tokens(name: &str, bytes: u64) -> [u64; 2] {
+    let in_a_kilobyte = match Format::of_name(name) {
+        Some(Format::Html) => [20, 300],
+        Some(Format::Pdf) => [10, 350],
+        Some(Format::Office(_) | Format::Epub) => [10, 1000],
+        _ => [200, 500],
+    };
+    in_a_kilobyte.map(|tokens| bytes.saturating_mul(tokens) / 1000)
+}
+
 fn ending(name: &str) -> Option<String> {
     Some(name.rsplit_once('.')?.1.to_lowercase())
 }

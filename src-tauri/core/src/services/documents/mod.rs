@@ -18,8 +18,9 @@ mod tests;
 use std::{sync::LazyLock, time::Duration};
 
 pub(super) use fault::DocumentFault;
-pub(crate) use files::{Skipped, read_all_with, read_one};
+pub(crate) use files::{Skipped, read_changed, read_one, read_upload, sizes};
 pub(super) use format::Format;
+pub(crate) use format::likely_tokens;
 pub(crate) use markdown::without_links;
 pub use pdf::serve_child_process;
 use regex::Regex;
@@ -53,6 +54,20 @@ pub struct Document {
     pub page_starts: Vec<usize>,
     /// A guess at its encoding, and the parts that were not read. Show them with its address.
     pub warnings: Vec<Error>,
+    #[serde(skip)]
+    pub(crate) links: Vec<SourceLink>,
+    /// For a file: the same as long as reading it again would give this very document.
+    #[serde(skip)]
+    pub(crate) file_hash: Option<String>,
+}
+
+/// A link by which a page says where it has something from.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SourceLink {
+    /// As the page writes it, so it may be relative.
+    pub address: String,
+    /// The words around it. Empty if it is given as the source of the whole page.
+    pub words: String,
 }
 
 impl Document {

@@ -2,7 +2,7 @@
 
 use std::{fs, io::Write};
 
-use super::*;
+use super::{files::read_all_with, *};
 
 pub(super) fn zip(parts: &[(&str, &str)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));

@@ -1,6 +1,7 @@
 //! An HTML page as Markdown, with its title and date.
 
 mod article;
+mod links;
 mod metadata;
 #[cfg(test)]
 mod tests;
@@ -31,11 +32,13 @@ static TAG: LazyLock<Regex> =
 pub(super) fn read(html: &str) -> Document {
     let page = parse(html);
     let (title, published) = (page.select_single("title").text().to_string(), metadata::published(&page));
-    let text = visible_body(&page).map(|body| {
+    let body = visible_body(&page);
+    let links = links::to_sources(&page);
+    let text = body.map(|body| {
         page.select(NAVIGATION).remove();
         writer::markdown(&article::find(&page, body))
     });
-    Document { title, published, text: text.unwrap_or_default(), ..Document::default() }
+    Document { title, published, links, text: text.unwrap_or_default(), ..Document::default() }
 }
 
 /// All that a chapter or a piece of HTML shows.
