@@ -2,7 +2,6 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Copy } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { copyText } from "../backend/clipboard";
-import { copyText } from "../backend/clipboard";
 import { call } from "../backend/ipc";
 import { Button } from "../components/Button";
 import { Group, Row } from "../components/fields";
