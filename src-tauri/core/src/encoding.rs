@@ -55,6 +55,10 @@ impl Decoded {
     pub fn from_bytes(name: &str, bytes: &[u8], given: Option<Encoding>) -> Result<Self> {
         let wanted = given.map_or_else(
             || {
+                // The detector would say the same, at a fraction of the speed.
+                if std::str::from_utf8(bytes).is_ok() {
+                    return UTF_8;
+                }
                 let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
                 detector.feed(bytes, true);
                 detector.guess(None, Utf8Detection::Allow)

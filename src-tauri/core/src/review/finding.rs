@@ -44,6 +44,12 @@ pub struct Problem {
     pub fingerprint: String,
 }
 
+impl Problem {
+    pub(super) fn is_about_tests(&self) -> bool {
+        self.rule == super::rules::Rule::TestMissing.id()
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "state", rename_all = "snake_case")]
 #[ts(export, export_to = "review/")]

@@ -262,7 +262,8 @@ impl Reviews {
         let found = found.unwrap_or_else(|error| Findings::none(State::Failed, Some(error)));
         let (is_pull, month) =
             (heading.kind == ReviewKind::Pull, self.context.clock.zoned().strftime("%Y-%m").to_string());
-        self.context.store.write(move |tx| write::finish(tx, id, &heading, &found, &month)).await?;
+        let now = self.context.clock.now();
+        self.context.store.write(move |tx| write::finish(tx, id, &heading, &found, &month, now)).await?;
 
         if is_pull && options.post {
             self.post_unattended(id, true).await?;

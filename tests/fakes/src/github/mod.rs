@@ -10,6 +10,7 @@ mod diff;
 mod people;
 mod reading;
 mod threads;
+mod tree;
 mod wire;
 mod writing;
 
@@ -34,6 +35,7 @@ pub struct FakeGithub {
     pub url: String,
     world: Arc<Mutex<World>>,
     _server: Server,
+    _codeload: Server,
 }
 
 /// Everything that the server knows. Tests read it and change it through [`FakeGithub::world`].
@@ -68,6 +70,8 @@ pub struct World {
     /// The files of every head that there has been.
     commits: HashMap<String, BTreeMap<String, String>>,
     serial: u64,
+    /// The address of the host that serves tarballs.
+    codeload: String,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -103,6 +107,7 @@ pub struct Pull {
     /// Logins, and teams as `team:SLUG`.
     pub requested: Vec<String>,
     pub labels: Vec<String>,
+    pub commit_messages: Vec<String>,
     pub reviews: Vec<Value>,
     pub comments: Vec<Value>,
     /// The comments that are on no line.
@@ -173,7 +178,9 @@ impl FakeGithub {
     pub fn start() -> Self {
         let world = Arc::new(Mutex::new(World::default()));
         let server = Server::start(wire::router(world.clone()));
-        Self { url: format!("{}{}", server.url, wire::PREFIX), world, _server: server }
+        let codeload = Server::start(tree::codeload(world.clone()));
+        world.lock().unwrap().codeload.clone_from(&codeload.url);
+        Self { url: format!("{}{}", server.url, wire::PREFIX), world, _server: server, _codeload: codeload }
     }
 
     /// Requests wait while this is held.

@@ -91,6 +91,9 @@ fn in_repo(world: &World, call: &Call, repo: &str, path: &[&str]) -> Option<Resp
             ([("x-github-sso", "required; url=https://github.example/sso")], refusal).into_response(),
         );
     }
+    if let Some(answer) = super::tree::get(world, repo, path) {
+        return Some(answer);
+    }
     let can_push = |login: &str| {
         repo.split('/').next() == Some(login)
             || world.repos[repo].writers.iter().any(|writer| writer == login)

@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Moment, Result,
-    review::{Problem, PullRef, config::Level, record::name_of, source::mask_text, triage::VerdictRow},
+    review::{
+        FoundBy, Problem, PullRef, config::Level, record::name_of, source::mask_text, triage::VerdictRow,
+    },
     services::github::shapes::Remark,
     store::Tx,
 };
@@ -68,6 +70,11 @@ pub(in crate::review) fn marked_finding(body: &str) -> Option<&str> {
 /// What a reader is shown of a comment.
 pub(in crate::review) fn without_markers(body: &str) -> String {
     body.lines().filter(|line| marker(line).is_none()).collect::<Vec<_>>().join("\n").trim().to_owned()
+}
+
+/// A comment is a heading, then the problem.
+fn message_of(comment: &Remark) -> String {
+    mask_text(comment.body.replace('\r', "").split("\n\n").nth(1).unwrap_or_default())
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -153,6 +160,25 @@ impl History {
         self.threads.iter().filter_map(|thread| thread.comment.path.clone())
     }
 
+    /// What our line comments said, without the lines and code that they were on.
+    pub fn commented(&self) -> Vec<Problem> {
+        let problem = |Thread { fingerprint, level, rule, comment, .. }: &Thread| Problem {
+            path: comment.path.clone().unwrap_or_default(),
+            line: 0,
+            end_line: 0,
+            level: *level,
+            rule: rule.clone(),
+            message: message_of(comment),
+            fix: String::new(),
+            code: String::new(),
+            suggestion: None,
+            found_by: FoundBy::Model,
+            in_diff: false,
+            fingerprint: fingerprint.clone(),
+        };
+        self.threads.iter().map(problem).collect()
+    }
+
     /// Whether a model has reviewed an earlier push.
     pub fn precedes(&self, head: &str) -> bool {
         self.reviews.iter().any(|review| review.head != head && review.grade == Grade::Full)
@@ -166,8 +192,7 @@ impl History {
                 .execute((&subject, fingerprint))?;
         }
         for Thread { fingerprint, level, rule, comment, objections } in &self.threads {
-            // A comment is a heading, then the problem.
-            let message = mask_text(comment.body.replace('\r', "").split("\n\n").nth(1).unwrap_or_default());
+            let message = message_of(comment);
             let path = comment.path.as_deref().unwrap_or_default();
             let verdict = VerdictRow {
                 scope,

@@ -148,6 +148,11 @@ impl SkippedFile {
         let reason = reason.into();
         Self { path: path.to_owned(), reason, gap: reason.is_gap(), error }
     }
+
+    /// Whether this is `path`, and a finding in it may still be there unseen.
+    pub(super) fn leaves_open(&self, path: &str) -> bool {
+        self.path == path && self.reason != SkipReason::Removed
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -176,6 +181,18 @@ pub(super) struct Notes {
     pub summary: String,
     pub reading_order: Vec<String>,
     pub fixed: Vec<Problem>,
+    pub origin: Option<Origin>,
+    /// A hash of all the code that the model was shown, if it read the whole change.
+    pub basis: Option<String>,
+}
+
+/// Where a checkout stood, so that a later review can tell whether it is of the same work.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct Origin {
+    /// The commit that the change was measured from.
+    pub start: String,
+    pub head: String,
+    pub branch: Option<String>,
 }
 
 /// A review as a row in a list.

@@ -2,10 +2,10 @@
 
 use rusqlite::OptionalExtension;
 
-use super::{Json, Notes, ReviewId, ReviewKind, State};
+use super::{Json, Notes, ReviewId, ReviewKind, State, detail::Filter};
 use crate::{
     Error, Moment, Result,
-    review::{Problem, diff::FileDiff},
+    review::{Problem, diff::FileDiff, triage::VerdictRow},
     services::openai::Usage,
     store::{Topic, Tx, search},
 };
@@ -19,10 +19,27 @@ pub(in crate::review) struct Heading {
     pub head: Option<String>,
 }
 
+/// A problem, and what the review made of it.
+#[derive(Debug, Clone)]
+pub(in crate::review) struct Judged {
+    pub problem: Problem,
+    pub filter: Option<Filter>,
+    /// The model's, for a refutation.
+    pub reason: Option<String>,
+    pub restored: bool,
+    pub carried: bool,
+}
+
+impl From<Problem> for Judged {
+    fn from(problem: Problem) -> Self {
+        Self { problem, filter: None, reason: None, restored: false, carried: false }
+    }
+}
+
 /// All that a run produced.
 pub(in crate::review) struct Findings {
     pub state: State,
-    pub problems: Vec<Problem>,
+    pub problems: Vec<Judged>,
     pub files: Vec<FileDiff>,
     pub notes: Notes,
     pub usage: Usage,
@@ -73,6 +90,7 @@ pub(in crate::review) fn finish(
     heading: &Heading,
     found: &Findings,
     month: &str,
+    now: Moment,
 ) -> Result<()> {
     let sql = "UPDATE reviews SET title = ?2, head = ?3, state = ?4, notes = ?5, usage = ?6, error = ?7
         WHERE id = ?1";
@@ -80,10 +98,26 @@ pub(in crate::review) fn finish(
     tx.execute(sql, (id.0, &heading.title, &heading.head, state, notes, usage, &found.error))?;
     index(tx, id, &heading.subject, &heading.title)?;
 
-    let sql = "INSERT INTO review_findings (review_id, fingerprint, path, level, problem) VALUES (?1, ?2, ?3, ?4, ?5)";
+    let sql = "INSERT INTO review_findings (review_id, fingerprint, path, level, problem, filtered, reason, restored, carried)
+        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)";
     let mut insert = tx.prepare_cached(sql)?;
-    for problem in &found.problems {
-        insert.execute((id.0, &problem.fingerprint, &problem.path, problem.level.as_str(), Json(problem)))?;
+    for Judged { problem, filter, reason, restored, carried } in &found.problems {
+        let (Problem { fingerprint, path, level, .. }, filter) = (problem, filter.map(Json));
+        insert.execute((
+            id.0,
+            fingerprint,
+            path,
+            level.as_str(),
+            Json(problem),
+            filter,
+            reason,
+            restored,
+            carried,
+        ))?;
+    }
+    for Problem { fingerprint, path, rule, level, message, .. } in &found.notes.fixed {
+        let Heading { scope, subject, .. } = heading;
+        VerdictRow { scope, subject, fingerprint, path, rule, level: *level, message }.fixed(tx, now)?;
     }
     super::diffs::save(tx, id, &found.files)?;
 

@@ -3,12 +3,15 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::locate::{Place, Spot, squeeze};
+use super::{
+    conversation::{Answer, LOOKUPS_AT_ONCE},
+    locate::{Spot, squeeze},
+};
 use crate::review::{
     FoundBy, Problem,
     config::{Config, Level},
     rules::{MASK, Rule},
-    source::ChangedFile,
+    source::{ChangedFile, notebook},
 };
 
 /// For whatever fits no other.
@@ -35,14 +38,23 @@ pub(super) type ShortAnswer = Claims<2, 200>;
 
 // The bounds keep a small model, which cannot stop by itself, inside its window. `SIZE` is in characters.
 // These are not doc comments, since those would be sent with the schema.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "review")]
 pub(super) struct Claims<const MOST: usize, const SIZE: usize> {
     #[schemars(with = "Vec<ClaimShape<SIZE>>", length(max = MOST))]
     pub findings: Vec<Claim>,
     #[serde(default, deserialize_with = "or_default")]
-    #[schemars(with = "Vec<String>", length(max = 2), inner(length(max = 100)))]
+    #[schemars(with = "Vec<String>", length(max = LOOKUPS_AT_ONCE), inner(length(max = 150)))]
     pub lookup: Vec<String>,
+    #[serde(default, deserialize_with = "or_default")]
+    #[schemars(with = "String", length(max = 400))]
+    pub summary: String,
+}
+
+impl<const MOST: usize, const SIZE: usize> Answer for Claims<MOST, SIZE> {
+    fn lookups(&self) -> &[String] {
+        &self.lookup
+    }
 }
 
 struct ClaimShape<const SIZE: usize>;
@@ -101,28 +113,21 @@ fn line_hint<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u32>, D::Error
     Ok(number.and_then(|number| u32::try_from(number).ok()).filter(|number| *number > 0))
 }
 
-fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(from: D) -> Result<T, D::Error> {
+pub(super) fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    from: D,
+) -> Result<T, D::Error> {
     Ok(Option::deserialize(from)?.unwrap_or_default())
 }
 
-#[derive(Deserialize, JsonSchema)]
-#[schemars(rename = "verdict")]
-pub(super) struct Refutation {
-    #[serde(default)]
-    #[schemars(length(max = 300))]
-    pub reason: String,
-    pub verdict: Verdict,
-}
-
-#[derive(PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[schemars(inline)]
-pub(super) enum Verdict {
-    Stands,
-    Refuted,
-}
-
 impl Claim {
+    /// Models shorten a path, or keep a diff's prefix.
+    pub fn names(&self, path: &str) -> bool {
+        let ends_with =
+            |long: &str, short: &str| long.strip_suffix(short).is_some_and(|start| start.ends_with('/'));
+        let own = self.path.trim();
+        own == path || ends_with(own, path) || ends_with(path, own)
+    }
+
     /// `None` if the settings silence it, or if it is about formatting.
     pub fn to_problem(&self, spot: &Spot, file: &ChangedFile, config: &Config) -> Option<Problem> {
         let named = self.rule.trim().to_uppercase().replace([' ', '-'], "_");
@@ -133,7 +138,8 @@ impl Claim {
             "critical" | "high" => Level::Error,
             other => Level::parse(other).unwrap_or(Level::Warning),
         };
-        if !is_known && ["STYLE", "NAMING"].iter().any(|word| named.contains(word)) {
+        let is_taste = !is_known && ["STYLE", "NAMING"].iter().any(|word| named.contains(word));
+        if is_taste || named == Rule::TestMissing.id() {
             level = Level::Info;
         }
         let bare = |code: &str| squeeze(code).replace('\'', "\"");
@@ -143,28 +149,24 @@ impl Claim {
         }
         let rule = if is_known { named } else { CATCH_ALL_RULE.to_owned() };
 
-        // Lines removed at the end of a hunk have no line after them to hang a comment on.
-        let before = spot.line.saturating_sub(1).max(1);
-        let falls_off = spot.place == Place::Removed && file.diff.hunk_at(spot.line).is_none();
-        let (line, end_line) = if falls_off { (before, before) } else { (spot.line, spot.end_line) };
-        let hunk = file.diff.hunk_at(line);
-        let in_one_hunk =
-            hunk.zip(file.diff.hunk_at(end_line)).is_some_and(|(first, last)| std::ptr::eq(first, last));
+        let (line, end_line, in_one_hunk) = spot.lines_in(&file.diff);
         let clip = |text: &str, most| text.chars().take(most).collect::<String>();
         let one_line =
             |text: &str| clip(&text.split_whitespace().collect::<Vec<_>>().join(" "), LONGEST_TEXT);
         Some(Problem {
             path: file.diff.path.clone(),
             line,
-            end_line: if hunk.is_some() && !in_one_hunk { line } else { end_line },
+            end_line,
             level: config.level_for(&rule, level)?,
             rule,
             message: one_line(&self.problem),
             fix: one_line(&self.fix),
             code: clip(&spot.code, LONGEST_CODE),
-            suggestion: self.suggestion(spot, file).filter(|_| in_one_hunk),
+            suggestion: self
+                .suggestion(spot, file)
+                .filter(|_| in_one_hunk && !notebook::is_notebook(&file.diff.path)),
             found_by: FoundBy::Model,
-            in_diff: file.on_github && hunk.is_some(),
+            in_diff: file.on_github && file.diff.hunk_at(line).is_some(),
             fingerprint: String::new(),
         })
     }
@@ -204,7 +206,7 @@ impl Claim {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::review::diff::FileDiff;
+    use crate::review::{diff::FileDiff, reviewer::locate::Place};
 
     #[test]
     fn a_suggestion_takes_the_indentation_of_the_code_or_is_left_out() {

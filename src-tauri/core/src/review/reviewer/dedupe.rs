@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::{claim::CATCH_ALL_RULE, locate::squeeze};
 use crate::{
-    review::{FoundBy, Problem, config::Level, finding::digest, rules::Rule},
+    review::{Filter, FoundBy, Problem, config::Level, finding::digest, record::write::Judged, rules::Rule},
     text::terms,
 };
 
-/// Five are shown. Some more are kept, to take the place of those that are dismissed.
-const KEPT_PER_FILE: usize = 25;
+/// Five are shown, and the others are filtered. A file of a thousand secrets needs no list of them all.
+const KEPT_PER_FILE: usize = 100;
 
 /// What earlier reviews of the same thing have settled.
 #[derive(Default)]
@@ -38,17 +38,32 @@ impl Dismissed {
     /// Whether the model's `problem`, which is on the same code, is this one again. Its rule and its words differ
     /// from run to run, so either may tell.
     fn covers(&self, problem: &Problem) -> bool {
-        // Every problem on a line names what is on it.
-        let in_code: HashSet<String> = terms(&problem.code).into_iter().collect();
-        let words = |text: &str| -> HashSet<String> {
-            terms(text).into_iter().filter(|word| word.len() > 3 && !in_code.contains(word)).collect()
-        };
-        let (then, now) = (words(&self.message), words(&problem.message));
-        let says_the_same = self.message == problem.message
-            || then.intersection(&now).count() * 5 >= then.len().min(now.len()).max(1) * 2;
         let is_worse = problem.level < self.level;
-        !is_worse && (says_the_same || (self.rule == problem.rule && self.rule != CATCH_ALL_RULE))
+        !is_worse && says_the_same(&self.rule, &self.message, problem)
     }
+}
+
+fn says_the_same(rule: &str, message: &str, problem: &Problem) -> bool {
+    // Every problem on a line names what is on it.
+    let in_code: HashSet<String> = terms(&problem.code).into_iter().collect();
+    let words = |text: &str| -> HashSet<String> {
+        terms(text).into_iter().filter(|word| word.len() > 3 && !in_code.contains(word)).collect()
+    };
+    let (then, now) = (words(message), words(&problem.message));
+    message == problem.message
+        || then.intersection(&now).count() * 5 >= then.len().min(now.len()).max(1) * 2
+        || (rule == problem.rule && rule != CATCH_ALL_RULE)
+}
+
+pub(super) fn overlaps(one: &Problem, other: &Problem) -> bool {
+    one.path == other.path && one.line <= other.end_line && other.line <= one.end_line
+}
+
+/// Whether two of the model's problems are one. A line may have several.
+pub(super) fn is_same(one: &Problem, other: &Problem) -> bool {
+    overlaps(one, other)
+        && one.is_about_tests() == other.is_about_tests()
+        && says_the_same(&one.rule, &one.message, other)
 }
 
 impl PriorFindings {
@@ -58,48 +73,67 @@ impl PriorFindings {
     }
 }
 
-/// Problems that have a fingerprint keep it.
-pub(super) fn dedupe(mut problems: Vec<Problem>, prior: &PriorFindings) -> Vec<Problem> {
-    problems.sort_by(|one, other| {
-        (&one.path, one.found_by == FoundBy::Model, one.level).cmp(&(
-            &other.path,
-            other.found_by == FoundBy::Model,
-            other.level,
-        ))
-    });
+/// Problems that have a fingerprint keep it, and no other takes that of one that was just `fixed`.
+pub(super) fn dedupe(mut found: Vec<Judged>, fixed: &[Problem], prior: &PriorFindings) -> Vec<Judged> {
+    let named = found.iter().map(|it| &it.problem).chain(fixed).map(|problem| problem.fingerprint.clone());
+    let mut taken: HashSet<String> = named.collect();
+    let rank = |it: &Judged| {
+        (it.filter.is_some(), it.problem.found_by == FoundBy::Model, it.problem.level, !it.carried)
+    };
+    found.sort_by(|one, other| (&one.problem.path, rank(one)).cmp(&(&other.problem.path, rank(other))));
     let mut kept = Vec::new();
     let mut uses: HashMap<String, usize> = HashMap::new();
-    for in_file in problems.chunk_by(|one, other| one.path == other.path) {
-        let mut distinct: Vec<Problem> = Vec::new();
-        for problem in in_file {
-            if problem.found_by == FoundBy::Rule || !distinct.iter().any(|kept| repeats(problem, kept)) {
-                distinct.push(problem.clone());
+    for in_file in found.chunk_by(|one, other| one.problem.path == other.problem.path) {
+        let mut distinct: Vec<Judged> = Vec::new();
+        for judged in in_file {
+            let is_told = |kept: &Judged| repeats(&judged.problem, &kept.problem) && !judged.restored;
+            if judged.problem.found_by == FoundBy::Rule || !distinct.iter().any(is_told) {
+                distinct.push(judged.clone());
             }
         }
-        distinct.sort_by_key(|problem| problem.line);
-        for problem in distinct.iter_mut().filter(|problem| problem.fingerprint.is_empty()) {
+        distinct.sort_by_key(|it| {
+            (it.filter.is_some() && it.problem.found_by == FoundBy::Model, it.problem.line)
+        });
+        for Judged { problem, filter, .. } in
+            distinct.iter_mut().filter(|it| it.problem.fingerprint.is_empty())
+        {
             let name = name_of(problem, prior);
             let earlier = *uses.entry(name.clone()).and_modify(|count| *count += 1).or_default();
             problem.fingerprint = nth(name, earlier);
-            while problem.found_by == FoundBy::Model
-                && prior
+            let is_by_model = problem.found_by == FoundBy::Model;
+            while is_by_model
+                && (prior
                     .dismissed
                     .get(&problem.fingerprint)
                     .is_some_and(|dismissed| !dismissed.covers(problem))
+                    || !taken.insert(problem.fingerprint.clone()))
             {
                 problem.fingerprint = digest(&[&problem.fingerprint, "another"]);
             }
+            let is_late = prior.is_follow_up && !prior.known.contains(&problem.fingerprint);
+            if is_by_model && problem.level == Level::Info && is_late {
+                filter.get_or_insert(Filter::Late);
+            }
         }
-        let is_late_remark = |problem: &Problem| {
-            let is_remark = problem.level == Level::Info && problem.found_by == FoundBy::Model;
-            is_remark && prior.is_follow_up && !prior.known.contains(&problem.fingerprint)
-        };
-        distinct.retain(|problem| !is_late_remark(problem));
-        distinct.sort_by_key(|problem| (prior.dismissed.contains_key(&problem.fingerprint), problem.level));
+        distinct.sort_by_key(|it| (prior.dismissed.contains_key(&it.problem.fingerprint), it.problem.level));
         kept.extend(distinct.into_iter().take(KEPT_PER_FILE));
     }
-    kept.sort_by(|one, other| (one.level, &one.path, one.line).cmp(&(other.level, &other.path, other.line)));
+    let place = |it: &Judged| (it.problem.level, it.problem.path.clone(), it.problem.line);
+    kept.sort_by_cached_key(place);
+    ask_for_one_test(&mut kept, prior);
     kept
+}
+
+/// The model's concrete case takes the place of the rule's general remark.
+fn ask_for_one_test(found: &mut Vec<Judged>, prior: &PriorFindings) {
+    let is_case = |it: &Judged| it.problem.is_about_tests() && it.problem.found_by == FoundBy::Model;
+    let is_shown =
+        |it: &Judged| it.filter.is_none() && !prior.dismissed.contains_key(&it.problem.fingerprint);
+    let mut cases: Vec<&mut Judged> = found.iter_mut().filter(|it| is_case(it) && is_shown(it)).collect();
+    cases.sort_by_key(|it| !it.carried);
+    let has_case = !cases.is_empty();
+    cases.into_iter().skip(1).for_each(|it| it.filter = Some(Filter::Capped));
+    found.retain(|it| !has_case || is_case(it) || !it.problem.is_about_tests());
 }
 
 /// The name of a problem that `earlier` others in its file share.
@@ -109,12 +143,14 @@ pub(super) fn nth(name: String, earlier: usize) -> String {
 
 /// Whether the model's `problem` says again what `kept` says.
 fn repeats(problem: &Problem, kept: &Problem) -> bool {
-    let overlaps = problem.line <= kept.end_line && kept.line <= problem.end_line;
+    if kept.found_by == FoundBy::Model {
+        return is_same(problem, kept);
+    }
     // The prompt has no rules for what the built-in ones cover, so the model files it under these.
     let is_vague = ["SECURITY", CATCH_ALL_RULE].contains(&problem.rule.as_str());
-    overlaps
-        && (kept.found_by == FoundBy::Model
-            || kept.rule == problem.rule
+    overlaps(problem, kept)
+        && !problem.is_about_tests()
+        && (kept.rule == problem.rule
             || (is_vague && kept.level <= problem.level && speaks_of(&problem.message, &kept.rule)))
 }
 

@@ -1,18 +1,13 @@
-//! Cuts a change into pieces that fit the model's window, and lays each out with as much context as it may have.
+//! Cuts a change into pieces that fit the model's window, and lays each out.
 
-use std::{
-    collections::{BTreeSet, HashSet},
-    ops::RangeInclusive,
-    sync::LazyLock,
-};
+use std::{collections::HashSet, sync::LazyLock};
 
 use regex::Regex;
 
+use super::prompt::status;
 use crate::{
     review::{
-        diff::{Hunk, LineKind},
-        finding::digest,
-        rules,
+        diff::{FileStatus, Hunk, LineKind},
         source::ChangedFile,
     },
     services::openai::{clip_to_tokens, estimate_tokens},
@@ -20,7 +15,8 @@ use crate::{
 
 /// A longer line is shown in parts if it was added, and otherwise cut.
 const LONGEST_LINE_TOKENS: usize = 500;
-const LONGEST_FUNCTION_LINES: usize = 150;
+/// Of a deleted file the start is shown. What matters more is who still needs it.
+const MOST_DELETED_TOKENS: usize = 3_000;
 /// A line with fewer letters, such as `} else {`, is not quoted by itself.
 const LEAST_NUMBERED_LETTERS: usize = 8;
 
@@ -43,8 +39,6 @@ pub(super) struct Row {
 pub(super) struct Piece {
     pub file: usize,
     pub rows: Vec<Row>,
-    /// Of its text, in which only repeated lines have numbers, so that a rebase usually keeps it.
-    pub key: String,
     pub tokens: usize,
 }
 
@@ -100,15 +94,17 @@ pub(super) fn without_numbers(code: &str) -> String {
     NUMBER.replace_all(code, "").into_owned()
 }
 
-/// Splits between hunks where it can. `salt` stands for everything else that shapes the model's answer.
-pub(super) fn pieces(index: usize, file: &ChangedFile, most_tokens: usize, salt: &str) -> Vec<Piece> {
-    let heading = estimate_tokens(&file.diff.path) + 10;
-    let fresh = || Piece { file: index, rows: Vec::new(), key: String::new(), tokens: heading };
+/// Splits between hunks where it can.
+pub(super) fn pieces(index: usize, file: &ChangedFile, most_tokens: usize) -> Vec<Piece> {
+    let is_deleted = file.diff.status == FileStatus::Removed;
+    let most_tokens = if is_deleted { most_tokens.min(MOST_DELETED_TOKENS) } else { most_tokens };
+    let heading = estimate_tokens(&file.diff.path) + estimate_tokens(&status(&file.diff)) + 10;
+    let fresh = || Piece { file: index, rows: Vec::new(), tokens: heading };
     let (mut pieces, mut piece) = (Vec::new(), fresh());
     let repeated = repeated_lines(file);
     for (number, hunk) in file.diff.hunks.iter().enumerate() {
         let rows = rows_of(number, hunk, LONGEST_LINE_TOKENS.min(most_tokens / 2), &repeated);
-        let separator = estimate_tokens(&hunk.heading) + 2;
+        let separator = estimate_tokens(&hunk.heading) + 6;
         if piece.tokens + separator + rows.iter().map(tokens_of).sum::<usize>() > most_tokens {
             pieces.push(std::mem::replace(&mut piece, fresh()));
         }
@@ -123,24 +119,42 @@ pub(super) fn pieces(index: usize, file: &ChangedFile, most_tokens: usize, salt:
     }
     pieces.push(piece);
     pieces.retain(|piece| piece.rows.iter().any(|row| row.kind != LineKind::Context));
-    for piece in &mut pieces {
-        let text: String = piece.rows.iter().map(Row::shown).collect();
-        piece.key = digest(&[salt, &file.diff.path, &text]);
+    if is_deleted {
+        pieces.truncate(1);
+    }
+    if pieces.is_empty() && is_worth_reading(file) {
+        pieces.push(fresh());
     }
     pieces
 }
 
+/// A file that only moves or goes can still break those that import it.
+pub(super) fn is_worth_reading(file: &ChangedFile) -> bool {
+    !file.diff.hunks.is_empty() || matches!(file.diff.status, FileStatus::Renamed | FileStatus::Removed)
+}
+
+/// Of the whole diff.
+pub(super) fn rows(file: &ChangedFile) -> Vec<Row> {
+    let hunks = file.diff.hunks.iter().enumerate();
+    hunks.flat_map(|(index, hunk)| rows_of(index, hunk, LONGEST_LINE_TOKENS, &HashSet::new())).collect()
+}
+
 impl Row {
+    pub fn unchanged(at: u32, text: &str) -> Self {
+        Self {
+            kind: LineKind::Context,
+            at,
+            text: text.to_owned(),
+            hunk: None,
+            is_part: false,
+            is_repeated: false,
+        }
+    }
+
     fn shown(&self) -> String {
         let number = if self.is_repeated { format!("  [line {}]", self.at) } else { String::new() };
         format!("{}{}{number}\n", self.kind.marker(), self.text.trim_end())
     }
-}
-
-/// What added context may still cost: `chars` for the whole review, `tokens` in this call's window.
-pub(super) struct Allowance {
-    pub chars: usize,
-    pub tokens: usize,
 }
 
 impl Piece {
@@ -152,67 +166,32 @@ impl Piece {
         self.rows.retain(|_| keep.next() == Some(true));
     }
 
-    /// Adds the rest of each function that holds a change, shortest first, while the allowance lasts.
-    pub fn widen(&mut self, file: &ChangedFile, allowance: &mut Allowance) {
-        let Some(text) = file.text.as_deref().filter(|_| allowance.chars > 0) else { return };
-        let lines: Vec<&str> = text.lines().collect();
-        let mut shown: BTreeSet<u32> =
-            self.rows.iter().filter(|row| row.kind != LineKind::Removed).map(|row| row.at).collect();
-        if shown.len() >= lines.len() {
-            return;
-        }
-        let changed: Vec<u32> =
-            self.rows.iter().filter(|row| row.kind != LineKind::Context).map(|row| row.at).collect();
-        let mut functions: Vec<RangeInclusive<u32>> =
-            rules::enclosing_functions(&file.diff.path, text, &changed);
-        functions.sort_by_key(|function| function.end() - function.start());
-        for function in
-            functions.into_iter().filter(|function| function.clone().count() <= LONGEST_FUNCTION_LINES)
-        {
-            let row = |at: u32| {
-                let text = lines.get(at as usize - 1)?.to_string();
-                Some(Row {
-                    kind: LineKind::Context,
-                    at,
-                    text,
-                    hunk: None,
-                    is_part: false,
-                    is_repeated: false,
-                })
-            };
-            let rows: Vec<Row> = function.filter(|at| !shown.contains(at)).filter_map(row).collect();
-            let chars: usize = rows.iter().map(|row| row.text.chars().count() + 2).sum();
-            let tokens: usize = rows.iter().map(tokens_of).sum();
-            if chars <= allowance.chars && tokens <= allowance.tokens {
-                (allowance.chars, allowance.tokens) = (allowance.chars - chars, allowance.tokens - tokens);
-                shown.extend(rows.iter().map(|row| row.at));
-                self.rows.extend(rows);
-            }
-        }
+    /// Adds unchanged lines of its file, by their numbers.
+    pub fn widen<'a>(&mut self, lines: impl Iterator<Item = (u32, &'a str)>) {
+        self.rows.extend(lines.map(|(at, text)| Row::unchanged(at, text)));
         self.rows.sort_by_key(|row| (row.at, row.kind != LineKind::Removed));
     }
 
     pub fn render(&self, file: &ChangedFile) -> String {
-        render(file, self.rows.iter())
-    }
-
-    /// Only the rows within `reach` lines of `line`.
-    pub fn render_around(&self, file: &ChangedFile, line: u32, reach: u32) -> String {
-        render(file, self.rows.iter().filter(|row| row.at.abs_diff(line) <= reach))
-    }
-}
-
-fn render<'a>(file: &ChangedFile, rows: impl Iterator<Item = &'a Row>) -> String {
-    let (mut text, mut expected, mut last_hunk) = (format!("File: {}\n", file.diff.path), 1, None);
-    for row in rows {
-        if row.at != expected && !(row.is_part && row.at + 1 == expected) {
-            let heading =
-                row.hunk.filter(|_| row.hunk != last_hunk).map_or("", |hunk| &file.diff.hunks[hunk].heading);
-            text += format!("@@ {heading}").trim_end();
-            text.push('\n');
+        let (diff, mut expected, mut last_hunk) = (&file.diff, 1, None);
+        let mut text = match diff.status {
+            FileStatus::Modified => format!("File: {}\n", diff.path),
+            _ => format!("File: {} ({})\n", diff.path, status(diff)),
+        };
+        for row in &self.rows {
+            if row.at != expected && !(row.is_part && row.at + 1 == expected) {
+                let heading =
+                    row.hunk.filter(|_| row.hunk != last_hunk).map_or("", |hunk| &diff.hunks[hunk].heading);
+                text += format!("@@ {} {heading}", row.at).trim_end();
+                text.push('\n');
+            }
+            text += &row.shown();
+            (expected, last_hunk) =
+                (row.at + u32::from(row.kind != LineKind::Removed), row.hunk.or(last_hunk));
         }
-        text += &row.shown();
-        (expected, last_hunk) = (row.at + u32::from(row.kind != LineKind::Removed), row.hunk.or(last_hunk));
+        if diff.status == FileStatus::Removed && diff.deletions() > self.rows.len() {
+            text += &format!("@@ {} more lines are deleted\n", diff.deletions() - self.rows.len());
+        }
+        text
     }
-    text
 }

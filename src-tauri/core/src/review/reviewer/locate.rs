@@ -1,7 +1,10 @@
 //! Finds the lines that the model quoted. Models misjudge line numbers, but they copy well.
 
-use super::excerpt::{Piece, Row};
-use crate::review::{diff::LineKind, source::ChangedFile};
+use super::excerpt::Row;
+use crate::review::{
+    diff::{FileDiff, LineKind},
+    rules::MASK,
+};
 
 /// A shorter quote counts only if it is a whole line.
 const SHORTEST_PART: usize = 6;
@@ -34,14 +37,26 @@ impl Spot {
     pub fn distance(&self, hint: Option<u32>) -> u32 {
         hint.map_or(0, |hint| self.line.saturating_sub(hint).max(hint.saturating_sub(self.end_line)))
     }
+
+    /// The lines that a comment on it can have, and whether one hunk of `diff` shows them all.
+    pub fn lines_in(&self, diff: &FileDiff) -> (u32, u32, bool) {
+        // Lines removed at the end of a hunk have no line after them to hang a comment on.
+        let before = self.line.saturating_sub(1).max(1);
+        let falls_off = self.place == Place::Removed && diff.hunk_at(self.line).is_none();
+        let (line, end_line) = if falls_off { (before, before) } else { (self.line, self.end_line) };
+        let hunk = diff.hunk_at(line);
+        let in_one_hunk =
+            hunk.zip(diff.hunk_at(end_line)).is_some_and(|(first, last)| std::ptr::eq(first, last));
+        (line, if hunk.is_some() && !in_one_hunk { line } else { end_line }, in_one_hunk)
+    }
 }
 
 /// `hint` only picks among places that fit the quote equally well.
-pub(super) fn locate(quote: &str, hint: Option<u32>, piece: &Piece, file: &ChangedFile) -> Option<Spot> {
+pub(super) fn locate(quote: &str, hint: Option<u32>, rows: &[Row]) -> Option<Spot> {
     let lines: Vec<&str> =
         quote.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("```")).collect();
     let side = |left_out: LineKind| {
-        Side::new(piece.rows.iter().filter(|row| row.kind != left_out).cloned().collect(), hint)
+        Side::new(rows.iter().filter(|row| row.kind != left_out).cloned().collect(), hint)
     };
     let (new, old) = (side(LineKind::Removed), side(LineKind::Added));
     // Models often keep the diff's markers, or quote both versions of a line.
@@ -68,19 +83,17 @@ pub(super) fn locate(quote: &str, hint: Option<u32>, piece: &Piece, file: &Chang
         best.min_by_key(|spot| (spot.place, std::cmp::Reverse(spot.code.len())))
             .map(|spot| Spot { exact: false, ..spot })
     };
-    let elsewhere_in_the_file = || {
-        let row = |(at, text): (u32, &str)| Row {
-            kind: LineKind::Context,
-            at,
-            text: text.to_owned(),
-            hunk: None,
-            is_part: false,
-            is_repeated: false,
-        };
-        Side::new((1..).zip(file.text.as_deref()?.lines()).map(row).collect(), hint)
-            .find(&unmarked(&lines, '-'))
+    // The prompt may hide a value that only a file outside the change showed to be a secret.
+    let by_what_is_not_hidden = || {
+        let part = quote.split(MASK).max_by_key(|part| part.len()).filter(|_| quote.contains(MASK))?;
+        find(&[part.trim()]).map(|spot| Spot { exact: false, ..spot })
     };
-    find(&lines).or_else(by_its_best_line).or_else(elsewhere_in_the_file)
+    find(&lines).or_else(by_its_best_line).or_else(by_what_is_not_hidden)
+}
+
+pub(super) fn locate_in_file(quote: &str, hint: Option<u32>, text: &str) -> Option<Spot> {
+    let rows: Vec<Row> = (1..).zip(text.lines()).map(|(at, line)| Row::unchanged(at, line)).collect();
+    locate(quote, hint, &rows)
 }
 
 /// One version of the code without its white space, so that a quote matches however it was wrapped or indented.
@@ -136,24 +149,23 @@ impl Side {
                     && last - first < MOST_LINES,
             })
         };
-        self.text
-            .match_indices(quote)
-            .filter_map(spot)
-            .min_by_key(|spot| (spot.place, !spot.exact, spot.distance(self.hint)))
+        self.text.match_indices(quote).filter_map(spot).min_by_key(|spot| {
+            (spot.distance(self.hint) > 0, spot.place, !spot.exact, spot.distance(self.hint))
+        })
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::review::{diff, reviewer::excerpt};
+    use crate::review::{diff, reviewer::excerpt, source::ChangedFile};
 
     #[test]
     fn finds_a_quote_as_models_write_it() {
         let text = "--- a/a.py\n+++ b/a.py\n@@ -10,4 +10,5 @@\n def pay(order):\n-    check(order.owner)\n     user = find(order)\n\
             +    total = sum(order.items,\n+                start=user.credit)\n     return total\n";
         let file = ChangedFile::bare(diff::parse(text).unwrap().remove(0));
-        let piece = excerpt::pieces(0, &file, 1000, "").remove(0);
+        let piece = excerpt::pieces(0, &file, 1000).remove(0);
         for (quote, expected) in [
             ("total = sum(order.items,", Some((12, 12, true))),
             ("+    total = sum(order.items,\n+   start=user.credit)", Some((12, 13, true))),
@@ -166,7 +178,7 @@ mod tests {
             ("user", None),
             ("", None),
         ] {
-            let found = locate(quote, None, &piece, &file).map(|spot| (spot.line, spot.end_line, spot.exact));
+            let found = locate(quote, None, &piece.rows).map(|spot| (spot.line, spot.end_line, spot.exact));
             assert_eq!(found, expected, "{quote}");
         }
     }

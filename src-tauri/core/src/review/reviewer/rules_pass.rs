@@ -57,6 +57,12 @@ pub(super) fn run(
             let cause = (reason == SkipReason::Unavailable)
                 .then(|| ReviewFault::ShownAsBinary { path: path.clone() });
             change.skipped.push(SkippedFile::new(&path, reason, cause.map(Into::into)));
+            // It has no line for the rules, but a model reads it.
+            if reason == SkipReason::Removed {
+                found.secrets.mask_diff(&mut file.diff);
+                change.files.push(ChangedFile { text: None, ..file });
+                continue;
+            }
             if reason != SkipReason::WrongFile {
                 continue;
             }

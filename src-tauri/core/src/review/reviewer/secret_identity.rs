@@ -170,7 +170,7 @@ impl Naming<'_> {
         match (kind, self.tree, seen) {
             // A diff's subject is the hash of all its text.
             (ReviewKind::Diff, _, seen) => seen.is_some(),
-            (_, Tree::Checkout(root), Some((_, at))) => {
+            (_, Tree::Checkout { root, .. }, Some((_, at))) => {
                 let modified = root.join(path).metadata().and_then(|file| file.modified());
                 modified
                     .is_ok_and(|modified| modified <= UNIX_EPOCH + Duration::from_millis(at.0.max(0) as u64))

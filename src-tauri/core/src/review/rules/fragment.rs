@@ -5,7 +5,7 @@ use super::syntax::Syntax;
 use crate::review::diff::{FileDiff, Hunk, LineKind};
 
 /// Past this size only the hunks are parsed, each in parts of at most this size, to save memory.
-pub(super) const MAX_PARSED_BYTES: usize = 512 << 10;
+const MAX_PARSED_BYTES: usize = 512 << 10;
 const PART_LINES: usize = 4000;
 /// Parts overlap, so that a statement on the border is whole in one of them.
 const OVERLAP_LINES: usize = 40;

@@ -18,6 +18,7 @@ use crate::{
 pub(crate) const MASK: &str = "[hidden]";
 /// The last line of a private key may be a few letters, which also occur in ordinary code.
 const SHORTEST_KEY_LINE: usize = 8;
+const SHORTEST_DISTINCT: usize = 10;
 
 /// The values of the secrets in some texts.
 #[derive(Default)]
@@ -35,6 +36,11 @@ impl SecretValues {
             self.learn(&file.path, &lines.collect::<Vec<_>>());
         }
         file.hunks.iter().for_each(|hunk| self.learn_text(&file.path, &hunk.heading));
+    }
+
+    /// Takes over the values that are too long to be a word of ordinary code as well.
+    pub fn add_long(&mut self, other: Self) {
+        self.0.extend(other.0.into_iter().filter(|value| value.len() >= SHORTEST_DISTINCT));
     }
 
     fn learn(&mut self, path: &str, lines: &[&str]) {
@@ -66,7 +72,19 @@ impl KnownSecrets {
     }
 
     pub fn mask_file(&self, path: &str, text: &str) -> String {
-        self.masked(path, &text.split('\n').collect::<Vec<_>>()).join("\n")
+        self.mask_and_learn(path, text).0
+    }
+
+    /// The masked text, and the secrets that it showed to be secrets.
+    pub fn mask_and_learn(&self, path: &str, text: &str) -> (String, SecretValues) {
+        let (lines, values) = self.masked(path, &text.split('\n').collect::<Vec<_>>());
+        (lines.join("\n"), values)
+    }
+
+    /// Masks the known values, and looks for no others.
+    pub fn hide_repeats(&self, text: &str) -> String {
+        let repeats = self.0.iter().flat_map(|finder| finder.find_overlapping_iter(text));
+        hide(text, repeats.map(|repeat| repeat.range()).collect())
     }
 
     /// Masks added, removed and unchanged lines alike.
@@ -76,14 +94,15 @@ impl KnownSecrets {
             heading.into_iter().chain(hunk.lines.iter_mut().map(|line| &mut line.text))
         });
         let texts: Vec<&mut String> = texts.collect();
-        let masked = self.masked(&file.path, &texts.iter().map(|text| text.as_str()).collect::<Vec<_>>());
+        let (masked, _) =
+            self.masked(&file.path, &texts.iter().map(|text| text.as_str()).collect::<Vec<_>>());
         texts.into_iter().zip(masked).for_each(|(text, masked)| *text = masked);
     }
 
-    fn masked(&self, path: &str, lines: &[&str]) -> Vec<String> {
+    fn masked(&self, path: &str, lines: &[&str]) -> (Vec<String>, SecretValues) {
         let (found, mut values) = (secrets::find(path, lines), SecretValues::default());
         values.add(lines, &found);
-        let Ok(own) = Self::new(&values) else { return vec![MASK.to_owned(); lines.len()] };
+        let Ok(own) = Self::new(&values) else { return (vec![MASK.to_owned(); lines.len()], values) };
         let mut found = found.into_iter().peekable();
         let mask = |(index, line): (usize, &&str)| {
             let told =
@@ -91,7 +110,7 @@ impl KnownSecrets {
             let repeats = self.0.iter().chain(&own.0).flat_map(|finder| finder.find_overlapping_iter(*line));
             redact(&hide(line, told.chain(repeats.map(|repeat| repeat.range())).collect()))
         };
-        lines.iter().enumerate().map(mask).collect()
+        (lines.iter().enumerate().map(mask).collect(), values)
     }
 }
 

@@ -4,7 +4,6 @@
 
 mod fragment;
 mod frameworks;
-mod functions;
 mod gitleaks;
 mod harmless;
 mod literal;
@@ -25,10 +24,9 @@ mod tokens;
 
 use std::{collections::BTreeMap, ops::RangeInclusive};
 
-pub(crate) use functions::enclosing_functions;
 pub(crate) use mask::{KnownSecrets, MASK, SecretValues, mask_secrets};
 pub(crate) use syntax::Syntax;
-pub(crate) use test_missing::check_change;
+pub(crate) use test_missing::{check_change, is_test};
 
 use super::{
     config::{Config, Level},

@@ -19,7 +19,7 @@ const LEAST_BODY_LINES: usize = 3;
 /// New branches in existing functions that call for a test.
 const LEAST_BRANCHES: usize = 3;
 
-pub(super) fn is_test(path: &str) -> bool {
+pub(crate) fn is_test(path: &str) -> bool {
     let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
     let words = name_words(name.rsplit_once('.').map_or(name, |(stem, _)| stem));
     folders

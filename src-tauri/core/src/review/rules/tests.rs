@@ -109,14 +109,6 @@ fn new_logic_without_a_test_is_noted_once() {
     assert_eq!(noted(&[("vendor/a.py", python.1)]), None);
 }
 
-#[test]
-fn finds_the_enclosing_function() {
-    let text = "let x;\nclass A {\n  f() {\n    xs.map(() => {\n      g();\n    });\n  }\n}\n";
-    assert_eq!(enclosing_functions("a.js", text, &[5, 6]), [3..=7]);
-    assert_eq!(enclosing_functions("a.js", text, &[1]), []);
-    assert_eq!(enclosing_functions("a.py", "x = 1\ndef f():\n    pass\n", &[1, 3]), [2..=3]);
-}
-
 proptest::proptest! {
     #![proptest_config(proptest::prelude::ProptestConfig {
         rng_seed: proptest::test_runner::RngSeed::Fixed(5), failure_persistence: None, ..Default::default()

@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{
-    Change, Configured, LARGEST_FILE, Tree, as_text,
+    Change, Configured, LARGEST_FILE, Tree, as_text, commit_list,
     compare::compare,
     config_in,
     git::{Entry, Git},
@@ -19,13 +19,14 @@ use crate::{
         config::Skip,
         diff::{FileStatus, MAX_BYTES, SUBMODULE},
         fault::ReviewFault,
-        record::write::Heading,
+        record::{Origin, write::Heading},
         repos,
     },
 };
 
 /// Whole files are held in memory, and they are larger than their diffs.
 const MOST_BYTES: usize = 4 * MAX_BYTES;
+const MOST_MESSAGES: usize = 100;
 
 impl Reviews {
     pub(in crate::review) async fn load_checkout(
@@ -44,7 +45,7 @@ impl Reviews {
             let mut change =
                 Change { settings: Configured::choose(given, in_checkout, local)?, ..Change::default() };
 
-            let start = git.starting_point(base.as_deref())?;
+            let (start, base) = git.starting_point(base.as_deref())?;
             let mut entries = git.entries(&start)?;
             let real = |folder: &Path| folder.canonicalize().map_err(|cause| Error::reading(folder, &cause));
             if let Ok(ours) = real(store.folder())?.strip_prefix(real(&git.root)?) {
@@ -54,14 +55,22 @@ impl Reviews {
             read_entries(&git, entries, &mut change, encoding)?;
 
             let commits = format!("{start}..HEAD");
-            let log = ["rev-list", "--max-count=20", "--no-commit-header", "--format=%s", &commits, "--"];
+            let log =
+                ["rev-list", "--max-count=1000", "--no-commit-header", "--format=%H %B%x00", &commits, "--"];
             // A repository with no commit has no log.
-            change.description = git.ask(&log).unwrap_or_default();
+            let log = git.ask(&log).unwrap_or_default();
+            let (ids, messages): (Vec<&str>, Vec<&str>) =
+                log.split('\0').filter_map(|commit| commit.trim_start().split_once(' ')).unzip();
+            change.description = commit_list(messages.into_iter().take(MOST_MESSAGES).rev());
             let name = git.root.file_name().unwrap_or_default().to_string_lossy().into_owned();
             let branch = git.ask(&["symbolic-ref", "--short", "--quiet", "HEAD"]);
-            let title =
-                mask_text(&branch.map_or_else(|| name.clone(), |branch| format!("{name} ({branch})")));
-            change.tree = Tree::Checkout(git.root);
+            let title = mask_text(
+                &branch.as_ref().map_or_else(|| name.clone(), |branch| format!("{name} ({branch})")),
+            );
+            let ids: Vec<String> = ids.into_iter().map(str::to_owned).collect();
+            let head = ids.first().unwrap_or(&start).clone();
+            change.origin = Some((Origin { start, head, branch }, ids));
+            change.tree = Tree::Checkout { root: git.root, base };
             Ok((Heading { kind: ReviewKind::Checkout, subject, scope, title, head: None }, change))
         })
         .await?
@@ -136,12 +145,6 @@ fn read_entries(
         }
     }
     Ok(())
-}
-
-/// A regular file that git tracks and that lies inside the checkout.
-pub(super) fn tracked_file(root: &Path, path: &str) -> Option<Vec<u8>> {
-    Git { root: root.to_owned() }.ask(&["ls-files", "--error-unmatch", "--", path])?;
-    plain_file(root, path, LARGEST_FILE)
 }
 
 /// A regular file of at most `largest` bytes that lies inside the checkout.

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use similar::{Algorithm, ChangeTag, DiffOp};
 
-use super::{ChangedFile, as_text};
+use super::{ChangedFile, as_text, notebook};
 use crate::{
     Decoded, Encoding, Result,
     review::diff::{FileDiff, FileStatus, Hunk, Line, LineKind},
@@ -14,7 +14,7 @@ const CONTEXT_LINES: usize = 3;
 /// Past this the diff is still right, only longer than it need be.
 const PATIENCE: Duration = Duration::from_secs(2);
 
-/// Line endings are not compared, since a checkout may convert them.
+/// Line endings are not compared, since a checkout may convert them. A notebook is compared by its code cells.
 pub(in crate::review) fn compare(
     path: &str,
     old_path: Option<String>,
@@ -30,6 +30,9 @@ pub(in crate::review) fn compare(
     let Some(Decoded { text, guess }) = as_text(path, new, encoding)? else {
         return Ok(ChangedFile::bare(FileDiff { binary: true, ..diff }));
     };
+    let reviewed =
+        |text: String| if notebook::is_notebook(path) { notebook::code_cells(path, &text) } else { Ok(text) };
+    let text = reviewed(text)?;
     if status == FileStatus::Added {
         return Ok(ChangedFile {
             diff: FileDiff::added(path, &text),
@@ -39,7 +42,11 @@ pub(in crate::review) fn compare(
         });
     }
     // If the old version is no text, every line is new, which hides nothing.
-    let old_text = as_text(path, old, encoding).ok().flatten().map(|old| old.text).unwrap_or_default();
+    let old_text = as_text(path, old, encoding)
+        .ok()
+        .flatten()
+        .and_then(|old| reviewed(old.text).ok())
+        .unwrap_or_default();
     let (old, new): (Vec<&str>, Vec<&str>) = (old_text.lines().collect(), text.lines().collect());
     let steps =
         similar::capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(Instant::now() + PATIENCE));

@@ -60,22 +60,36 @@ impl Git {
         self.attempt(args).ok()?.ok().map(|output| shown(&output).trim().to_owned())
     }
 
-    /// The tree to compare with: where HEAD parted from `base` or from the trunk, else HEAD, else nothing.
-    pub fn starting_point(&self, base: Option<&str>) -> Result<String> {
+    /// The tree to compare with: where HEAD parted from `base` or from the trunk, else HEAD, else nothing. And
+    /// then the commit that this branch is at now.
+    pub fn starting_point(&self, base: Option<&str>) -> Result<(String, String)> {
         let commit = |name: &str| {
             self.ask(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{commit}}")])
         };
         let parted_from = |name: &str| self.ask(&["merge-base", name, "HEAD"]);
         if let Some(base) = base {
             let found = commit(base).ok_or_else(|| ReviewFault::UnknownBase { base: base.to_owned() })?;
-            return Ok(parted_from(&found).unwrap_or(found));
+            return Ok((parted_from(&found).unwrap_or_else(|| found.clone()), found));
         }
         let existing = shown(&self.run(&[&["for-each-ref", "--format=%(refname)"], &TRUNKS[..]].concat())?);
         let trunk = TRUNKS.iter().find(|trunk| existing.lines().any(|name| name == **trunk));
-        match trunk.and_then(|trunk| parted_from(trunk)).or_else(|| commit("HEAD")) {
-            Some(start) => Ok(start),
-            None => Ok(shown(&self.run(&["hash-object", "-t", "tree", "--stdin"])?).trim().to_owned()),
+        if let Some(found) = trunk.and_then(|trunk| Some((parted_from(trunk)?, trunk.to_string()))) {
+            return Ok(found);
         }
+        let start = match commit("HEAD") {
+            Some(start) => start,
+            None => shown(&self.run(&["hash-object", "-t", "tree", "--stdin"])?).trim().to_owned(),
+        };
+        Ok((start.clone(), start))
+    }
+
+    pub fn tracked(&self) -> Result<Vec<String>> {
+        let listing = self.run(&["ls-files", "-z"])?;
+        let mut paths: Vec<String> =
+            listing.split(|byte| *byte == 0).filter(|name| !name.is_empty()).map(shown).collect();
+        // A file in conflict is listed for each side.
+        paths.dedup();
+        Ok(paths)
     }
 
     /// What may differ between `start` and the files on disk, untracked ones included.
@@ -225,7 +239,7 @@ impl Blobs {
         }
         let mut header = String::new();
         self.answers.read_line(&mut header).map_err(failed)?;
-        let size = header.split_whitespace().nth(2).and_then(|size| size.parse::<u64>().ok());
+        let size = header.split_whitespace().next_back().and_then(|size| size.parse::<u64>().ok());
         let size = size.ok_or_else(|| ReviewFault::Git { cause: header.trim().to_owned() })?;
         // A newline follows the content.
         let (mut content, mut bytes) = ((&mut self.answers).take(size + 1), Vec::new());

@@ -3,26 +3,31 @@
 mod checkout;
 mod compare;
 mod git;
+pub(super) mod notebook;
 mod pasted;
 mod pull;
+mod remote;
 mod reviewed;
 mod text;
+mod tree;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 pub(super) use compare::compare;
 pub(super) use pull::from_row;
 use text::as_text;
 pub use text::{read_text, read_text_with};
+pub(super) use tree::Tree;
 
 use super::{
-    ConfigSource, RepoName, SkippedFile,
+    ConfigSource, SkippedFile,
     config::{Config, FILE_NAME},
     diff::FileDiff,
     publish::History,
+    record::Origin,
     rules::{self, SecretValues},
 };
-use crate::{Decoded, Encoding, Error, Result, services::github::Session};
+use crate::{Decoded, Encoding, Error, Result};
 
 /// A larger file is reviewed by its diff alone, or listed as not read if there is none.
 const LARGEST_FILE: usize = 16 << 20;
@@ -39,6 +44,16 @@ pub(super) struct Change {
     pub settings: Configured,
     pub history: History,
     pub tree: Tree,
+    /// Of a checkout: where it stands, and its commits since the base.
+    pub origin: Option<(Origin, Vec<String>)>,
+}
+
+impl Change {
+    /// Of every file in it, reviewed or not.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        let skipped = self.skipped.iter().map(|file| file.path.as_str());
+        self.files.iter().map(|file| file.diff.path.as_str()).chain(skipped)
+    }
 }
 
 pub(super) struct ChangedFile {
@@ -84,44 +99,17 @@ impl Configured {
     }
 }
 
-/// Where the model's one request for more code is answered from.
-#[derive(Default)]
-pub(super) enum Tree {
-    #[default]
-    None,
-    Checkout(PathBuf),
-    Github {
-        session: Box<Session>,
-        repo: RepoName,
-        head: String,
-    },
-}
-
-impl Tree {
-    /// A file that is under version control. The path comes from the model, and so perhaps from the change.
-    pub async fn file(&self, path: &str) -> Option<String> {
-        let is_plain =
-            |part: &str| !part.is_empty() && !part.starts_with('.') && !part.contains(['\\', ':', ' ']);
-        if !path.split('/').all(is_plain) || !path.contains('.') {
-            return None;
+/// Commit messages as the model is shown them: every subject before any body, since the end may be cut.
+pub(super) fn commit_list<'a>(messages: impl Iterator<Item = &'a str>) -> String {
+    let (mut subjects, mut bodies) = (String::new(), String::new());
+    for message in messages.map(str::trim) {
+        let (subject, body) = message.split_once('\n').unwrap_or((message, ""));
+        subjects += &format!("Commit: {subject}\n");
+        if !body.trim().is_empty() {
+            bodies += &format!("On \"{subject}\":\n{}\n", body.trim());
         }
-        let bytes = match self {
-            Self::None => None,
-            Self::Checkout(root) => {
-                let (root, path) = (root.clone(), path.to_owned());
-                tokio::task::spawn_blocking(move || checkout::tracked_file(&root, &path)).await.ok()?
-            }
-            Self::Github { session, repo, head } => session.contents(repo, path, head).await.ok()?,
-        };
-        // Further code only helps, so a file that cannot be had or decoded is no gap.
-        Some(as_text(path, &bytes.filter(|bytes| bytes.len() <= LARGEST_FILE)?, None).ok()??.text)
     }
-
-    /// A pull request's file at another of its commits, if it can still be had.
-    pub async fn file_at(&self, path: &str, commit: &str) -> Option<String> {
-        let Self::Github { session, repo, .. } = self else { return None };
-        Some(as_text(path, &session.contents(repo, path, commit).await.ok()??, None).ok()??.text)
-    }
+    subjects + &bodies
 }
 
 fn config_in(folder: &Path, encoding: Option<Encoding>) -> Result<Option<Decoded>> {

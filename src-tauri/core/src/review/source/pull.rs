@@ -2,7 +2,12 @@
 
 use futures::{StreamExt, stream};
 
-use super::{Change, ChangedFile, Configured, LARGEST_FILE, Tree, as_text, compare::compare};
+use super::{
+    Change, ChangedFile, Configured, LARGEST_FILE, Tree, as_text,
+    compare::compare,
+    notebook,
+    remote::{self, Remote},
+};
 use crate::{
     Decoded, Encoding, Error, Result,
     review::{
@@ -65,6 +70,11 @@ impl Reviews {
                 // It is left out later, once its secrets are known and can be hidden in the other files.
                 Some(_) if !diff.hunks.is_empty() => change.files.push(ChangedFile::bare(diff)),
                 Some(reason) => change.skipped.push(SkippedFile::new(&diff.path, reason, None)),
+                // A notebook's patch is of its JSON.
+                None if notebook::is_notebook(&diff.path) && !diff.hunks.is_empty() => match diff.status {
+                    FileStatus::Added | FileStatus::Removed => change.files.push(notebook::from_patch(diff)),
+                    _ => without.push(diff),
+                },
                 None if is_whole => with_patch.push(diff),
                 None => without.push(diff),
             }
@@ -100,8 +110,8 @@ impl Reviews {
                 .push(GithubFault::FilesByPatch { count: failures.iter().flatten().count(), cause }.into());
         }
         change.files.sort_by(|one, other| one.diff.path.cmp(&other.diff.path));
-        change.tree =
-            Tree::Github { session: Box::new(session), repo: name.repo.clone(), head: pull.head.sha };
+        let cached_at = remote::cache_path(self.context.store.folder(), &name.repo, &pull.head.sha);
+        change.tree = Tree::Github(Box::new(Remote { session, name: name.clone(), pull, cached_at }));
         Ok(change)
     }
 
@@ -126,19 +136,13 @@ impl Reviews {
     }
 }
 
-/// From the branch as it is now, so that new rules reach old pull requests. Only a closed one can outlive its
-/// branch, and then the commit is asked.
 async fn base_config(
     session: &Session,
     repo: &RepoName,
     pull: &Pull,
     encoding: Option<Encoding>,
 ) -> Result<Option<Decoded>> {
-    let has_branch = !pull.base.name.is_empty();
-    let mut bytes = if has_branch { session.base_file(repo, FILE_NAME, pull).await? } else { None };
-    if bytes.is_none() && !(has_branch && pull.is_open()) {
-        bytes = session.contents(repo, FILE_NAME, &pull.base.sha).await?;
-    }
+    let bytes = remote::on_base(session, repo, pull, FILE_NAME).await?;
     // The usual advice is to name the encoding, which a sweep or a batch in the app cannot do.
     let decode = |bytes: Vec<u8>| {
         Decoded::from_bytes(FILE_NAME, &bytes, encoding)

@@ -2,7 +2,13 @@
 
 use std::path::Path;
 
-use super::{LARGEST_FILE, as_text, checkout::plain_file, git::Git};
+use super::{
+    LARGEST_FILE, as_text,
+    checkout::plain_file,
+    git::Git,
+    notebook,
+    remote::{self, Snapshot},
+};
 use crate::{
     Result,
     review::{
@@ -23,6 +29,15 @@ impl Reviews {
             self.read(move |db, leases| Ok((read::summary(db, leases, id)?, read::notes(db, id)?))).await?;
         let at_head = match (&review.pull, &review.head) {
             (Some(pull), Some(head)) => {
+                // The copy hides the secrets of the whole change.
+                let copy = remote::cache_path(self.context.store.folder(), &pull.repo, head);
+                let files = tokio::task::spawn_blocking(move || Snapshot::load(&copy))
+                    .await?
+                    .unwrap_or_default()
+                    .files;
+                if let Some((_, text)) = files.into_iter().find(|(known, _)| known == path) {
+                    return Ok(Some(KnownSecrets::default().mask_file(path, &text)));
+                }
                 let session = self.services.github.reader(pull.repo.owner()).await?;
                 session.contents(&pull.repo, path, head).await?
             }
@@ -32,7 +47,12 @@ impl Reviews {
         tokio::task::spawn_blocking(move || {
             let text = |path: &str, bytes: Option<Vec<u8>>| -> Result<Option<String>> {
                 let Some(bytes) = bytes.filter(|bytes| bytes.len() <= LARGEST_FILE) else { return Ok(None) };
-                Ok(as_text(path, &bytes, encoding)?.map(|decoded| decoded.text))
+                match as_text(path, &bytes, encoding)? {
+                    Some(json) if notebook::is_notebook(path) => {
+                        notebook::code_cells(path, &json.text).map(Some)
+                    }
+                    decoded => Ok(decoded.map(|decoded| decoded.text)),
+                }
             };
             let (mut bytes, mut values) = (at_head, SecretValues::default());
             if review.kind == ReviewKind::Checkout {

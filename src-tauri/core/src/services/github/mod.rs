@@ -10,6 +10,7 @@ mod routes;
 mod session;
 pub(crate) mod shapes;
 mod threads;
+mod tree;
 
 use std::{
     collections::HashMap,

@@ -169,11 +169,21 @@ impl Model {
         on: OnProgress<'_>,
         validate: impl Fn(&T) -> Result<(), String>,
     ) -> Result<Answer<T>> {
+        let system = format!("{}\n\n{}", prompt.system.trim_end(), json::describe(&json::schema_of::<T>()));
+        self.json_as_described(&Prompt { system, ..prompt.clone() }, on, validate).await
+    }
+
+    /// As `json`, for a prompt that ends with [`json::describe`] itself, so that its start is the same for any `T`.
+    pub(crate) async fn json_as_described<T: DeserializeOwned + JsonSchema>(
+        &self,
+        prompt: &Prompt,
+        on: OnProgress<'_>,
+        validate: impl Fn(&T) -> Result<(), String>,
+    ) -> Result<Answer<T>> {
         let schema = json::schema_of::<T>();
-        let system = format!("{}\n\n{}", prompt.system.trim_end(), json::describe(&schema));
         let read =
             |text: &str| json::read::<T>(text, &schema).and_then(|value| validate(&value).map(|()| value));
-        let messages = vec![("system", system.trim_start()), ("user", prompt.user.as_str())];
+        let messages = vec![("system", prompt.system.trim_start()), ("user", prompt.user.as_str())];
         let mut request = Request { messages, max_tokens: prompt.max_tokens as usize, schema: Some(&schema) };
         let mut usage = Usage::default();
 
