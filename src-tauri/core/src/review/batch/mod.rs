@@ -1,7 +1,8 @@
-//! "Review my open PRs" and the sweep: one pull request after another, with progress, Stop and one notification.
+//! "Review my open PRs" and the sweep: pull requests side by side, with progress, Stop and one notification.
 
 mod notice;
 mod plan;
+mod work;
 
 pub use plan::{BatchScope, Estimate, PlannedPull, Unneeded};
 use rusqlite::OptionalExtension;
@@ -9,10 +10,7 @@ use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 
-use super::{
-    InboxPull, ModelUse, Outcome, PullRef, ReviewId, Reviews, RunOptions, Target, fault::ReviewFault,
-    in_background, publish::Grade, record::Json, run::Caller,
-};
+use super::{PullRef, ReviewId, Reviews, RunOptions, fault::ReviewFault, in_background, record::Json};
 use crate::{
     Error, Moment, Result,
     jobs::{self, Claim, Job, Kind},
@@ -197,93 +195,6 @@ impl Reviews {
         batch.state = if stop.is_cancelled() { BatchState::Stopped } else { BatchState::Done };
         self.save_batch(&batch).await?;
         Ok(batch)
-    }
-
-    async fn review_each(
-        &self,
-        batch: &mut Batch,
-        scope: &BatchScope,
-        options: &RunOptions,
-        stop: &CancellationToken,
-    ) -> Result<()> {
-        if batch.items.is_empty() {
-            let Some(listed) = stop.run_until_cancelled(self.list_for(scope)).await else { return Ok(()) };
-            let (pulls, problems) = listed?;
-            let item = |InboxPull { facts, .. }| BatchItem {
-                pull: facts.name(),
-                title: facts.title,
-                state: ItemState::Waiting,
-            };
-            (batch.items, batch.problems) = (pulls.into_iter().map(item).collect(), problems);
-        }
-        let caller = if batch.starter == Starter::Command { Caller::Command } else { Caller::AppBatch };
-        for at in 0..batch.items.len() {
-            if stop.is_cancelled()
-                || !matches!(batch.items[at].state, ItemState::Waiting | ItemState::Running)
-            {
-                continue;
-            }
-            batch.items[at].state = ItemState::Running;
-            self.save_batch(batch).await?;
-            let state = self.review_item(caller, &batch.items[at].pull, scope, options, stop).await;
-            batch.items[at].state = state.unwrap_or_else(|error| ItemState::Failed { error });
-        }
-        Ok(())
-    }
-
-    async fn list_for(&self, scope: &BatchScope) -> Result<(Vec<InboxPull>, Vec<Error>)> {
-        if let Some(repo) = &scope.repo {
-            return self.open_in(repo).await;
-        }
-        let (inbox, sections) = (self.refresh().await?, self.sections_of(scope).await?);
-        let mut problems = Vec::new();
-        for state in inbox.sections.into_iter().filter(|state| sections.contains(&state.section)) {
-            let fresh: Vec<Error> =
-                state.problems.into_iter().filter(|error| !problems.contains(error)).collect();
-            problems.extend(fresh);
-        }
-        Ok((plan::covered(inbox.pulls, &sections), problems))
-    }
-
-    async fn review_item(
-        &self,
-        caller: Caller,
-        name: &PullRef,
-        scope: &BatchScope,
-        options: &RunOptions,
-        stop: &CancellationToken,
-    ) -> Result<ItemState> {
-        // Lists lag behind, and the batch may have been running for a while.
-        let Some(looked) = stop.run_until_cancelled(self.catch_up(name)).await else {
-            return Ok(ItemState::Waiting);
-        };
-        let (pull, history) = looked?;
-        let mut options = options.clone();
-        if scope.forks_by_rules && pull.facts.fork {
-            options.model = ModelUse::Never;
-        }
-        let with_model = self.model_for(&options).await?.is_some();
-        let posts =
-            options.post || (caller != Caller::Command && self.repo_settings(&name.repo).await?.auto_post);
-        let has_nothing_to_post = pull
-            .review
-            .as_ref()
-            .is_some_and(|review| matches!(review.outcome, Outcome::Disabled | Outcome::Empty));
-        let skip = match plan::unneeded(&pull, with_model) {
-            // GitHub, not our database, knows what was posted; a CI job has no database to ask.
-            None | Some(Unneeded::Unchanged) if posts && !has_nothing_to_post => {
-                let grade = if with_model { Grade::Full } else { Grade::Rules };
-                history?.covers(&pull.facts.head, grade).then_some(Unneeded::Unchanged)
-            }
-            skip => skip,
-        };
-        if let Some(reason) = skip {
-            return Ok(ItemState::Skipped { reason });
-        }
-        let review =
-            self.run_for(caller, Target::Pull { pull: name.to_string() }, &options, stop).await?.summary;
-        let same = pull.review.is_some_and(|last| (last.head, last.outcome) == (review.head, review.outcome));
-        Ok(ItemState::Reviewed { review: review.id, news: !same })
     }
 
     async fn save_batch(&self, batch: &Batch) -> Result<()> {

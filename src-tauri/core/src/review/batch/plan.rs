@@ -14,6 +14,8 @@ use crate::{
 const TOKENS_PER_LINE: u64 = 16;
 const TOKENS_PER_FILE: u64 = 60;
 const TOKENS_PER_REVIEW: u64 = 900;
+/// The code around a change, in a repository that has enough of it to fill a call.
+const TOKENS_OF_CONTEXT: u64 = 9_000;
 const ANSWER_TOKENS: u64 = 400;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
@@ -52,7 +54,7 @@ pub struct Estimate {
     pub pulls: Vec<PlannedPull>,
     /// `None` for rules only.
     pub model: Option<String>,
-    /// From the sizes of the diffs. Skipped and unchanged files make the real figure lower.
+    /// From the sizes of the diffs. Skipped files, a small repository and `level: fast` make the real figure lower.
     pub tokens: u64,
     /// `None` where no price is known.
     pub cost: Option<f64>,
@@ -78,7 +80,7 @@ impl Reviews {
         {
             let lines = u64::from(pull.facts.additions) + u64::from(pull.facts.deletions);
             let diff = lines * TOKENS_PER_LINE + u64::from(pull.facts.changed_files) * TOKENS_PER_FILE;
-            usage.input_tokens += TOKENS_PER_REVIEW + diff.min(limit.into());
+            usage.input_tokens += TOKENS_PER_REVIEW + (diff + diff / 2 + TOKENS_OF_CONTEXT).min(limit.into());
             usage.output_tokens += ANSWER_TOKENS;
         }
         Ok(Estimate {
