@@ -4,7 +4,8 @@
 //   node scripts/score-memos.mjs FILE [--hdesk PATH] [--misses]
 //
 // A line of FILE is {"text", "now", "accept"}, and may have "category" and "lang". `accept` lists the right firing
-// times: a date alone means any time that day, and an empty list means no reminder.
+// times: a date alone means any time that day, and an empty list means no reminder. Each time in `all` must be among
+// the firings, and `count` is the least and the most firings of a repeat that ends.
 
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
@@ -53,19 +54,33 @@ const tallies = new Map();
 function count(measure, isRight, miss) {
   const tally = tallies.get(measure) ?? { right: 0, all: 0 };
   tallies.set(measure, { right: tally.right + Number(isRight), all: tally.all + 1 });
-  if (!isRight && options.misses) console.log(`${measure}: ${miss}`);
+  if (!isRight && miss && options.misses) console.log(`${measure}: ${miss}`);
 }
 
-cases.forEach(({ text, now, accept, category, lang }, index) => {
-  const { remind_at: time, category: chosen } = readings[index];
-  const miss = `${text} (at ${now}) gave ${time?.slice(0, 16) ?? "none"}, not ${accept.join(" or ") || "none"}`;
+cases.forEach(({ text, now, accept, all = [], count: bounds, category, lang }, index) => {
+  const { remind_at: time, firings, unread, category: chosen } = readings[index];
+  const gave =
+    firings
+      .slice(0, 4)
+      .map((firing) => firing.slice(0, 16))
+      .join(" ") || "none";
+  const miss = `${JSON.stringify(text)} (at ${now}) gave ${gave} (${firings.length}), unread [${unread}], not`;
+  const matches = (firing) => (label) => firing?.startsWith(label.slice(0, 16));
   if (accept.length === 0) {
-    count("Silent when no time is meant", time === null, miss);
+    count("Silent when no time is meant", time === null, `${miss} none`);
   } else {
-    const isRight = accept.some((label) => time?.startsWith(label.slice(0, 16)));
-    count(lang && !category ? `Right time, ${lang}` : "Right time", isRight, miss);
+    const isFirstRight = accept.some(matches(time));
+    count(
+      lang && !category ? `Right first firing, ${lang}` : "Right first firing",
+      isFirstRight,
+      `${miss} ${accept.join(" or ")}`,
+    );
+    const hasAll = all.every((label) => firings.some((firing) => matches(firing)(label)));
+    const isRight = isFirstRight && hasAll && (!bounds || (firings.length >= bounds[0] && firings.length <= bounds[1]));
+    count("All firings right", isRight, isFirstRight && `${miss} ${all.join(" ")} (${bounds ?? "any"})`);
+    if (!isRight) count("Misses that show unread words", unread.length > 0);
   }
-  if (category) count("Category", chosen === category, `${text} gave ${chosen}, not ${category}`);
+  if (category) count("Category", chosen === category, `${JSON.stringify(text)} gave ${chosen}, not ${category}`);
 });
 
 for (const [measure, { right, all }] of [...tallies].sort()) {

@@ -109,7 +109,7 @@ impl Memos {
             .write(move |tx| {
                 let learned = memos.learned(tx)?;
                 let whole = interpret(&text, &context.now, &context.preferences, &learned);
-                let mut parts = parts(&text, &whole.cuts, &context.now, &context.preferences, &learned);
+                let mut parts = parts(&text, &whole, &context.now, &context.preferences, &learned);
                 if parts.is_empty() {
                     parts.push((text, whole));
                 }

@@ -69,7 +69,7 @@ pub(super) fn read_fully(
         }
     };
     let whole = interpret(text, now, preferences, learned);
-    let parts = parts(text, &whole.cuts, now, preferences, learned);
+    let parts = parts(text, &whole, now, preferences, learned);
     let mut full = describe(whole);
     full.parts = parts.into_iter().map(|(text, part)| ReadPart { text, reading: describe(part) }).collect();
     if !full.parts.is_empty() {
@@ -80,14 +80,15 @@ pub(super) fn read_fully(
     full
 }
 
-/// The text between `cuts`, if each piece is a task with a time and words of its own.
+/// The text between the cuts of `whole`, if each piece is a task with a time and words of its own.
 pub(super) fn parts(
     text: &str,
-    cuts: &[TextSpan],
+    whole: &Interpretation,
     now: &ZonedDateTime,
     preferences: &Preferences,
     learned: &Learned,
 ) -> Vec<(String, Interpretation)> {
+    let (cuts, resolver) = (&whole.cuts, preferences.resolver(now));
     if cuts.is_empty() {
         return Vec::new();
     }
@@ -98,6 +99,17 @@ pub(super) fn parts(
     for (start, end) in starts.zip(ends) {
         let text = String::from_utf16_lossy(&units[start..end]).trim().to_owned();
         let mut part = interpret(&text, now, preferences, learned);
+        // The 330 of "tomorrow 8 school, 330 pickup" is a time only in the whole sentence.
+        if let Some(frame) = whole
+            .timing
+            .tasks
+            .get(parts.len())
+            .filter(|it| it.clock.is_some() && part.timing.frame.clock.is_none())
+        {
+            (part.timing.frame, part.timing.minutes) = (*frame, resolver.minutes(frame));
+            part.timing.chosen = resolver.schedules(frame).into_iter().next().map(Plan::from);
+            part.unread.clear();
+        }
         let time_words: u32 = part.reading.spans.iter().map(|span| span.end - span.start).sum();
         let Some(plan) =
             part.timing.chosen.as_mut().filter(|_| text.encode_utf16().count() > time_words as usize + 1)
@@ -108,13 +120,13 @@ pub(super) fn parts(
         let earlier =
             parts.last().filter(|_| !part.timing.frame.has_day() && part.timing.frame.zone.is_none());
         let same_day = earlier.and_then(|(_, earlier)| {
-            let schedule = &earlier.timing.chosen.as_ref()?.schedule;
-            amend::at_hour(schedule, &part.timing.frame, &part.timing.minutes, &preferences.resolver(now))
+            let schedule = &earlier.timing.chosen.as_ref().filter(|it| it.until.is_none())?.schedule;
+            amend::at_hour(schedule, &part.timing.frame, &part.timing.minutes, &resolver)
         });
         if let Some(schedule) = same_day {
-            *plan = Plan::from(schedule).with_alerts(plan.alerts());
-            part.reading.reminder = ReadReminder::of(plan, false, now, preferences);
+            *plan = plan.rescheduled(schedule).with_alerts(plan.alerts());
         }
+        part.reading.reminder = ReadReminder::of(plan, part.timing.counts_workdays, now, preferences);
         parts.push((text, part));
     }
     parts

@@ -1,14 +1,13 @@
 //! What the words around a time expression say about it: a request, a recollection, or only a mention.
 
 use super::{
-    days,
     folded::{self, ends_with, mentions, starts_with},
     frame::{Count, Frame},
-    grammar::{self, Expression},
-    resolve::{Leaning, Resolver},
+    grammar::Expression,
+    resolve::Leaning,
 };
 
-const REMIND_ME: &str = "提醒我|提醒一下|提醒下|叫我|喊我|通知我|提我|remind me|ping me|alert me|notify me|nudge me|wake me|set a reminder|set an alarm";
+pub(super) const REMIND_ME: &str = "提醒我|提醒一下|提醒下|叫我|喊我|通知我|提我|remind me|ping me|alert me|notify me|nudge me|wake me|set a reminder|set an alarm|warn me|buzz me";
 
 const INTENT: &str = "要|记得|记住|别忘|不要忘|提醒|将|需|得去|准备|打算|计划|约|截止|到期|过期|该|务必|必须|请|再|就|\
     will|ll|remind|remember|forget|need|needs|must|due|deadline|should|going to|have to|has to|scheduled|booked|expires";
@@ -16,41 +15,33 @@ const INTENT: &str = "要|记得|记住|别忘|不要忘|提醒|将|需|得去|�
 /// Words that hold a character of `INTENT` and have none of its sense.
 const LOOKALIKES: &str = "纪要|主要|重要|摘要|要点|需求|纽约|大约|申请|成就|麻将";
 
-const PAST_ENGLISH: &str = "had|was|were|went|met|saw|ate|did|got|bought|visited|happened|watched|born|learned|learnt|\
-    finished|sold|came|took|spent|paid|ran|slept|woke|talked|spoke|died|began|started|ended|arrived|enjoyed|found|\
-    earlier|noticed|realized|realised|heard|tried|missed|lost|played|called|sent|shipped|fixed|crashed|felt|walked|signed|discussed";
-
-const PAST_CHINESE: &str = "刚刚|已经|去过|吃过|看过|来过|说过|发现|想到|学到|看到|听到|读到|遇到|碰到|提到|聊到|听说|\
-    出生|买的|说的|讲的|吃的|做的|拍的";
-
-/// With "today" or a part of the day, these make a remark of the clause.
-const REMARKS: &str =
-    "很|真|太|挺|不错|好累|好开心|天气|心情|有点|感觉|觉得|great|lovely|nice|tired|weather|feeling";
-
-/// What an event leaves behind, as in 周一的会议纪要.
-const RECORDS: &str = "纪要|记录|笔记|录像|录音|回放|照片|数据|notes|minutes|recording|photos";
-
-pub(super) const MOVED: &str =
-    "moved|move|pushed|push|postponed|rescheduled|reschedule|changed|delayed|bumped";
+pub(super) const MOVED: &str = "moved|move|pushed|push|postponed|rescheduled|reschedule|resched|changed|change|delayed|bumped|shifted|switched|brought forward";
 
 /// How a speaker takes back what was just said.
-const CORRECTIONS: &str = "不对|不对是|不对,是|啊不|哦不|噢不|说错了|说错了是|说错了,是|no wait|no, wait|wait no|no sorry|\
+const CORRECTIONS: &str = "不对|不对是|不对,是|啊不|哦不|噢不|啊不是|哦不是|噢不是|啊不,是|哦不,是|说错了|说错了是|说错了,是|\
+    错了是|应该是|还是改|算了|->|→|=>|actually|sorry|wait|oops|no actually|correction|no wait|no, wait|wait no|no sorry|\
     no, sorry|i mean|i meant|or rather|make it|make that|scratch that";
+
+/// A notice gives these times beside the one that it is about.
+const INCIDENTAL: &str = "arrives|arrives at|arr|arriving|arrival|arrival:|lands|lands at|ends|ends at|check-out|check-out:|checkout|\
+    sent|sent:|issued|placed|placed on|open|hours|hours:|营业时间|营业时间:|退房|originally|originally on|原定|原定于|原来|原本|本来";
+
+/// With one of these, "today" is when the news came.
+const TOLD: &str = "说|通知|收到|接到|告诉|决定|了|said|says|told|heard|got|decided";
+
+const CALLED_OFF: &str =
+    "cancelled|canceled|called off|is off|取消了|已取消|不开了|不去了|不上了|不用去了|不用开了|不来了";
 
 /// What follows one of these and a colon is a name or a quotation.
 const TITLE_LABELS: &str = "rec|recs|playlist|song|songs|album|lyrics|quote|title|watchlist|to read|to watch|\
-    歌单|书单|片单|歌名|书名|片名|歌词|台词";
-
-/// With one of these, a date that has just passed means the next year's.
-const YEARLY: &str = "birthday|bday|anniversary|expires|expiry|renew|renewal|生日|纪念日|周年|到期|续费|年检";
-const DAYS_JUST_PASSED: i64 = 45;
+    podcast|poem|saying|歌单|书单|诗|名言|片单|歌名|书名|片名|歌词|台词";
 
 pub(super) struct Surroundings<'a> {
-    text: &'a str,
+    pub text: &'a str,
     /// The clause's words before the expression, and after it.
-    before: &'a str,
-    after: &'a str,
-    expression: &'a Expression,
+    pub before: &'a str,
+    pub after: &'a str,
+    pub expression: &'a Expression,
 }
 
 impl<'a> Surroundings<'a> {
@@ -66,9 +57,10 @@ impl<'a> Surroundings<'a> {
 
     /// 八点提醒我.
     pub fn precedes_request(&self) -> bool {
-        let after =
-            self.after.trim_start_matches([' ', '再', '就', '先', '请', '的', '时', '候', '记', '得']);
-        starts_with(after, "提醒|叫我|喊我|通知我|提我|reminder")
+        let after = self.after.trim_start_matches([
+            ' ', '再', '就', '先', '请', '的', '时', '候', '记', '得', '各', '都', '也', '要',
+        ]);
+        starts_with(after, "提醒|叫我|喊我|通知我|提我|叫醒我|reminder|闹钟|定闹钟")
     }
 
     /// "Remind me at 8".
@@ -76,7 +68,8 @@ impl<'a> Surroundings<'a> {
         mentions(self.before, REMIND_ME)
             || ends_with(
                 self.before,
-                "提醒|提醒时间|提醒:|remind|remind at|remind on|reminder|reminder at|reminder:|alarm|alarm at|alarm for",
+                "提醒|提醒时间|提醒:|remind|remind at|remind on|reminder|reminder at|reminder:|alarm|alarm at|alarm for|\
+                reminders|reminders at|alert|alert at|alerts|alerts at|ping at|nudge at|闹钟",
             )
     }
 
@@ -88,11 +81,74 @@ impl<'a> Surroundings<'a> {
     pub fn is_replacement(&self) -> bool {
         let moved = mentions(self.before, MOVED);
         let said = self.text[..self.expression.range.start].trim_end_matches([' ', ',', '.', '…', '-']);
+        let said = folded::closing(said, "at|on").map_or(said, |at| said[..at].trim_end_matches([' ', ',']));
+        let is_new =
+            ends_with(said, "now") && mentions(self.text, "was|moved|changed|is now|its now|it's now");
         ends_with(
             self.before,
-            "改到|改成|改为|改在|改至|推迟到|推到|延期到|延到|延至|挪到|提前到|调到|调整到|调整为|换到|而是",
-        ) || (moved && ends_with(self.before, "to|until|to the"))
+            "改到|改成|改为|改在|改至|推迟到|推到|延期到|延到|延至|挪到|提前到|调到|调整到|调整为|换到|而是|\
+            改|换成|推迟至|延期至|推后到|延后到|顺延到|顺延至|提前至|调整至|改期到|挪至|移到|变成",
+        ) || is_new
+            || (moved && ends_with(self.before, "to|until|to the"))
             || ends_with(said, CORRECTIONS)
+    }
+
+    /// 不是周四, "not 3pm": this is the time that it is not.
+    pub fn is_denied(&self) -> bool {
+        ends_with(self.before, "不是|not|not at|not on|instead of|rather than")
+            && !ends_with(self.before, "是不是")
+            && !self.is_replacement()
+    }
+
+    /// 从周一起, "starting tomorrow": a repeat begins here and goes on.
+    pub fn is_start(&self) -> bool {
+        let words = &self.text[self.expression.range.clone()];
+        let is_from = starts_with(self.after, "开始|起") && !starts_with(self.after, "起床|起飞|起来|起草");
+        is_from
+            || mentions(words, "starting|starts|beginning|开始|起")
+            || ends_with(
+                self.before,
+                "starting|starting on|starting from|from|start|starts|beginning|as of|从|自",
+            )
+    }
+
+    /// Nothing else is said in its clause, as in "…, repeat monthly".
+    pub fn stands_alone(&self) -> bool {
+        let before = folded::closing(
+            self.before,
+            "repeat|repeats|repeating|recurring|and repeat|do this|on|at|重复|以后|之后",
+        );
+        let after = self.after.trim_start_matches(['都', '要', '重', '复', '提', '醒', '我', '一', '次']);
+        !folded::has_words(&self.before[..before.unwrap_or(self.before.len())]) && !folded::has_words(after)
+    }
+
+    /// How far this is from being what the memo is about: 0 for a task's own time.
+    pub fn distance(&self, is_typed: bool) -> u8 {
+        let frame = &self.expression.frame;
+        let is_incidental =
+            ends_with(self.before, INCIDENTAL) || starts_with(self.after, "抵达|到达|落地|结束|发布于");
+        // 明天买周五的票 is done tomorrow.
+        let describes_a_thing = frame.clock.is_none()
+            && frame.every.is_none()
+            && (starts_with(self.after, "的|'s") || ends_with(self.before, "for"));
+        let is_told = || mentions(self.before, TOLD) || mentions(self.after, TOLD);
+        if self.is_replacement() {
+            0
+        } else if is_incidental {
+            3
+        } else if self.sets_the_scene() && (!is_typed || (frame.part.is_none() && is_told())) {
+            2
+        } else {
+            u8::from(describes_a_thing)
+        }
+    }
+
+    /// Whether a reader would take words that gave no reminder for a time. "Sun" and "weekly" seldom are one.
+    pub fn looks_like_a_time(&self, has_reminder: bool) -> bool {
+        let Expression { range, frame, weak, .. } = self.expression;
+        !weak
+            || self.text[range.clone()].contains(|c: char| c.is_ascii_digit())
+            || (has_reminder && frame.clock.is_some())
     }
 
     pub fn is_deadline(&self) -> bool {
@@ -100,7 +156,7 @@ impl<'a> Surroundings<'a> {
             || ends_with(self.before, "by|before|due|until|deadline|截止")
     }
 
-    fn shows_intent(&self) -> bool {
+    pub fn shows_intent(&self) -> bool {
         let intends = |words: &str| {
             mentions(
                 &LOOKALIKES.split('|').fold(words.to_owned(), |words, word| words.replace(word, " ")),
@@ -152,45 +208,6 @@ impl<'a> Surroundings<'a> {
                             || self.shows_intent())))
     }
 
-    fn is_recollection(&self) -> bool {
-        let frame = &self.expression.frame;
-        let is_pinned =
-            matches!(frame.year, Some(Count::Is(_))) || (frame.days_ahead.is_some() && frame.clock.is_some());
-        if frame.looks_ahead() || is_pinned || self.shows_intent() || ends_with(self.before, "for|to") {
-            return false;
-        }
-        let told_in_english = mentions(self.before, PAST_ENGLISH)
-            || starts_with(
-                self.after,
-                "was|were|i had|we had|i was|i went|we went|i learned|i met|i saw|i realized|went",
-            )
-            || (starts_with(self.after, "'s") || self.text[..self.expression.range.end].ends_with('s'))
-                && mentions(self.after, PAST_ENGLISH);
-        // A past verb that reports a plan: "got a dentist appointment on Friday".
-        let reports_a_plan = mentions(self.before, "appointment|tickets|ticket|invited|is|are|said|says");
-        if told_in_english && !reports_a_plan {
-            return true;
-        }
-        // 了 is no past tense in an order: 把房租交了, 别迟到了.
-        let is_completed = self.after.split_once('了').is_some_and(|(verb, rest)| {
-            let is_order = mentions(verb, "把|别|不") || (rest.is_empty() && frame.clock.is_some());
-            let is_other_word = ends_with(verb, "为|除|好|完") || rest.starts_with('解');
-            !is_order && !is_other_word
-        });
-        let is_remark = self.sets_the_scene()
-            && (mentions(self.after, PAST_ENGLISH)
-                || mentions(self.before, REMARKS)
-                || mentions(self.after, REMARKS));
-        let names_a_record =
-            frame.clock.is_none() && starts_with(self.after, "的|'s") && mentions(self.after, RECORDS);
-        let is_told = mentions(self.after, PAST_CHINESE) && !self.after.contains('把')
-            || starts_with(self.after, "会上|的会上") && self.after.contains('说')
-            || mentions(self.before, "刚才|刚刚|那天|当时|上次|曾经|生于|始于|成立于");
-        frame.shift.is_none()
-            && frame.every.is_none()
-            && (is_completed || is_remark || names_a_record || is_told)
-    }
-
     /// A whole year or month, or "this week", gives no day to act on.
     fn is_vague(&self) -> bool {
         let frame = &self.expression.frame;
@@ -204,68 +221,35 @@ impl<'a> Surroundings<'a> {
         frame.has_date() && !names_a_day && !is_planned_for_next && !is_due_this_week
     }
 
-    fn is_only_mentioned(&self, frame: &Frame) -> bool {
+    pub fn is_only_mentioned(&self, frame: &Frame) -> bool {
         let describes_a_place = mentions(
             self.before,
             "营业时间|开放时间|opening hours|open from|hours are|时长|用时|配速|成绩|pace",
-        );
+        ) || (frame.end.is_some()
+            && !frame.has_date()
+            && mentions(self.text, "open|opens|hours|营业|开放|开门"))
+            || (!frame.has_day() && mentions(self.text, "末班|首班") && !self.shows_intent());
+        let is_supposed = (mentions(self.before, "如果|要是|假如|what if|imagine") && !self.shows_intent())
+            || ends_with(self.before, "表示|代表|意思是|是指|means|stands for");
         let is_a_term = frame.shift.is_some()
             && (starts_with(self.after, "有效|无理由|可退|包退|免费")
                 || mentions(self.before, "保质期|有效期"));
-        let is_cancelled = starts_with(self.after, "不用|不开|不去") && !self.shows_intent();
+        let is_cancelled = (starts_with(self.after, "不用|不开|不去") || mentions(self.after, CALLED_OFF))
+            && !self.shows_intent()
+            || (frame.days_ahead == Some(0) && starts_with(self.before, "no") && frame.clock.is_none());
         let is_a_greeting = ends_with(self.before, "good|happy|merry");
         let times_a_code = frame.shift.is_some_and(|shift| shift.length.seconds != 0)
             && mentions(self.text, "code|otp|passcode")
             && mentions(self.before, "expires|expire|valid");
         let label = self.text[..self.expression.range.start].split_once(':').map(|(label, _)| label);
         let is_a_title = frame.clock.is_none() && label.is_some_and(|label| ends_with(label, TITLE_LABELS));
-        describes_a_place || is_a_term || is_cancelled || is_a_greeting || times_a_code || is_a_title
-    }
-
-    /// Whether this tells when something was done, though the words alone would name a time to come.
-    pub fn is_log_entry(&self, resolver: &Resolver) -> bool {
-        self.passed_minutes_ago(resolver) || self.passed_days_ago(resolver) || self.heads_a_message(resolver)
-    }
-
-    /// "Order placed on May 18", read on May 20, is not about next year.
-    fn passed_days_ago(&self, resolver: &Resolver) -> bool {
-        let (frame, today) = (&self.expression.frame, resolver.now.date());
-        let is_plain_date = matches!(frame.month, Some(Count::Is(_)))
-            && frame.day.is_some()
-            && frame.year.is_none()
-            && frame.every.is_none();
-        let day = || resolver.day(frame, days::add_days(today, -DAYS_JUST_PASSED)?);
-        // A date on its own is what the user has set.
-        is_plain_date
-            && [self.before, self.after].iter().any(|words| words.contains(char::is_alphabetic))
-            && day().is_some_and(|day| day < today)
-            && !mentions(self.text, YEARLY)
-            && !mentions(self.text, REMIND_ME)
-    }
-
-    /// A short line of a name and a time that has passed, above a pasted message that names its own day.
-    fn heads_a_message(&self, resolver: &Resolver) -> bool {
-        let (Expression { range, frame, .. }, now) = (self.expression, resolver.now);
-        let message = self.text[range.end..].trim_start_matches(' ').strip_prefix('\n');
-        let (Some(clock), Some(message)) = (frame.clock, message) else { return false };
-        let name = self.text[..range.start].rsplit('\n').next().unwrap_or_default();
-        let minutes = (clock.hour * 60 + clock.minute, i32::from(now.hour()) * 60 + i32::from(now.minute()));
-        self.text[range.clone()].contains(':')
-            && (1..=2).contains(&name.split_whitespace().count())
-            && resolver.day(frame, now.date()).is_some_and(|day| (day, minutes.0) <= (now.date(), minutes.1))
-            && grammar::expressions(message, false).iter().any(|later| !later.weak && later.frame.has_day())
-    }
-
-    /// A time with no day that passed minutes ago, as in "10:10 took the pill", is a log and not for tomorrow.
-    fn passed_minutes_ago(&self, resolver: &Resolver) -> bool {
-        let frame = &self.expression.frame;
-        let now = i32::from(resolver.now.hour()) * 60 + i32::from(resolver.now.minute());
-        let just_passed = || resolver.minutes(frame).iter().any(|minute| (1..10).contains(&(now - minute)));
-        frame.clock.is_some()
-            && !frame.has_day()
-            && frame.zone.is_none()
-            && just_passed()
-            && !self.shows_intent()
+        describes_a_place
+            || is_supposed
+            || is_a_term
+            || is_cancelled
+            || is_a_greeting
+            || times_a_code
+            || is_a_title
     }
 
     /// A bare "today" or part of the day often only sets the context, so another time in the memo comes first.
@@ -280,8 +264,8 @@ pub(crate) fn asks_for_reminder(text: &str) -> bool {
 }
 
 pub(super) fn leaning(text: &str) -> Leaning {
-    const MORNING: &str = "起床|早饭|早餐|早会|晨|早班|早自习|叫醒|闹钟|站会|wake|get up|breakfast|alarm|sunrise|standup|stand-up";
-    const EVENING: &str = "晚饭|晚餐|晚宴|晚会|夜宵|宵夜|睡觉|年夜饭|聚餐|电影|演唱会|dinner|supper|drinks|party|movie|concert|bed|sunset";
+    const MORNING: &str = "起床|早饭|早餐|早会|晨|早班|早自习|叫醒|闹钟|站会|早起|空腹|wake|wakeup|get up|breakfast|alarm|sunrise|standup|stand-up";
+    const EVENING: &str = "晚饭|晚餐|晚宴|晚会|夜宵|宵夜|睡觉|年夜饭|聚餐|电影|演唱会|dinner|supper|drinks|party|movie|concert|bed|sunset|pub|bbq|gig|theatre|theater|cinema";
     match (mentions(text, MORNING), mentions(text, EVENING)) {
         (true, false) => Leaning::Morning,
         (false, true) => Leaning::Evening,

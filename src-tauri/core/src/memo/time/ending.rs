@@ -1,42 +1,111 @@
-//! Where a repeat ends: on a day, after a length of time, or after a count.
+//! Where a repeat or an event ends: on a day, after a length of time, or after a count.
 
 use std::ops::Range;
 
-use jiff::civil::{Date, DateTime};
-
-use super::{
-    Alert, Repeat, Schedule,
-    cues::Surroundings,
-    folded,
-    grammar::{self, Expression, Extent},
-    resolve::{Resolver, at_minute},
+use jiff::{
+    SignedDuration,
+    civil::{Date, DateTime},
 };
 
-const UNTIL: &str = "until|until the|till|till the|til|through|through the|thru|up to|ending|ending on|ends|ends on|\
-    到|至|截止|止于";
+use super::{
+    Alert, Plan, Repeat, Schedule, Span,
+    cues::Surroundings,
+    days, folded,
+    frame::Frame,
+    grammar::{self, Expression, Extent, Mark},
+    resolve::{Resolver, at_minute},
+};
+use crate::Moment;
+
+const UNTIL: &str = "until|until the|till|till the|til|til the|through|through the|thru|up to|up until|ending|ending on|ends|\
+    ends on|stop after|stop on|last one|直到|一直到|持续到|吃到|止于";
+/// These join two ends of a range, and mean other things elsewhere.
+const TO: &str = "到|至|截止|截止到|截至|to|to the|-|~";
+const MOST_COUNTED: usize = 9999;
 
 pub(super) struct Ending {
     pub range: Range<usize>,
     pub extent: Extent,
+    pub mark: Mark,
 }
 
 impl Ending {
-    /// `found` are the expressions of `text`.
-    pub fn find(text: &str, found: &[Expression]) -> Option<Self> {
-        let is_end = |it: &&Expression| {
-            it.frame.every.is_none()
-                && it.frame.lead().is_none()
-                && folded::ends_with(&text[..it.range.start], UNTIL)
-                && !Surroundings::of(text, it).is_replacement()
+    /// The words that could be one, likeliest first. `found` are the expressions of `text`.
+    pub fn find_all(text: &str, found: &[Expression]) -> Vec<Self> {
+        let mut all: Vec<Self> = found.iter().filter_map(|it| Self::dated(text, it, found)).collect();
+        let is_free = |range: &Range<usize>, mark: Mark| {
+            let taken = |it: &Expression| !it.weak && (mark == Mark::Bare || it.frame.lead().is_some());
+            !found.iter().any(|it| taken(it) && folded::overlap(&it.range, range))
         };
-        let dated = found.iter().find(is_end).map(|it| (it.range.clone(), Extent::Until(it.frame)));
-        dated.or_else(|| grammar::extent(text)).map(|(range, extent)| Self { range, extent })
+        let extents = grammar::extents(text).into_iter().filter(|(range, _, mark)| is_free(range, *mark));
+        all.extend(extents.map(|(range, extent, mark)| Self { range, extent, mark }));
+        // "For 30 minutes" is how long each time takes, which matters less.
+        all.sort_by_key(|it| (matches!(it.extent, Extent::For(length) if length.seconds != 0), it.mark));
+        all
     }
 
-    /// 连续七天 needs no 每天.
-    pub fn means_daily(&self, text: &str) -> bool {
-        let words = &text[self.range.clone()];
-        words.starts_with('连') && words.ends_with(['天', '日'])
+    fn dated(text: &str, end: &Expression, found: &[Expression]) -> Option<Self> {
+        let before = &text[..end.range.start];
+        let (until, to) = (folded::closing(before, UNTIL), folded::closing(before, TO));
+        let start = until.or(to)?;
+        (end.frame.lead().is_none() && !Surroundings::of(text, end).is_replacement()).then_some(())?;
+        let follows_a_time =
+            found.iter().any(|it| text.get(it.range.end..start).is_some_and(|gap| gap.trim().is_empty()));
+        let is_marked =
+            until.is_some() || follows_a_time || folded::starts_with(&text[end.range.end..], "为止|止|结束");
+        (is_marked || !before[start..].is_ascii()).then_some(())?;
+        // In 3日至5日每天9点 the hour and the repeat are for all those days.
+        let is_only_hour =
+            end.frame.has_time() && found.iter().all(|it| it.range == end.range || !it.frame.has_time());
+        let (stop, frame) = match end.frame.is_dated() && (end.frame.every.is_some() || is_only_hour) {
+            true => leading_day(text, end)?,
+            false => (end.range.end, end.frame),
+        };
+        let mark = if is_marked { Mark::Lasting } else { Mark::Bare };
+        frame.every.is_none().then_some(Self { range: start..stop, extent: Extent::Until(frame), mark })
+    }
+
+    /// `plan` with this as the end of its repeat, or else of its event. None if it can be neither.
+    pub fn applied(&self, mut plan: Plan, resolver: &Resolver) -> Option<Plan> {
+        let (zone, schedule) = (resolver.now.time_zone(), &plan.schedule);
+        if let Some(until) = self.until(schedule, resolver) {
+            let all = Plan::from(schedule.clone()).events(Moment(i64::MIN), zone, resolver.calendar);
+            let is_counted = matches!(self.extent, Extent::Times(_));
+            let count = is_counted.then(|| {
+                all.take(MOST_COUNTED).take_while(|at| at.in_zone(zone).datetime() <= until).count()
+            });
+            (plan.until, plan.count) =
+                (Some(until), count.filter(|count| *count < MOST_COUNTED).map(|count| count as u16));
+        } else {
+            plan.span = Some(self.span(schedule, resolver).filter(|_| self.mark != Mark::Bare)?);
+        }
+        Some(plan)
+    }
+
+    fn span(&self, schedule: &Schedule, resolver: &Resolver) -> Option<Span> {
+        let (start, is_once) = (schedule.event, schedule.repeat.is_none());
+        let days_to = |last: Date| {
+            u16::try_from(days::days_between(start.date(), last) + 1)
+                .ok()
+                .filter(|days| (2..=366).contains(days))
+        };
+        match self.extent {
+            Extent::For(length) if length.seconds != 0 => {
+                u32::try_from(length.seconds / 60).ok().filter(|_| !schedule.default_hour).map(Span::Minutes)
+            }
+            Extent::For(length) if is_once => {
+                days_to(resolver.shifted(start.date(), length)?.yesterday().ok()?).map(Span::Days)
+            }
+            Extent::Until(frame) if is_once && frame.has_day() => {
+                let last = resolver.day(&frame, start.date())?;
+                if frame.clock.is_none() {
+                    return days_to(last).map(Span::Days);
+                }
+                let length = start.duration_until(at_minute(last, *resolver.minutes(&frame).first()?)?);
+                u32::try_from(length.as_mins()).ok().filter(|minutes| *minutes > 0).map(Span::Minutes)
+            }
+            _ => None,
+        }
     }
 
     /// `text` without these words, and with every other in its place.
@@ -45,7 +114,7 @@ impl Ending {
     }
 
     /// The latest time for an event of `schedule`, counted from its next. None if it does not repeat until then.
-    pub fn until(&self, schedule: &Schedule, resolver: &Resolver) -> Option<DateTime> {
+    fn until(&self, schedule: &Schedule, resolver: &Resolver) -> Option<DateTime> {
         let (repeat, zone) = (schedule.repeat.as_ref()?, resolver.now.time_zone());
         let events = Schedule { alert: Alert::AtEvent, ..schedule.clone() };
         let next = resolver.firing(&events)?;
@@ -54,6 +123,12 @@ impl Ending {
         // To the end of the day, so that a change of the hour keeps the last one.
         let whole = |day: Date| day.at(23, 59, 59, 0);
         let until = match self.extent {
+            Extent::For(length) if length.seconds != 0 => {
+                matches!(repeat, Repeat::Minutes { .. }).then_some(())?;
+                // It counts from now, unless a start was named.
+                let start = if schedule.instant.is_some() { resolver.now.datetime() } else { first };
+                start.checked_add(SignedDuration::from_secs(length.seconds)).ok()?
+            }
             Extent::For(length) => {
                 // The first day is one of them.
                 whole(match length.workdays {
@@ -79,7 +154,11 @@ impl Ending {
                 let is_month = frame.month.is_some() && !frame.has_exact_day() && frame.weekdays.is_none();
                 match frame.clock {
                     Some(_) => at_minute(day, *resolver.minutes(&frame).first()?)?,
-                    None => whole(if is_month { day.last_of_month() } else { day }),
+                    None if is_month => whole(day.last_of_month()),
+                    None if frame.weeks_ahead.is_some() && frame.weekdays.is_none() => {
+                        whole(days::in_week_of(day, 7)?)
+                    }
+                    None => whole(day),
                 }
             }
         };
@@ -88,4 +167,17 @@ impl Ending {
         let is_one_time = matches!(self.extent, Extent::For(_)) && second.is_none_or(|second| second > until);
         (until >= first && !is_one_time).then_some(until)
     }
+}
+
+/// Where the words for the day end, in an expression that goes on with an hour or a repeat, and what they say.
+fn leading_day(text: &str, whole: &Expression) -> Option<(usize, Frame)> {
+    let (words, day) = (&text[whole.range.clone()], Frame { every: None, ..whole.frame.day_only() });
+    let is_the_day = |end: &usize| {
+        [false, true].into_iter().any(|day_first| {
+            matches!(&grammar::expressions(&words[..*end], day_first)[..], [only] if only.frame == day && only.range.end == *end)
+        })
+    };
+    let end =
+        words.char_indices().map(|(at, _)| at).take(24).collect::<Vec<_>>().into_iter().rfind(is_the_day)?;
+    Some((whole.range.start + end, day))
 }

@@ -97,12 +97,26 @@ pub(crate) fn spells(text: &str, phrase: &str) -> Option<usize> {
 }
 
 pub(crate) fn ends_with(text: &str, phrases: &str) -> bool {
+    closing(text, phrases).is_some()
+}
+
+/// Where the longest of `phrases` that `text` ends with begins.
+pub(crate) fn closing(text: &str, phrases: &str) -> Option<usize> {
     let text = text.trim_end_matches(' ');
-    let ends = |phrase: &str| {
-        text.strip_suffix(phrase)
-            .is_some_and(|rest| !(phrase.starts_with(is_letter) && rest.ends_with(is_letter)))
+    phrases.contains(text.chars().next_back()?).then_some(())?;
+    let start = |phrase: &str| {
+        let rest = text.strip_suffix(phrase)?;
+        (!(phrase.starts_with(is_letter) && rest.ends_with(is_letter))).then_some(rest.len())
     };
-    phrases.split('|').any(ends)
+    phrases.split('|').filter_map(start).min()
+}
+
+pub(crate) fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
+    a.start < b.end && b.start < a.end
+}
+
+pub(crate) fn has_words(text: &str) -> bool {
+    text.contains(|c: char| c.is_alphanumeric() || c == HIDDEN)
 }
 
 pub(crate) fn starts_with(text: &str, phrases: &str) -> bool {

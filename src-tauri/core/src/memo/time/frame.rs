@@ -12,7 +12,11 @@ pub(crate) struct Frame {
     pub day: Option<i8>,
     /// A second day of the month, as in 每月1号和15号.
     pub other_day: Option<i8>,
+    /// The month, if it is named, and the day on which a range of days ends.
+    pub last: Option<(Option<i8>, i8)>,
     pub weekdays: Option<Weekdays>,
+    /// The weekdays that a repeat leaves out.
+    pub except: Option<Weekdays>,
     pub which: Option<Which>,
     /// Counted within the month, or from the day that the other slots name.
     pub nth: Option<(i8, Counted)>,
@@ -20,6 +24,8 @@ pub(crate) struct Frame {
     pub lunar: bool,
     pub shift: Option<Shift>,
     pub clock: Option<ClockTime>,
+    /// Where a range of hours ends.
+    pub end: Option<ClockTime>,
     pub part: Option<DayPart>,
     pub every: Option<(u16, Unit)>,
     pub zone: Option<&'static str>,
@@ -39,6 +45,8 @@ pub(crate) struct Weekdays(pub u8);
 impl Weekdays {
     pub const WORKING: Self = Self(0b0011_1110);
     pub const WEEKEND: Self = Self(0b1100_0000);
+
+    pub const ALL: Self = Self(0b1111_1110);
 
     pub fn iter(self) -> impl Iterator<Item = i8> {
         (1..=7).filter(move |day| self.0 & (1 << day) != 0)
@@ -132,6 +140,13 @@ pub(crate) struct ClockTime {
     pub settled: bool,
 }
 
+impl ClockTime {
+    /// At a minute of the day.
+    pub fn at(minute: i32) -> Self {
+        Self { hour: minute.div_euclid(60), minute: minute.rem_euclid(60), settled: true }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct DayPart {
     pub kind: PartKind,
@@ -186,6 +201,39 @@ impl Frame {
 
     pub fn has_time(&self) -> bool {
         self.clock.is_some() || self.part.is_some()
+    }
+
+    /// Without the time of day.
+    pub fn day_only(self) -> Self {
+        Self { clock: None, end: None, part: None, zone: None, ..self }
+    }
+
+    /// With the time of day that `time` names, in its own part of the day if that names none.
+    pub fn at_time_of(self, time: &Self) -> Self {
+        Self {
+            clock: time.clock,
+            end: time.end,
+            part: time.part.or(self.part),
+            zone: time.zone.or(self.zone),
+            ..self
+        }
+    }
+
+    /// How long its range of hours is, if that begins at this minute of the day.
+    pub fn minutes_from(&self, start: i32) -> Option<i32> {
+        let end = self.end?;
+        let round = if end.settled { 24 * 60 } else { 12 * 60 };
+        Some((end.hour * 60 + end.minute - start - 1).rem_euclid(round) + 1)
+    }
+
+    /// Counts hours or minutes from now.
+    pub fn is_elapsed(&self) -> bool {
+        self.shift.is_some_and(|shift| shift.length.seconds != 0)
+    }
+
+    /// Names a day, apart from how often it comes.
+    pub fn is_dated(&self) -> bool {
+        Self { every: None, ..*self }.has_day()
     }
 
     /// How long before some other event this is, for 提前半小时 and "the day before at 8".

@@ -1,11 +1,14 @@
 //! Time in memos: finding it in a sentence, and working out when a reminder fires.
 //!
-//! A sentence is `folded` to one spelling, the `grammar` fills a `frame` for each time expression, `resolve`
-//! turns frames into schedules, and `sentence` picks among them by the `cues` around each. The result is a
-//! `plan`: a schedule with its alerts and its `ending`. `amend` changes one part of a plan.
+//! A sentence is `folded` to one spelling, and the `grammar` fills a `frame` for each time expression, with
+//! some `guessing` at bare numbers. Expressions about one time become a `candidate`, `resolve` turns frames into
+//! schedules, and `sentence` picks among them by the `cues` around each. The result is a `plan`: a schedule with
+//! its `shape`, `alerts` and `ending`. What was not used is `leftovers`. `amend` changes one part of a plan.
 
+mod alerts;
 pub(crate) mod amend;
 mod calendar;
+mod candidate;
 mod cues;
 pub(crate) mod days;
 mod ending;
@@ -14,12 +17,16 @@ mod festival;
 pub(crate) mod folded;
 pub(crate) mod frame;
 pub(crate) mod grammar;
+mod guessing;
+mod leftovers;
 mod plan;
 mod repeat;
 pub(crate) mod resolve;
 mod schedule;
 pub(crate) mod sentence;
+mod shape;
 mod tasks;
+mod tense;
 #[cfg(test)]
 pub(crate) mod tests;
 

@@ -161,7 +161,8 @@ impl Resolver<'_> {
         let rolls_over = minute.div_euclid(DAY) as i8;
         let month = if let Some(Count::Is(month)) = frame.month { Some(month as i8) } else { None };
         // The day that "starting next Monday" names, or else the first that fits.
-        let start = self.day(&plain, today)?.max(today);
+        let is_this_week = frame.weeks_ahead == Some(0) && frame.weekdays.is_none();
+        let start = if is_this_week { today } else { self.day(&plain, today)?.max(today) };
         let repeat = |every: u16| match (unit, frame.nth) {
             (Unit::Minute, _) => Some(Repeat::Minutes { every: count }),
             (Unit::Workday, _) => Some(Repeat::Workdays),
@@ -204,7 +205,12 @@ impl Resolver<'_> {
         let Some(each) = repeat(1) else { return self.once(&plain, minute) };
         // An interval counts from the first day that fits, so that day is found with an interval of one.
         let is_yearly = matches!(each, Repeat::MonthlyWeekday { every: 12, .. });
-        let from = if is_yearly || frame.month.is_some() || unit != Unit::Month { start } else { today };
+        let from = if is_yearly || frame.month.is_some() || frame.days_ahead.is_some() || unit != Unit::Month
+        {
+            start
+        } else {
+            today
+        };
         let trial = Schedule { repeat: Some(each), ..Schedule::at(at_minute(from, minute.rem_euclid(DAY))?) };
         let mut event =
             self.firing(&trial)?.in_zone(self.now.time_zone()).date().to_datetime(trial.event.time());
@@ -212,6 +218,10 @@ impl Resolver<'_> {
         if (count, unit) == (3, Unit::Month) && frame.day == Some(-1) {
             let month = days::add_months(event.date(), i64::from((12 - event.month()) % 3))?;
             event = month.last_of_month().to_datetime(event.time());
+        }
+        if (count, unit, frame.day, frame.month) == (3, Unit::Month, Some(1), None) {
+            event = days::add_months(event.date(), i64::from((13 - event.month()) % 3))?
+                .to_datetime(event.time());
         }
         let event = if unit == Unit::Minute { trial.event } else { event };
         Some(Schedule { repeat: repeat(count), default_hour: frame.clock.is_none(), ..Schedule::at(event) })

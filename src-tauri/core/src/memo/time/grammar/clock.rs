@@ -5,9 +5,13 @@ use super::{
     parser::{Parser, require},
     relative,
 };
-use crate::memo::time::frame::{ClockTime, DayPart, PartKind, fill};
+use crate::memo::time::{
+    cues::MOVED,
+    folded,
+    frame::{ClockTime, DayPart, PartKind, fill},
+};
 
-pub(super) const RANGE: &str = "到|至|-|~|to|until|till|til";
+const RANGE: &str = "到|至|-|~|to|until|till|til";
 pub(super) const PRICED_AT: &str = "look at|looking at|priced at|sell at|sells at|capped at|valued at|stuck at|\
     closed at|trading at|peaked at|are at|live at|lives at";
 
@@ -21,7 +25,10 @@ const PARTS: [(&str, (PartKind, i32)); 19] = [
         "清晨|清早|一早|一大早|大清早|黎明|early morning|early in the morning|dawn|first thing",
         (PartKind::Morning, 7),
     ),
-    ("早上|早晨|早间|朝早|早饭后|早餐后|after breakfast", (PartKind::Morning, 8)),
+    (
+        "早上|早晨|早间|朝早|早饭后|早餐后|上班前|起床后|after breakfast|before work|before school",
+        (PartKind::Morning, 8),
+    ),
     ("上午|上昼|morning|mornings", (PartKind::Morning, 9)),
     ("mid morning", (PartKind::Morning, 10)),
     ("late morning", (PartKind::Morning, 11)),
@@ -30,15 +37,27 @@ const PARTS: [(&str, (PartKind, i32)); 19] = [
     ("late afternoon", (PartKind::Afternoon, 17)),
     ("early evening", (PartKind::Afternoon, 18)),
     ("late evening", (PartKind::Night, 21)),
-    ("中午|正午|午间|午休|午饭后|午饭时|lunchtime|at lunch|after lunch", (PartKind::Noon, 12)),
-    ("下午|午后|下昼|晏昼|afternoon|afternoons|arvo", (PartKind::Afternoon, 15)),
+    (
+        "中午|正午|晌午|午间|午休|午饭后|午饭时|午饭前|吃完午饭|lunchtime|lunch time|at lunch|after lunch|before lunch|lunch break",
+        (PartKind::Noon, 12),
+    ),
+    ("下午|午后|后晌|下晌|下昼|晏昼|afternoon|afternoons|arvo", (PartKind::Afternoon, 15)),
     ("下班前|下班之前|eod|cob|end of day|close of business|end of business", (PartKind::Afternoon, 17)),
-    ("傍晚|黄昏|下班后|下班|放学后|after work|after school|dusk", (PartKind::Afternoon, 18)),
+    (
+        "傍晚|黄昏|下班后|下班|下了班|放学后|晚饭前|after work|after school|before dinner|dinner time|dinnertime|on the way home|on way home|dusk",
+        (PartKind::Afternoon, 18),
+    ),
     ("evening|evenings|eve", (PartKind::Night, 19)),
-    ("晚上|晚间|夜晚|晚黑|晚饭后|night|nights|after dinner", (PartKind::Night, 20)),
-    ("夜里|夜间|睡前|bedtime|before bed", (PartKind::Night, 22)),
+    ("晚上|晚间|夜晚|晚黑|晚饭后|吃完晚饭|night|nights|after dinner", (PartKind::Night, 20)),
+    ("夜里|夜间|睡前|睡觉前|bedtime|before bed", (PartKind::Night, 22)),
     ("深夜|半夜|午夜|late night|late at night", (PartKind::Night, 23)),
 ];
+
+/// The word between the ends of a range. In "moved from 3 to 4" there is none.
+pub(super) fn range_word(p: &mut Parser, first: &Parser) -> Option<()> {
+    require(!p.sees("to|until") || !folded::mentions(first.before(), MOVED))?;
+    p.need(if first.after("between") { "and|-" } else { RANGE })
+}
 
 pub(super) fn part_of_day(p: &mut Parser) -> Option<()> {
     let start = *p;
@@ -58,8 +77,11 @@ pub(super) fn part_of_day(p: &mut Parser) -> Option<()> {
     let is_noun = start.token().is_ascii()
         && !today
         && !start.after("in the|by")
-        && !start.sees("eod|cob|after|end|close");
-    p.weak = is_noun || (start.sees("下班") && p.after("下班"));
+        && !start.sees("eod|cob|after|before|end|close|on|at lunch|first thing|lunchtime");
+    let is_errand = start.before().is_empty()
+        || start.after("记得|我")
+        || p.sees("去|顺路|顺便|顺道|路上|记得|买|取|拿|接|时");
+    p.weak = is_noun || (start.sees("下班") && p.after("下班") && !is_errand);
     match p.frame.part {
         // 今晚凌晨两点 is still tonight, and "tonight after dinner" says it twice.
         Some(known)
@@ -80,16 +102,28 @@ fn half_of_day(p: &mut Parser) -> Option<(PartKind, i32)> {
 
 pub(super) fn time(p: &mut Parser) -> Option<()> {
     require(p.frame.clock.is_none())?;
+    let start = *p;
     let forms: [fn(&mut Parser) -> Option<ClockTime>; 7] =
         [chinese, minutes_first, named, range, compact::range, digital, compact::time];
     let mut time = forms.into_iter().find_map(|form| p.attempt(form))?;
     require((0..=24).contains(&time.hour) && (-59..60).contains(&time.minute))?;
     time.settled |= time.hour == 0 || time.hour > 12;
-    // Only the start of 三点到五点 matters.
+    let end = p.attempt(|p| {
+        range_word(p, &start)?;
+        let is_late = p.choose(&PARTS).is_some_and(|(_, hour)| hour > 12);
+        let end = p.attempt(chinese).or_else(|| p.attempt(named)).or_else(|| {
+            let (end, is_plain) =
+                p.attempt(compact::digits).map(|end| (end, false)).or_else(|| written(p))?;
+            (is_plain || (p.at_phrase_end() && !p.sees_measure() && p.before().is_ascii())).then_some(end)
+        })?;
+        Some(if is_late { ClockTime { hour: end.hour % 12 + 12, settled: true, ..end } } else { end })
+    });
+    p.frame.end = p.frame.end.or(end);
+    // 10点或者11点 rings at the earlier.
     p.attempt(|p| {
-        p.need(RANGE)?;
-        p.choose(&PARTS);
-        p.attempt(chinese).or_else(|| written(p).filter(|(_, is_plain)| *is_plain).map(|(time, _)| time))
+        p.need("或|或者|还是|or")?;
+        p.attempt(chinese)
+            .or_else(|| written(p).filter(|(_, is_plain)| *is_plain || p.at_phrase_end()).map(|it| it.0))
     });
     fill(&mut p.frame.clock, time)
 }
@@ -98,7 +132,9 @@ fn chinese(p: &mut Parser) -> Option<ClockTime> {
     let start = *p;
     let early = p.attempt(|p| p.need("差").and(chinese_minutes(p, true)));
     let hour = p.number_in(0..=24)?;
-    p.attempt(|p| p.need(RANGE).and(p.number_in(0..=24)));
+    if let Some(hour) = p.attempt(|p| p.need(RANGE).and(p.number_in(0..=24))) {
+        p.frame.end = Some(ClockTime { hour, minute: 0, settled: hour > 12 });
+    }
     // 七八点 is about seven.
     p.attempt(|p| p.chinese_digit().filter(|next| *next == hour + 1 && p.frame.has_time()));
     let formal = p.eat("时");
@@ -175,7 +211,9 @@ fn minutes_first(p: &mut Parser) -> Option<ClockTime> {
                 && (start.after("at") || (is_plain && (minutes > 12 || !start.sees_digit()))),
         )?;
     }
-    require(is_plain || p.at_phrase_end())?;
+    let is_placed =
+        p.frame.has_day() || start.after("at|around|by") || (sign.is_some() && fraction.is_some());
+    require(is_plain || p.at_phrase_end() || (is_placed && minutes % 5 == 0))?;
     Some(ClockTime { minute: sign.unwrap_or(1) * minutes, ..time })
 }
 
@@ -198,11 +236,12 @@ fn named(p: &mut Parser) -> Option<ClockTime> {
 
 /// "3-5pm", where the end tells which half of the day the start is in.
 fn range(p: &mut Parser) -> Option<ClockTime> {
-    let between = p.after("between");
+    let start = *p;
     let (first, _) = written(p).filter(|(first, _)| !first.settled)?;
-    p.need(if between { "and" } else { RANGE })?;
+    range_word(p, &start)?;
     let (last, _) = written(p).filter(|(last, is_plain)| *is_plain && last.settled)?;
     let hour = if first.hour % 12 + 12 <= last.hour { first.hour % 12 + 12 } else { first.hour };
+    p.frame.end = Some(last);
     Some(ClockTime { hour, settled: true, ..first })
 }
 
@@ -220,6 +259,11 @@ pub(super) fn written(p: &mut Parser) -> Option<(ClockTime, bool)> {
         (hour, minute) = (hour / 100, hour % 100);
         require(
             p.sees("am|pm|ish|a.m|p.m")
+                || (p.touches()
+                    && p.sees("a|p")
+                    && (1..=12).contains(&hour)
+                    && minute % 5 == 0
+                    && start.token() != "720")
                 || (start.token().len() == 4 && start.after("at") && (p.frame.has_day() || settled)),
         )?;
     } else if let Some(minutes) = p.attempt(|p| p.need(":").and(two_digits(p))) {
@@ -245,7 +289,9 @@ pub(super) fn written(p: &mut Parser) -> Option<(ClockTime, bool)> {
     is_plain |= p.eat("oclock|o clock|ish");
     let half = p.choose(&[("am|a.m|a.m.|a m|in the am", 0), ("pm|p.m|p.m.|p m|in the pm", 12)]);
     let half = half.or_else(|| {
-        require(p.touches() && (is_plain || start.after("at") || p.frame.has_day()))
+        // "Seat 4a" is more common than "4p" for anything but the hour.
+        let is_likely = start.sees_digit() && hour <= 12 && (p.sees("p") || minute > 0);
+        require(p.touches() && (is_plain || is_likely || start.after("at") || p.frame.has_day()))
             .and_then(|()| p.choose(&[("a", 0), ("p", 12)]))
     });
     if let Some(half) = half {
@@ -268,16 +314,26 @@ fn digital(p: &mut Parser) -> Option<ClockTime> {
     let weekday_follows = p.ahead(relative::one_weekday);
     let accepted = if start.after("at|@|at about|at around") {
         let is_price = start.after(PRICED_AT);
-        !is_price && (in_context || p.at_phrase_end() || weekday_follows || start.position() <= "at ".len())
+        let is_address =
+            folded::mentions(p.rest(), compact::STREETS) || start.after("is at|was at|good at|bad at|set at");
+        let leads_on = time.hour <= 12 && start.token() != "one" && !is_address && !compact::counts_things(p);
+        !is_price
+            && (in_context
+                || p.at_phrase_end()
+                || weekday_follows
+                || leads_on
+                || start.position() <= "at ".len())
     } else if start.after("by|around|before|until|till|for|from") {
         (in_context || day_follows || !start.after("for|from"))
-            && p.at_phrase_end()
+            && (p.at_phrase_end()
+                || weekday_follows
+                || (in_context && !start.after("for") && !compact::counts_things(p)))
             && (in_context || start.sees_digit())
     } else {
         // "Friday 3 dentist" and 明天7.45出发, but not "tomorrow 3 new hires start".
         let leads_a_task = p.frame.names_one_day()
-            && p.frame.days_ahead != Some(0)
-            && p.frame.month.is_none()
+            && (p.frame.days_ahead != Some(0) || time.minute > 0)
+            && (p.frame.month.is_none() || time.minute > 0)
             && !start.after(",")
             && !time.settled
             && time.minute % 5 == 0
@@ -285,8 +341,16 @@ fn digital(p: &mut Parser) -> Option<ClockTime> {
             && !compact::counts_things(p);
         let follows_day = in_context
             && !start.after("-|/|.|of|in|the|on")
-            && (p.at_clause_end() || (p.frame.part.is_some() || leads_a_task) && start.sees_digit());
-        follows_day || (day_follows && (start.before().is_empty() || !p.sees("today|tomorrow|tmr")))
+            && (p.at_clause_end()
+                || (p.frame.part.is_some() || leads_a_task || p.sees("remind|with|w/"))
+                    && start.sees_digit());
+        let heads_a_list = p.ahead(|p| p.need("and|&").and(written(p)).filter(|(_, is_plain)| *is_plain));
+        let is_spoken = !start.sees_digit() && time.minute > 0;
+        follows_day
+            || heads_a_list
+            || (is_spoken && (in_context || day_follows || weekday_follows))
+            || (day_follows
+                && (start.before().is_empty() || time.minute > 0 || !p.sees("today|tomorrow|tmr")))
     };
     // "Ten thirty" and 3h18 may be times where a plain number is not.
     p.weak = !accepted;
@@ -297,20 +361,24 @@ fn digital(p: &mut Parser) -> Option<ClockTime> {
 pub(super) fn zone(p: &mut Parser) -> Option<()> {
     let english = [
         ("utc|gmt|z", "UTC"),
-        ("est|edt|et|eastern|eastern time", "America/New_York"),
+        ("est|edt|et|eastern|eastern time|new york time|ny time|nyc time", "America/New_York"),
         ("cdt|ct|central time", "America/Chicago"),
         ("mst|mdt|mountain time", "America/Denver"),
-        ("pst|pdt|pt|pacific|pacific time", "America/Los_Angeles"),
+        ("pst|pdt|pt|pacific|pacific time|sf time|la time", "America/Los_Angeles"),
         ("bst|london time|uk time", "Europe/London"),
-        ("cet|cest", "Europe/Paris"),
+        ("cet|cest|berlin time|paris time", "Europe/Paris"),
         ("jst|tokyo time", "Asia/Tokyo"),
-        ("hkt|sgt|beijing time|china time", "Asia/Shanghai"),
+        ("hkt|sgt|beijing time|china time|singapore time", "Asia/Shanghai"),
+        ("ist|india time", "Asia/Kolkata"),
+        ("aest|aedt|sydney time", "Australia/Sydney"),
+        ("kst", "Asia/Seoul"),
     ];
     let chinese = [
         ("北京时间|香港时间", "Asia/Shanghai"),
-        ("美东时间|纽约时间", "America/New_York"),
-        ("美西时间|太平洋时间", "America/Los_Angeles"),
+        ("美东时间|美东|纽约时间", "America/New_York"),
+        ("美西时间|美西|太平洋时间|加州时间", "America/Los_Angeles"),
         ("伦敦时间|英国时间", "Europe/London"),
+        ("德国时间|法国时间|巴黎时间|柏林时间|欧洲中部时间", "Europe/Paris"),
         ("东京时间|日本时间", "Asia/Tokyo"),
     ];
     let zone = p.choose(&chinese).or_else(|| p.frame.clock.and_then(|_| p.choose(&english)))?;

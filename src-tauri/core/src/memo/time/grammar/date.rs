@@ -31,6 +31,10 @@ const MONTHS: [(&str, i16); 12] = [
 pub(super) const NUMBERED_THINGS: &str = "线|楼|门|电池|口|房|床|桌|位|馆|厅|院|柜|窗|车|站台|机|字|球|选手|会议室|教室|诊室|仓|店|\
     公路|航站楼|出口|病|技师|色|文件|风球|台风|码|螺丝|坑|厂|棚|游|元素";
 
+/// After these, "12th" is no day.
+const ORDERED_THINGS: &str = "floor|fl|street|st|ave|avenue|century|birthday|bday|anniversary|edition|ed|grade|place|time|\
+    percentile|amendment|hour|gen|row|round|attempt|try|draft|dose|session|lesson|class|annual";
+
 /// After these, a festival only describes a thing.
 const FESTIVE_THINGS: &str = "礼物|礼盒|快乐|树|老人|粥|蒜|档|上河图|习俗|的由来|的习俗|的起源|主题|活动方案|海报|攻略|联欢|\
     gift|gifts|present|presents|tree|lights|card|cards|decorations|costume|costumes|egg|eggs|movie|movies|song|songs|\
@@ -106,7 +110,11 @@ pub(super) fn chinese_day(p: &mut Parser) -> Option<()> {
     let early = p.eat("初|年初");
     require(!early || !p.sees_digit() || in_month)?;
     let day = p.number_in(1..=if early { 10 } else { 31 })?;
-    p.attempt(|p| p.need("到|至|-|~").and(p.number_in(day..=31)).filter(|_| p.sees("号|日")));
+    if let Some(last) =
+        p.attempt(|p| p.need("到|至|-|~").and(p.number_in(day..=31)).filter(|_| p.sees("号|日")))
+    {
+        p.frame.last = Some((None, last as i8));
+    }
     let marked = p.eat("号|日");
     if marked {
         require(in_month || !(p.sees(NUMBERED_THINGS) || start.after("路|街|弄|巷|道|第|球衣|神舟|嫦娥")))?;
@@ -135,6 +143,9 @@ pub(super) fn chinese_day(p: &mut Parser) -> Option<()> {
     if p.frame.every.is_some() {
         p.frame.other_day = p.attempt(|p| {
             p.eat("和|、|,|及|与");
+            if p.eat("月底|月末|最后一天") {
+                return Some(-1);
+            }
             p.number_in(day + 1..=31)
                 .filter(|_| p.eat("号|日") || (early && p.after("十五")))
                 .map(|day| day as i8)
@@ -177,13 +188,26 @@ fn range_end(p: &mut Parser, first: &Parser) -> Option<i8> {
     last.filter(|_| month_follows(p))
 }
 
+/// The rest of "May 6-9".
+fn range_end_in_month(p: &mut Parser, first: &Parser, day: i8) -> Option<i8> {
+    require(p.frame.month.is_some() && !folded::mentions(first.before(), MOVED))?;
+    require(!p.sees("-") || p.sees_more_digits("-"))?;
+    p.need("-|~|to|till|til|until|through|thru")?;
+    let last = p.ordinal().or_else(|| p.number_in(1..=31).map(|day| day as i8))?;
+    let is_other = p.sees("am|pm") || p.sees_measure() || p.sees_more_digits(":|.|/|-") || month_follows(p);
+    (last > day && !is_other).then_some(last)
+}
+
 pub(super) fn english_day(p: &mut Parser) -> Option<()> {
     require(p.token().is_ascii())?;
     let start = *p;
     let ordinal = p.ordinal();
     let day = ordinal.or_else(|| p.number_in(1..=31).map(|day| day as i8))?;
     let in_month = p.frame.month.is_some() || matches!(p.frame.every, Some((_, Unit::Month)));
-    if let Some(last) = p.attempt(|p| range_end(p, &start))
+    let last =
+        p.attempt(|p| range_end(p, &start)).or_else(|| p.attempt(|p| range_end_in_month(p, &start, day)));
+    p.frame.last = last.map(|last| (None, last));
+    if let Some(last) = last
         && last < day
         && !in_month
     {
@@ -196,25 +220,46 @@ pub(super) fn english_day(p: &mut Parser) -> Option<()> {
     if month_follows(p) && !in_month {
         require(!start.after("at") || p.sees("of"))?;
     } else if ordinal.is_some() {
-        let other = p.attempt(|p| p.need("and|and the|&").and(p.ordinal()));
+        let other = p.attempt(|p| {
+            p.need("and|and the|&|+|and on the")?;
+            if p.frame.every.is_some() && p.eat("last day|last|end of month|end of the month|month end") {
+                return Some(-1);
+            }
+            p.ordinal()
+        });
         p.frame.other_day = other;
         let beside_weekday = p.frame.weekdays.is_some();
-        let introduced = start.after("on the|by the|due the|until the|before the|on|for the|from the")
+        let introduced = start
+            .after("on the|by the|due the|until the|before the|on|for the|from the|due|by|before|until")
             && start.sees_digit();
         let ends = p.at_phrase_end()
             || p.sees("of this|of next|of every|of each|of the month|of last")
             || p.sees("of the next|of the following|of the coming")
             || p.sees_digit();
         let opens = start.sees_digit() && start.after("the") && start.position() <= "on the ".len();
-        require(in_month || ends || (beside_weekday && start.after("the")) || (opens && introduced))?;
+        // Few things but days count as far as the 11th.
+        let is_a_day = start.sees_digit()
+            && day > 10
+            && !p.sees(ORDERED_THINGS)
+            && !start.after("my|his|her|our|their|came");
+        let follows_weekday =
+            beside_weekday && (start.after("the") || start.sees_digit()) && !p.sees(ORDERED_THINGS);
+        require(
+            in_month
+                || ends
+                || follows_weekday
+                || is_a_day
+                || (introduced && !p.sees(ORDERED_THINGS) && (opens || day > 3)),
+        )?;
         p.weak = !(introduced
+            || is_a_day
             || start.after("on the")
             || (start.sees_digit() && start.after("the") && p.at_clause_end()));
     } else {
         let beside_weekday = p.frame.weekdays.is_some()
             && p.frame.which.is_none()
             && day > 12
-            && (p.at_clause_end() || p.sees("at"));
+            && (p.at_clause_end() || p.sees("at") || p.ahead(|p| super::clock::written(p).filter(|it| it.1)));
         let of_a_month = p.sees("of this month|of next month|of every month|of each month");
         p.weak = !of_a_month && !p.at_clause_end();
         let introduced = start.after("on") && start.sees_digit() && day > 9 && p.at_phrase_end();

@@ -1,11 +1,14 @@
 //! Lengths of time, and the shifts made of them: 半小时后, "in 20 min", 提前一天, "two weeks before".
 
 use super::{
-    date,
+    compact, date,
     parser::{Parser, require},
     relative::{self, WORKDAY},
 };
-use crate::memo::time::frame::{Counted, DayPart, Length, PartKind, Shift, Unit, Weekdays, fill};
+use crate::memo::time::{
+    folded,
+    frame::{Counted, DayPart, Length, PartKind, Shift, Unit, Weekdays, fill},
+};
 
 /// Each unit with how many of it the word means.
 const UNITS: [(&str, (f64, Unit)); 11] = [
@@ -17,10 +20,12 @@ const UNITS: [(&str, (f64, Unit)); 11] = [
     (WORKDAY, (1.0, Unit::Workday)),
     ("周|星期|礼拜|week|weeks|wk|wks|w", (1.0, Unit::Week)),
     ("fortnight|fortnights", (2.0, Unit::Week)),
-    ("月|month|months|mo", (1.0, Unit::Month)),
+    ("月|month|months|mo|mos|mth|mths", (1.0, Unit::Month)),
     ("季度|quarter|quarters", (3.0, Unit::Month)),
     ("年|year|years|yr|yrs", (1.0, Unit::Year)),
 ];
+
+const EARLIER: &str = "before|earlier|early|ahead|ahead of|ahead of time|in advance|prior|prior to|beforehand|warning|notice|heads up";
 
 pub(super) fn unit(p: &mut Parser) -> Option<(f64, Unit)> {
     p.choose(&UNITS)
@@ -33,7 +38,7 @@ pub(super) fn amount(p: &mut Parser) -> Option<f64> {
         ("three quarters of an", 0.75),
         ("a couple|a couple of|couple|couple of|a pair of", 2.0),
         ("a few|few|几", 3.0),
-        ("a|an|another", 1.0),
+        ("a|an|another|个把", 1.0),
     ];
     let mut amount = match p.choose(&WORDS) {
         Some(amount) => amount,
@@ -62,7 +67,7 @@ pub(super) fn length(p: &mut Parser) -> Option<Length> {
         require(
             (word != "月" || counted) && (word != "日" || !p.sees("前|之前|以前") && p.frame.month.is_none()),
         )?;
-        if p.eat("半|and a half") {
+        if p.eat("半|and a half|and half|n half|n a half") {
             amount += 0.5;
         }
         let bare_minutes =
@@ -73,10 +78,13 @@ pub(super) fn length(p: &mut Parser) -> Option<Length> {
                 .plus(bare_minutes.map_or(0.0, |(minutes, _)| minutes.into()), Unit::Minute),
         )
     };
+    let is_lead = p.after("提前|提早");
     let mut total = one(p, Length::default())?;
     while let Some(longer) = p.attempt(|p| {
+        // "A day and 2 hours before" and 提前一天 两小时 are two alerts.
+        let is_listed = p.sees("and") || (is_lead && !p.touches() && total.seconds == 0);
         p.eat("and|零|又");
-        one(p, total)
+        one(p, total).filter(|_| !is_listed || !(is_lead || p.sees(EARLIER)))
     }) {
         total = longer;
     }
@@ -120,7 +128,11 @@ fn direction_last(p: &mut Parser) -> Option<Shift> {
         };
     }
     require(p.frame.is_empty() || p.frame.clock.is_some() && !p.frame.has_day() && length.seconds == 0)?;
-    if p.eat("before|earlier|early|ahead|ahead of|ahead of time|in advance|prior|prior to|beforehand|warning|notice|heads up") {
+    let heads_a_list = p.ahead(|p| {
+        while p.attempt(|p| p.need("and|, and|,|&|+|/").and(self::length(p))).is_some() {}
+        p.need(EARLIER)
+    });
+    if p.eat(EARLIER) || heads_a_list {
         return from_anchor(length.reversed());
     }
     // "A week on Friday" and "two weeks today", but not "twice a week on Friday".
@@ -140,7 +152,10 @@ fn direction_last(p: &mut Parser) -> Option<Shift> {
 
 /// "In 20 min", 再过十分钟, 提前半小时, 前一天.
 fn direction_first(p: &mut Parser) -> Option<Shift> {
-    if p.eat("提前|提早") {
+    if p.eat("提前|提早")
+        || p.attempt(|p| p.need("早").filter(|()| p.ahead(|p| length(p).and(p.need("提醒|叫我|喊我")))))
+            .is_some()
+    {
         require(p.frame.is_empty())?;
         p.eat("个");
         return from_anchor(length(p)?.reversed());
@@ -177,18 +192,20 @@ fn weekdays_away(p: &mut Parser) -> Option<Shift> {
 fn bare_minutes(p: &mut Parser) -> Option<Shift> {
     require(p.frame.is_empty() && p.eat("in") && p.sees_digit())?;
     let minutes = p.number_in(5..=90).filter(|minutes| minutes % 5 == 0)?;
-    p.weak = !p.eat("'") && !p.before().contains("back in") && !p.before().contains("leave in");
-    require(p.at_phrase_end() && !p.sees(":"))
-        .and(from_now(Length::default().plus(minutes.into(), Unit::Minute)))
+    p.weak = !p.eat("'") && folded::mentions(p.before(), "1 in|one in|was|were|is|are");
+    require(
+        (p.at_phrase_end() || p.before().starts_with("in ") && !compact::counts_things(p)) && !p.sees(":"),
+    )
+    .and(from_now(Length::default().plus(minutes.into(), Unit::Minute)))
 }
 
 /// "The night before", "the day after".
 fn lead(p: &mut Parser) -> Option<Shift> {
     require(p.frame.is_empty() || !p.frame.has_day())?;
     let (days, at_night) = p.choose(&[
-        ("day before|eve of", (-1, false)),
-        ("night before|evening before|前一晚|头天晚上|提前一晚", (-1, true)),
-        ("week before", (-7, false)),
+        ("day before|day prior|day ahead|eve of", (-1, false)),
+        ("night before|evening before|前一晚|头天晚上|头一晚|提前一晚", (-1, true)),
+        ("week before|wk before", (-7, false)),
         ("day after", (1, false)),
     ])?;
     if at_night {

@@ -10,6 +10,8 @@ mod compact;
 mod date;
 mod extent;
 mod length;
+mod list;
+mod loose;
 mod number;
 mod numeric_date;
 mod parser;
@@ -19,7 +21,8 @@ mod spelling;
 
 use std::ops::Range;
 
-pub(crate) use extent::{Extent, extent, further_leads};
+pub(crate) use extent::{Extent, Mark, extents, further_leads};
+pub(crate) use loose::{LooseClock, MONEY, loose_clocks};
 use parser::Parser;
 use spelling::Respelled;
 
@@ -28,7 +31,7 @@ use super::{festival, folded, frame::Frame};
 type Rule = fn(&mut Parser) -> Option<()>;
 
 /// Where two read equally far, the earlier wins.
-const RULES: [Rule; 21] = [
+const RULES: [Rule; 23] = [
     relative::day,
     relative::weekday,
     relative::period,
@@ -50,23 +53,28 @@ const RULES: [Rule; 21] = [
     length::beside_day,
     recurrence::every,
     recurrence::adverb,
+    recurrence::frequency,
+    recurrence::except,
 ];
 
-const GLUE: &str = ",|的|嘅|在|于|那天|当天|这天|份|起|开始|从|那个|大概|大约|(|)|-|/|.|@|'s|at|on|of|in|the|for|by|around|about|before|starting|from|between";
+const GLUE: &str = ",|的|嘅|在|于|那天|当天|这天|份|起|开始|从|那个|大概|大约|(|)|-|/|.|@|'s|at|on|of|in|the|for|by|around|about|before|starting|from|between|\
+    :|~|·|repeat|repeats|repeating|recurring|starts|beginning|差不多|吧|呢|啊|都|就是";
 
 /// The Chinese characters that a rule can start an expression on. Passing over the rest saves most of the work.
 const OPENERS: &str = "零一二三四五六七八九十廿卅两俩半几今本明听后大昨寻琴前这呢下上周星礼来出去旧月年农阴公阳新国民闰正冬腊元初\
-    凌清黎早朝中午晏傍黄放晚夜睡深差北香美纽太伦英东日提头过再等未倒计定每逢隔天工双";
+    凌清黎早朝中午晏傍黄放晚夜睡深差北香美纽太伦英东日提头过再等未倒计定每逢隔天工双晌个除饭";
 
 /// A number after one of these names a thing.
 const LABELS: &str = "#|$|¥|￥|€|£|第|版本|编号|单号|尾号|码|工单|房间|比分|比例|约等于|等于|=|v|version|release|build|\
     ver|no.|number|room|page|pages|p.|pp.|chapter|ch.|section|verse|step|issue|ticket|pr|gate|seat|size|code|pin|\
-    score|scored|ratio|rated|rating|python|ios|level|episode|lesson|problems|exercises|john|psalm|genesis|matthew|romans|luke";
+    flat|apt|unit|suite|locker|platform|bus|route|order|invoice|ref|id|ext|week|day|part|season|unit|lecture|sprint|phase|score|scored|ratio|rated|rating|python|ios|level|episode|lesson|problems|exercises|john|psalm|genesis|matthew|romans|luke";
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Expression {
     pub range: Range<usize>,
     pub frame: Frame,
+    /// Further times of day in a list, as in "8am, 2pm and 8pm".
+    pub also: Vec<Frame>,
     /// On their own the words are as likely to mean something else: "sun", 3.14, "weekly".
     pub weak: bool,
 }
@@ -75,7 +83,7 @@ pub(crate) fn expressions(text: &str, day_first: bool) -> Vec<Expression> {
     let (respelled, mut found) = (Respelled::new(text), Vec::new());
     let mut parser = Parser::new(&respelled.text, day_first);
     while !parser.token().is_empty() {
-        let labelled = parser.sees_digit() && parser.after(LABELS);
+        let labelled = is_labelled(&parser);
         match (!labelled && may_open(&parser)).then(|| expression(parser)).flatten() {
             Some(expression) => {
                 parser.move_to(expression.range.end);
@@ -90,6 +98,26 @@ pub(crate) fn expressions(text: &str, day_first: bool) -> Vec<Expression> {
     found
 }
 
+/// "Room 4", but not "bin day 7am".
+fn is_labelled(parser: &Parser) -> bool {
+    let is_timed = |p: &mut Parser| {
+        p.digits()?;
+        p.attempt(|p| p.need(":|.").and(p.digits()));
+        p.need("am|pm")
+    };
+    let names_a_time = || {
+        parser.after("bus|order|invoice|week|day|lecture|sprint|release|lesson")
+            && (parser.ahead(|p| {
+                p.digits().filter(|_| {
+                    p.sees_more_digits(":|/")
+                        || p.sees("st|nd|rd|th|点|月|号")
+                        || p.ahead(date::english_month)
+                })
+            }))
+    };
+    parser.sees_digit() && parser.after(LABELS) && !parser.ahead(is_timed) && !names_a_time()
+}
+
 fn may_open(parser: &Parser) -> bool {
     let token = parser.token();
     token.starts_with(|c: char| c.is_ascii_alphanumeric())
@@ -98,19 +126,27 @@ fn may_open(parser: &Parser) -> bool {
 }
 
 fn expression(start: Parser) -> Option<Expression> {
-    let mut parser = part(start)?;
-    while let Some(longer) = glued_part(parser) {
+    let (mut parser, mut also) = (part(start)?, Vec::new());
+    loop {
+        // The 晚上 of 8点 晚上6点 belongs to the second hour.
+        let mut listed = parser.frame.clock.and_then(|_| parser.attempt(list::further_time));
+        if listed.is_none() {
+            match glued_part(parser) {
+                Some(longer) => parser = longer,
+                None if parser.frame.clock.is_some() => break,
+                None => {
+                    let Some(time) = parser.attempt(list::further_time) else { break };
+                    listed = Some(time);
+                }
+            }
+        }
+        also.extend(listed);
         // Two parts side by side vouch for each other.
-        parser = longer;
         parser.weak = false;
     }
     let range = start.position()..parser.end();
-    let is_whole_text = !start
-        .before()
-        .chars()
-        .chain(parser.rest().chars())
-        .any(|c| c.is_alphanumeric() || c == folded::HIDDEN);
-    Some(Expression { range, frame: parser.frame, weak: parser.weak && !is_whole_text })
+    let is_whole_text = !folded::has_words(start.before()) && !folded::has_words(parser.rest());
+    Some(Expression { range, frame: parser.frame, also, weak: parser.weak && !is_whole_text })
 }
 
 fn glued_part(mut parser: Parser) -> Option<Parser> {
@@ -127,6 +163,9 @@ fn glued_part(mut parser: Parser) -> Option<Parser> {
             || parser.after_abbreviation()
             || (known.month.is_some() && known.day.is_none()))
         .then_some(())?;
+        // A colon follows a day, as in "tomorrow: 8 gym", and is otherwise part of a time.
+        (!parser.sees(":") || (known.has_day() && !known.has_time() && !parser.sees_more_digits(":")))
+            .then_some(())?;
         parser.need(GLUE)?;
     }
     None

@@ -3,6 +3,7 @@
 use super::{
     number::full_year,
     parser::{Parser, require},
+    relative,
 };
 use crate::memo::time::frame::{Count, Doubt, Which, fill};
 
@@ -12,10 +13,12 @@ const SEPARATORS: [(&str, char); 5] = [("-", '-'), ("/", '/'), (".", '.'), ("·|
 const AFTER_A_DECIMAL: &str =
     "是|的|和|与|及|比|等于|就是|节|小节|更新|新|已|支持|以上|以下|左右|包邮|一斤|一个|分|秒|级";
 
+const AFTER_A_DATE: &str = "前|之前|到期|截止|过期|生日|出发|那天|当天|开学|入职";
+
 pub(super) fn date(p: &mut Parser) -> Option<()> {
     require(p.sees_digit() && !p.frame.has_anchor() && p.frame.month.is_none())?;
     let start = *p;
-    let introduced = start.after("on|in|by|due|until|before|deadline|this|截止|截至|在|于|到");
+    let introduced = start.after("on|in|by|due|until|before|deadline|this|截止|截至|在|于|到|ddl|生日|到期");
     if start.after("this") {
         p.frame.which = Some(Which::This);
     }
@@ -66,14 +69,27 @@ pub(super) fn date(p: &mut Parser) -> Option<()> {
                 Some('-') => first <= 12 && second <= 12 && (second - first).rem_euclid(12) <= 9 && !padded,
                 _ => false,
             };
-            require(!(is_like_a_time && p.frame.weekdays.is_some() && start.before().is_ascii()))?;
-            let is_range = p.attempt(|p| range_end(p, separator)).is_some();
+            let is_beside_a_day = p.frame.weekdays.is_some()
+                || p.frame.every.is_some()
+                || (p.token().is_ascii() && (p.ahead(relative::day) || p.ahead(relative::weekday)));
+            require(!(is_like_a_time && is_beside_a_day && start.before().is_ascii()))?;
+            let last = p.attempt(|p| range_end(p, separator));
+            let is_range = last.is_some();
+            let is_day_first = first > 12 || (p.day_first && second <= 12);
+            p.frame.last = last.map(|(a, b)| if is_day_first { (Some(b), a) } else { (Some(a), b) });
             let opens = start.before().is_empty() && !p.token().is_ascii();
             let plain = match separator {
                 Some('/') => !is_fraction || opens,
                 // Versions seldom count past twelve.
-                Some('.') if second > 12 || is_range => opens && !p.sees(AFTER_A_DECIMAL),
-                Some('.') => opens && second_width == 2 && p.sees("前|之前|交|去|开|要|提交|考|出|发布|上线"),
+                Some('.') if second > 12 || is_range => {
+                    (opens && !p.sees(AFTER_A_DECIMAL)) || p.sees(AFTER_A_DATE)
+                }
+                Some('.') => {
+                    opens
+                        && (p.sees(AFTER_A_DATE)
+                            || p.sees("交|去|开|要|提交|考|出|还|缴|回|给|取|办|搬|请|抢|报|面试|体检")
+                            || second_width == 2 && p.sees("发布|上线"))
+                }
                 Some('-') => opens && !p.touches() && second > 10,
                 _ => false,
             };
@@ -92,13 +108,13 @@ pub(super) fn date(p: &mut Parser) -> Option<()> {
 }
 
 /// The rest of 6.3-6.5.
-fn range_end(p: &mut Parser, separator: Option<char>) -> Option<()> {
+fn range_end(p: &mut Parser, separator: Option<char>) -> Option<(i8, i8)> {
     require(separator != Some('-'))?;
     p.need("-|~|到|至")?;
-    p.number_in(1..=12)?;
+    let first = p.number_in(1..=31)?;
     require(p.choose(&SEPARATORS) == separator)?;
-    p.number_in(1..=31)?;
-    require(!p.sees_measure() && !p.sees_more_digits(".|/"))
+    let second = p.number_in(1..=31)?;
+    require(!p.sees_measure() && !p.sees_more_digits(".|/")).map(|()| (first as i8, second as i8))
 }
 
 fn set(p: &mut Parser, year: Option<i32>, month: i32, day: i32) -> Option<()> {

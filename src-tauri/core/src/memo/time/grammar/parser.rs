@@ -5,12 +5,12 @@ use crate::memo::time::{folded, frame::Frame};
 /// A number before one of these is an amount.
 const MEASURES: &str = "%|个|位|人|名|次|遍|元|块|毛|角|万|千|百|亿|倍|折|斤|克|公斤|公里|千米|米|厘米|升|毫升|度|岁|件|份|杯|勺|片|粒|\
     颗|瓶|盒|包|张|页|章|题|楼|层|台|条|本书|套|组|寸|天|小时|分钟|周岁|版|折|k|kg|g|mg|lb|lbs|oz|ml|l|km|cm|mm|mi|miles|inch|inches|\
-    ft|gb|mb|x|cup|cups|tsp|tbsp|teaspoon|tablespoon|percent|dollars|bucks|euros|usd|degrees|people|times|stars|\
+    ft|gb|mb|x|cup|cups|tsp|tbsp|teaspoon|tablespoon|percent|dollars|bucks|euros|usd|degrees|people|ppl|pax|pcs|quid|rmb|yuan|cal|kcal|wks|wk|hr|times|stars|\
     pages|items|reps|sets|years|year|months|month|weeks|week|days|hours|hour|hrs|minutes|mins|min|seconds|each|per";
 
 /// Words that can follow a complete time, where a noun would show that the number counts something.
 const FUNCTION_WORDS: &str = "to|with|for|in|on|at|and|or|then|but|so|if|is|about|from|until|till|sharp|please|remind|\
-    i|we|every|each|this|next|today|tonight|tomorrow|instead|re|before|after|by|the";
+    i|we|every|each|this|next|today|tonight|tomorrow|instead|actually|pls|plz|w|re|before|after|by|the";
 
 #[derive(Clone, Copy)]
 pub(super) struct Parser<'a> {
@@ -72,6 +72,10 @@ impl<'a> Parser<'a> {
 
     pub fn rest(&self) -> &'a str {
         &self.text[self.position..]
+    }
+
+    pub fn text(&self) -> &'a str {
+        self.text
     }
 
     pub fn before(&self) -> &'a str {

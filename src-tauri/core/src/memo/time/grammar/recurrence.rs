@@ -5,25 +5,42 @@ use super::{
     parser::{Parser, require},
     relative::{self, WORKDAY},
 };
-use crate::memo::time::frame::{Unit, Weekdays, fill};
+use crate::memo::time::frame::{DayPart, PartKind, Unit, Weekdays, fill};
 
 pub(super) fn every(p: &mut Parser) -> Option<()> {
+    // Prescriptions write q4h.
+    if let Some(hours) =
+        p.attempt(|p| p.need("q").and(p.number_in(1..=24)).filter(|_| p.touches() && p.eat("h|hr|hrs")))
+    {
+        return fill(&mut p.frame.every, (hours as u16 * 60, Unit::Minute));
+    }
     let apart = p.choose(&[("每|每逢|逢|every|each", false), ("每隔|隔", true)])?;
     let alone = p.after("隔") && !p.after("每隔");
-    let other = p.eat("other|alternate");
+    let other = p.eat("other|alternate")
+        || p.attempt(|p| {
+            p.need("second|2nd")?;
+            require(p.ahead(|p| {
+                length::unit(p)
+                    .or_else(|| relative::one_weekday(p).map(|_| (1.0, Unit::Week)))
+                    .filter(|_| !p.sees("of|in"))
+            }))
+        })
+        .is_some();
     p.eat("个|single");
     let skip = if apart || other { 2 } else { 1 };
-    if p.eat("weekday|weekdays") {
+    if p.eat("weekday|weekdays|wkday|week day|weeknight") {
         fill(&mut p.frame.weekdays, Weekdays::WORKING)?;
         return fill(&mut p.frame.every, (1, Unit::Week));
     }
     // These words are left for their own rules.
     let implied = if p.ahead(relative::weekdays) {
         Some(Unit::Week)
-    } else if p.ahead(date::festival) || p.ahead(date::english_month) {
+    } else if p.ahead(date::festival) || p.ahead(date::english_month) || p.ahead(month_and_day) {
         Some(Unit::Year)
     } else if p.ahead(|p| relative::nth(&mut with_repeat(p)))
-        || p.ahead(|p| p.ordinal().filter(|_| p.at_phrase_end()))
+        || p.ahead(|p| {
+            p.ordinal().filter(|_| p.at_phrase_end() || p.sees_digit() || length::unit(p).is_none())
+        })
     {
         Some(Unit::Month)
     } else {
@@ -55,6 +72,54 @@ pub(super) fn every(p: &mut Parser) -> Option<()> {
     fill(&mut p.frame.every, (count as u16, unit))
 }
 
+/// The 5/5 of "every 5/5", the 5 May of "every 5 May", but no "every 1/2 hour".
+fn month_and_day(p: &mut Parser) -> Option<()> {
+    p.ordinal().map(i32::from).or_else(|| p.number_in(1..=31))?;
+    p.eat("of");
+    if p.ahead(date::english_month) {
+        return Some(());
+    }
+    p.need("/")?;
+    p.number_in(1..=31)?;
+    require(length::unit(p).is_none())
+}
+
+/// "Twice a day", "once a month", 一天三次. At which times is said elsewhere.
+pub(super) fn frequency(p: &mut Parser) -> Option<()> {
+    let (times, (size, unit), amount) =
+        if p.token().is_ascii() && !p.ahead(|p| p.digits().filter(|_| !p.token().is_ascii())) {
+            let times = p
+                .choose(&[("once", 1), ("twice", 2)])
+                .or_else(|| p.number_in(1..=6).filter(|_| p.eat("x|times")))?;
+            let unit = if p.eat("daily") {
+                (1.0, Unit::Day)
+            } else {
+                p.need("a|per|/").and_then(|()| length::unit(p))?
+            };
+            (times, unit, 1.0)
+        } else {
+            let (amount, unit) = (length::amount(p)?, length::unit(p)?);
+            (p.number_in(1..=6).filter(|_| p.eat("次|遍"))?, unit, amount)
+        };
+    let count = amount * size;
+    require(count >= 1.0 && (times == 1 || (unit == Unit::Day && count == 1.0)))?;
+    let every = match unit {
+        Unit::Hour => ((count * 60.0) as u16, Unit::Minute),
+        Unit::Second | Unit::Minute => return None,
+        _ => (count as u16, unit),
+    };
+    p.weak = times > 1 || !p.before().is_ascii();
+    fill(&mut p.frame.every, every)
+}
+
+/// "Except Sundays", 除了周末, 周日除外.
+pub(super) fn except(p: &mut Parser) -> Option<()> {
+    let is_marked = p.eat("except|except on|except for|but not|but not on|excluding|除了|除");
+    let days = relative::weekdays(p)?;
+    require(p.eat("除外|以外|之外") || is_marked)?;
+    fill(&mut p.frame.except, days)
+}
+
 fn with_repeat<'a>(p: &Parser<'a>) -> Parser<'a> {
     let mut copy = *p;
     copy.frame.every = Some((1, Unit::Month));
@@ -68,16 +133,28 @@ pub(super) fn adverb(p: &mut Parser) -> Option<()> {
         ("hourly", (60, Unit::Minute)),
         ("daily|everyday|nightly|天天", (1, Unit::Day)),
         (WORKDAY, (1, Unit::Workday)),
-        ("weekly|weekdays", (1, Unit::Week)),
+        ("weekly|weekdays|wkdays|weeknights", (1, Unit::Week)),
         ("biweekly|bi weekly|fortnightly|双周", (2, Unit::Week)),
         ("monthly", (1, Unit::Month)),
         ("quarterly", (3, Unit::Month)),
         ("yearly|annually", (1, Unit::Year)),
     ])?;
     // In "Friday weekly report" the word belongs to the report.
-    let is_adverb = start.token().is_ascii() && p.at_phrase_end();
-    require(p.frame.is_empty() || is_adverb)?;
-    if start.sees("weekdays") {
+    let is_adverb = start.token().is_ascii()
+        && (p.at_phrase_end()
+            || p.sees("x|starting|except")
+            || p.sees_digit()
+            || start.after("repeat|repeats|repeating|recurring"));
+    require(
+        p.frame.is_empty()
+            || is_adverb
+            || start.sees("weekdays|everyday|天天")
+            || (every.1 == Unit::Workday && !p.frame.has_day()),
+    )?;
+    if start.sees("nightly|weeknights") && !p.frame.has_time() {
+        p.frame.part = Some(DayPart { kind: PartKind::Night, hour: 20 });
+    }
+    if start.sees("weekdays|wkdays|weeknights") {
         fill(&mut p.frame.weekdays, Weekdays::WORKING)?;
     }
     p.weak = !is_adverb || every.1 == Unit::Workday;

@@ -1,8 +1,10 @@
 //! Days named from today: 后天, 下周五, "next month", 月底, "the first Monday of".
 
 use super::parser::{Parser, require};
-use crate::memo::time::frame::{
-    Count, Counted, DayPart, Length, PartKind, Shift, Unit, Weekdays, Which, fill,
+use crate::memo::time::{
+    cues::MOVED,
+    folded,
+    frame::{Count, Counted, DayPart, Length, PartKind, Shift, Unit, Weekdays, Which, fill},
 };
 
 pub(super) const WEEK: &str = "周|星期|礼拜";
@@ -13,18 +15,15 @@ const NIGHT: Option<DayPart> = Some(DayPart { kind: PartKind::Night, hour: 20 })
 const MORNING: Option<DayPart> = Some(DayPart { kind: PartKind::Morning, hour: 8 });
 
 const DAYS: [(&str, (i8, Option<DayPart>)); 15] = [
-    ("今天|今日|今儿|今儿个|本日|today|todays", (0, None)),
-    (
-        "明天|明日|明儿|明儿个|听日|tomorrow|tomorrows|tmr|tmrw|tmw|tomorow|tommorow|tommorrow|2moro|the next day",
-        (1, None),
-    ),
-    ("后天|后日|day after tomorrow|day after tmr", (2, None)),
-    ("大后天|大后日", (3, None)),
+    ("今天|今日|今儿|今儿个|今个|今个儿|本日|today|todays", (0, None)),
+    ("明天|明日|明儿|明儿个|明个|明个儿|听日|tomorrow|tomorrows|the next day", (1, None)),
+    ("后天|后日|后儿|后儿个|day after tomorrow", (2, None)),
+    ("大后天|大后日|大后儿", (3, None)),
     ("大大后天", (4, None)),
     ("昨天|昨日|昨儿|寻日|琴日|yesterday|yesterdays|the other day", (-1, None)),
     ("前天|前日|day before yesterday", (-2, None)),
     ("大前天|大前日|前几天|前两天|前些天", (-3, None)),
-    ("今晚|今夜|今晚上|tonight|tonite|tonights", (0, NIGHT)),
+    ("今晚|今夜|今晚上|tonight|tonights", (0, NIGHT)),
     ("明晚|明夜|听晚|明晚上", (1, NIGHT)),
     ("后晚", (2, NIGHT)),
     ("昨晚|昨夜|寻晚|琴晚|前晚|last night|last nights", (-1, NIGHT)),
@@ -126,8 +125,9 @@ pub(super) fn weekdays(p: &mut Parser) -> Option<Weekdays> {
         chinese_weekday_name(p)
     };
     while let Some((is_range, day)) = p.attempt(|p| {
-        let is_range = p.eat("到|至|-|~|to|through|thru");
-        p.eat("、|,|/|和|及|与|跟|&|and|, and");
+        let is_moved = p.sees("to") && folded::mentions(p.before(), MOVED);
+        let is_range = !is_moved && p.eat("到|至|-|~|to|through|thru");
+        p.eat("、|,|/|和|及|与|跟|&|+|n|and|, and");
         Some((is_range, one_weekday(p).or_else(|| short(p).filter(|day| *day > last))?))
     }) {
         while is_range && last != day {
@@ -151,16 +151,24 @@ pub(super) fn weekday(p: &mut Parser) -> Option<()> {
     let which = which(p);
     let first = p.token();
     let days = weekdays(p)?;
-    require(!(first.is_ascii() && p.touches() && p.sees_digit() && p.token().len() > 2))?;
+    require(!(first.is_ascii() && p.touches() && p.sees_digit() && p.token().len() > 4))?;
+    // "Friday or Saturday" rings at the earlier.
+    p.attempt(|p| p.need("或|或者|or").and(one_weekday(p)));
     require(
         steps.is_some() || !start.after("一|两|每") || p.frame.every.is_some() || start.after("每|五一|十一"),
     )?;
+    let closes = p.at_clause_end() && !start.after("the|a|of|in|no|some|full|i|we|he|she|they|just|were|got");
+    let opens = start.before().is_empty()
+        && first != "sun"
+        && !p.sees("on|in|at|by|down|with|next|through|nav|for|ami|cheri");
     p.weak = which.is_none()
+        && !closes
+        && !opens
         && days.iter().count() == 1
         && matches!(first, "sun" | "sat" | "wed" | "mon")
         && !(start.after("on|by|due|until") && p.at_phrase_end());
     if first.ends_with("days") || first == "weekends" {
-        p.weak = !start.after("on");
+        p.weak = !start.after("on") && days.iter().count() == 1;
         p.frame.every.get_or_insert((1, Unit::Week));
     }
     // "Friday week" is a week after Friday.
@@ -221,7 +229,7 @@ pub(super) fn period(p: &mut Parser) -> Option<()> {
 pub(super) fn edge(p: &mut Parser) -> Option<()> {
     const EDGES: [(&str, i8); 3] = [("初|头|上旬", 1), ("中|中旬", 15), ("底|末|尾", -1)];
     let (mut unit, day) = if let Some(day) =
-        p.choose(&[("start of|beginning of", 1), ("middle of|mid", 15), ("end of", -1)])
+        p.choose(&[("start of|beginning of|early", 1), ("middle of|mid", 15), ("end of", -1)])
     {
         p.eat("the|-");
         let unit = p.attempt(|p| p.choose(&PERIODS));

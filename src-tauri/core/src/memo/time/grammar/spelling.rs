@@ -10,27 +10,47 @@ type Guard = fn(&str, &str) -> bool;
 /// What is written, and what is meant. The first row that applies wins.
 const SPELLINGS: &[(&str, &str, Guard)] = &[
     // Abbreviations that do more than drop vowels.
-    ("2morrow|2morro|2moz|2mrw|2mr|tomo|tomoz|tmoz|tmro|tmrow|tomm|to morrow", "tomorrow", always),
-    ("2nite|2night|tnite", "tonight", always),
+    (
+        "tmr|tmrw|tmw|tmrws|2moro|2morow|2morrow|2morro|2moz|2mrw|2mr|tomo|tomoz|tmoz|tmro|tmrow|tomm|to morrow",
+        "tomorrow",
+        always,
+    ),
+    ("tom", "tomorrow", |_, after| starts_with(after, "morning|afternoon|evening|night|am")),
+    ("tonite|2nite|2night|tnite|2nt", "tonight", always),
     ("2day", "today", |_, after| is_time(after) || after.trim().is_empty()),
     ("tn", "tonight", |before, after| is_time(after) || ends_with(before, "pm")),
+    ("mwf|m/w/f", "mon wed fri", always),
+    ("m-f", "mon-fri", always),
+    ("t/th|tu/th|tth", "tue thu", always),
+    ("fri", "friday", |before, _| ends_with(before, "black|good")),
+    ("ea", "each", |_, after| starts_with(after, "day|morning|night|week|month")),
+    ("wk", "week", |before, _| ends_with(before, "this|next|every|of|a")),
+    ("mo", "month", |before, _| ends_with(before, "this|next|every|of")),
+    ("yr", "year", |before, _| ends_with(before, "this|next|every|of")),
+    ("早晚", "早上和晚上", |before, after| {
+        ends_with(before, "天|日") || is_hour(after) || starts_with(after, "各")
+    }),
+    ("早中晚", "早上和中午和晚上", always),
     ("yday|ystd|ystdy", "yesterday", always),
     ("wkd|w/e", "weekend", |before, _| ends_with(before, "this|next")),
     ("mth", "month", always),
     ("mths|mos", "months", always),
-    ("b4", "before", |_, after| !after.starts_with(is_numeral)),
+    ("b4|bfr|bef", "before", |_, after| !after.starts_with(is_numeral)),
     ("aft", "after", |_, after| starts_with(after, "work|school|lunch|dinner|breakfast")),
     ("aft|aftn", "afternoon", always),
     ("morn", "morning", always),
     ("nite", "night", always),
+    ("nex|nx", "next", always),
     // The key beside the right one.
     ("om|pn|pmm", "pm", touches_digit),
     ("sm|amm", "am", touches_digit),
     (";", ":", splits_a_clock),
     ("。", ".", splits_a_clock),
     // Dictation: hesitations, and numbers heard as other words.
-    ("um|umm|uh|uhh|erm|呃|嗯", "", always),
+    ("um|umm|uh|uhh|erm|er|呃|嗯", "", always),
     ("like", "", |before, _| ends_with(before, "at|around|by")),
+    ("free|tree", "three", is_spoken_number),
+    ("sex|sicks", "six", is_spoken_number),
     ("won", "one", is_spoken_number),
     ("to|too", "two", is_spoken_number),
     ("for|fore", "four", is_spoken_number),
@@ -43,12 +63,45 @@ const SPELLINGS: &[(&str, &str, Guard)] = &[
     ("shangwu", "上午", always),
     ("xiawu", "下午", always),
     ("wanshang", "晚上", always),
+    ("zhongwu", "中午", always),
+    ("jinwan", "今晚", always),
+    ("mingzao", "明早", always),
+    ("xiazhou", "下周", always),
     ("名天|命天|鸣天|明填|明添|明田", "明天", |_, after| is_time(after)),
     ("金天|近天|今填|今添|今田", "今天", |_, after| is_time(after)),
     ("候天|厚天|后填|后添", "后天", |_, after| is_time(after)),
-    ("夏午|下舞|下无|下物", "下午", |_, after| is_hour(after)),
-    ("尚午|上舞|上无", "上午", |_, after| is_hour(after)),
-    ("完上|玩上|碗上|晚尚", "晚上", |_, after| is_hour(after)),
+    ("夏午|吓午|下舞|下无|下物|下五|下武|下伍|下屋", "下午", |_, after| is_hour(after)),
+    ("尚午|伤午|商午|上舞|上无|上五|上武|商务", "上午", |before, after| {
+        is_hour(after) && !ends_with(before, "早|晚|马")
+    }),
+    ("完上|玩上|碗上|网上|晚尚|晚伤|晚商", "晚上", |before, after| {
+        is_hour(after) && ends_with(before, "天|一|二|三|四|五|六|日")
+            || !before.ends_with(char::is_alphabetic) && is_hour(after)
+    }),
+    ("早伤|早尚|早商|枣上|找上|澡上", "早上", |_, after| is_hour(after)),
+    ("中五|中舞|中无|钟午|种午", "中午", |_, after| is_hour(after)),
+    ("美天|没天|每填|每添", "每天", |_, after| is_time(after)),
+    ("州|洲|粥|舟", "周", |before, after| {
+        (before.is_empty() || ends_with(before, "下|这|本|每"))
+            && after.starts_with(['一', '二', '三', '四', '五', '六', '日', '末'])
+    }),
+    ("星起|星其|兴期|新期", "星期", |_, after| {
+        after.starts_with(['一', '二', '三', '四', '五', '六', '日', '天'])
+    }),
+    ("意|易|衣|亿", "一", names_a_weekday),
+    ("饿|儿|而", "二", names_a_weekday),
+    ("散|伞|山", "三", names_a_weekday),
+    ("思|寺|死|似", "四", names_a_weekday),
+    ("无|舞|午|武|伍", "五", names_a_weekday),
+    ("刘|流|留|溜", "六", names_a_weekday),
+    ("电|店|典|dian", "点", |before, _| {
+        let day = before.trim_end_matches(is_numeral);
+        day.len() < before.len() && ends_with(day, "早上|上午|中午|下午|晚上|今晚|明早|明晚")
+    }),
+    ("提钱|题前", "提前", |_, after| after.starts_with(is_numeral) || after.starts_with('半')),
+    ("消失|小事|小是", "小时", |before, after| {
+        before.ends_with(|c| is_numeral(c) || "半个".contains(c)) && starts_with(after, "后|之后|以后")
+    }),
     ("分种|分终", "分钟", |before, _| before.ends_with(is_numeral)),
     ("候|厚", "后", |before, after| {
         (ends_with(before, "分钟") || follows_hours(before)) && !starts_with(after, "机|车|诊|场|补|选")
@@ -88,6 +141,10 @@ fn is_time(text: &str) -> bool {
     is_hour(text) || starts_with(text, "at|@|早上|上午|中午|下午|晚上")
 }
 
+fn names_a_weekday(before: &str, after: &str) -> bool {
+    ends_with(before, "周|星期|礼拜") && is_time(after)
+}
+
 fn touches_digit(before: &str, _: &str) -> bool {
     before.ends_with(|c: char| c.is_ascii_digit())
 }
@@ -121,9 +178,23 @@ fn meant_by(word: &str) -> Option<&'static str> {
         return None;
     }
     let written = word.as_bytes();
+    // The longest words survive two slips, as in "wendsday" and "tommorw".
+    let is_two_slips = |known: &&str| {
+        let has_shape = if *known == "tomorrow" {
+            word.starts_with("tom")
+        } else {
+            word.ends_with("day") && known.ends_with("day")
+        };
+        word.len() >= 6
+            && known.len() >= 8
+            && has_shape
+            && word[..1] == known[..1]
+            && strsim::osa_distance(word, known) <= 2
+    };
     WORDS
         .split(' ')
         .find(|known| drops_vowels(written, known.as_bytes()) || is_one_slip(written, known.as_bytes()))
+        .or_else(|| WORDS.split(' ').find(is_two_slips))
 }
 
 /// As "wknd", "tmrrw" and "evry" do.
