@@ -69,6 +69,7 @@ impl Config {
                 *slot(&mut tree, "search.providers")? = serde_json::to_value([SearchProvider::Searxng])?;
             }
         }
+        hide_credentials_in_addresses(&tree);
         Ok(serde_json::from_value(tree)?)
     }
 
@@ -200,6 +201,21 @@ fn origin_for(settings: &Settings, secret: &str) -> Result<Option<String>> {
     let Some(address) = keys::secret_address(secret).flatten() else { return Ok(None) };
     let url = slot(&mut serde_json::to_value(settings)?, address)?.as_str().and_then(super::parse_url);
     Ok(url.map(|url: Url| url.origin().ascii_serialization()))
+}
+
+/// Some endpoints take their key in the address. Servers quote it in errors, and devices read those.
+fn hide_credentials_in_addresses(tree: &Value) {
+    let sections = tree.as_object().into_iter().flat_map(|sections| sections.values());
+    let fields = sections.filter_map(Value::as_object).flatten().filter(|(key, _)| key.ends_with("_url"));
+    let texts = fields.filter_map(|(_, value)| value.as_str()).filter(|text| text.contains(['?', '@']));
+    for url in texts.filter_map(super::parse_url) {
+        let pairs = url.query().unwrap_or_default().split('&').filter_map(|pair| pair.split_once('='));
+        // An error about Azure's version must be able to name it.
+        let values = pairs.filter(|(name, _)| *name != "api-version").map(|(_, value)| value);
+        for value in values.chain(url.password()) {
+            Secret::new(value);
+        }
+    }
 }
 
 fn check_address(key: &str, text: &str) -> Result<()> {
