@@ -3,7 +3,10 @@
 use std::{collections::HashMap, sync::LazyLock};
 
 use super::{Category, Learned};
-use crate::memo::time::folded::{self, is_letter, mentions, starts_with};
+use crate::{
+    memo::time::folded::{self, is_letter, mentions, starts_with},
+    text::hashtags,
+};
 
 const MARKER_WEIGHT: f32 = 7.0;
 
@@ -85,6 +88,9 @@ impl<'a> Evidence<'a> {
     fn weigh_shape(&mut self) {
         let text = self.text.trim();
         if let Some(category) = text.split_once(':').and_then(|(label, _)| Category::parse(label)) {
+            self.add(category, 20.0);
+        }
+        for category in hashtags(text).iter().filter_map(|tag| Category::parse(tag)) {
             self.add(category, 20.0);
         }
         // A product described, with no verb to act on: "a lamp that…".

@@ -88,6 +88,7 @@ mod tests {
             ("turns out owls cannot move their eyes", Learning),
             ("example.com/meeting-notes", Bookmark),
             ("工作：买咖啡豆", Work),
+            ("coffee beans #work", Work),
         ] {
             assert_eq!(classify(text, &Learned::default()), category, "{text}");
         }
