@@ -46,6 +46,11 @@ impl Language {
         }
     }
 
+    /// The language for remarks on a user's `text`: Chinese if that is, and otherwise this one.
+    pub(crate) fn for_text(self, text: &str) -> Self {
+        if text.contains(crate::text::is_ideograph) { Self::Zh } else { self }
+    }
+
     /// The text for `key` with each `{name}` filled in. `key.one` is preferred when `count` is 1.
     pub fn text(self, key: &str, params: &[(&str, &str)]) -> String {
         let dictionary: &Dictionary = match self {

@@ -1,5 +1,7 @@
 //! The outbox against a fake Feishu and a clock that the tests move.
 
+use std::time::Duration;
+
 use std::sync::Mutex;
 
 use hermes_fakes::feishu::{FakeFeishu, Fault};
