@@ -2,7 +2,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { chooseFolder } from "../backend/dialogs";
-import { call } from "../backend/ipc";
+import { call, can } from "../backend/ipc";
 import type { ReviewTarget } from "../backend/types/review/ReviewTarget";
 import { Button } from "../components/Button";
 import { createStore } from "../state/createStore";
@@ -25,8 +25,15 @@ const pasted = createStore("");
 /** How each subject was last read, for reviewing it again. */
 export const lastChoices = new Map<string, { base: string | null; encoding: string | null }>();
 
+/** Only a checkout needs the command that may name a path, which a paired device lacks. */
+function begin(target: ReviewTarget, encoding: string | null): Promise<number> {
+  if (target.kind === "pull") return call("review_start_pull", { pull: target.pull, encoding });
+  if (target.kind === "diff") return call("review_start_diff", { text: target.text });
+  return call("review_start", { target, encoding });
+}
+
 export async function startReview(target: ReviewTarget, encoding: string | null): Promise<void> {
-  const review = await call("review_get", { id: await call("review_start", { target, encoding }) });
+  const review = await call("review_get", { id: await begin(target, encoding) });
   lastChoices.set(review.subject, { base: target.kind === "checkout" ? target.base : null, encoding });
   navigate("review", itemOf(review));
 }
@@ -64,7 +71,10 @@ export function NewReviewDialog({ onClose }: { onClose: () => void }): ReactNode
       <Segmented
         label={t("pr.new.kind")}
         value={kind}
-        options={KINDS.map((value) => ({ value, label: t(`pr.new.${value}`) }))}
+        options={KINDS.filter((value) => value !== "checkout" || can("review_start")).map((value) => ({
+          value,
+          label: t(`pr.new.${value}`),
+        }))}
         onChange={(next) => {
           setKind(next);
           start.reset();
@@ -119,8 +129,8 @@ export function NewReviewDialog({ onClose }: { onClose: () => void }): ReactNode
           className="font-mono text-xs"
         />
       )}
-      <div className="flex items-center gap-2 text-xs text-muted">
-        <p className="flex-1">{t(`pr.new.${kind}.hint`)}</p>
+      <div className="flex flex-wrap items-center gap-2 text-xs text-muted">
+        <p className="flex-1 phone:basis-full">{t(`pr.new.${kind}.hint`)}</p>
         {kind !== "diff" && (
           <>
             <span aria-hidden>{t("encoding.label")}</span>

@@ -1,20 +1,10 @@
 /** One pull request or local change, with its latest review if it has one. */
 import { useMutation, useQuery } from "@tanstack/react-query";
-import {
-  Ellipsis,
-  ExternalLink,
-  GitPullRequest,
-  PanelLeftClose,
-  PanelLeftOpen,
-  Play,
-  RotateCw,
-  Settings2,
-  Trash2,
-} from "lucide-react";
+import { Ellipsis, ExternalLink, PanelLeftClose, PanelLeftOpen, Play, RotateCw, Settings2, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { call } from "../backend/ipc";
+import { call, can } from "../backend/ipc";
 import type { InboxPull } from "../backend/types/review/InboxPull";
-import type { Review } from "../backend/types/review/Review";
+import type { ReviewDetail } from "../backend/types/review/ReviewDetail";
 import type { ReviewTarget } from "../backend/types/review/ReviewTarget";
 import { Button, IconButton } from "../components/Button";
 import { keptStore } from "../state/kept";
@@ -22,11 +12,13 @@ import { Dialog } from "../components/Dialog";
 import { Menu } from "../components/Menu";
 import { PaneHeader } from "../components/panes";
 import { RemindMe } from "../capture/RemindMe";
-import { Empty, ErrorNote, Loaded } from "../components/states";
+import { ErrorNote, Loaded, Note } from "../components/states";
 import { attempt } from "../state/toast";
 import { t } from "../locales";
 import { type Action, useActions } from "../state/actions";
 import { navigate } from "../state/route";
+import { About } from "./conversation/About";
+import { useConversation } from "./conversation/useConversation";
 import { lastChoices, startReview } from "./NewReviewDialog";
 import { RepositoryDialog } from "./repositories/RepositoryDialog";
 import { Facts } from "./Summary";
@@ -37,7 +29,7 @@ export const listHidden = keptStore("review.list_hidden", false);
 
 interface Shown {
   pull: InboxPull | null;
-  review: Review | null;
+  review: ReviewDetail | null;
 }
 
 async function load(item: string): Promise<Shown> {
@@ -51,10 +43,10 @@ export function ReviewPane({ item }: { item: string }): ReactNode {
   return <Loaded query={query}>{(shown) => <Opened item={item} {...shown} />}</Loaded>;
 }
 
-/** What would review the same thing again; a pasted diff is not kept. */
-function targetOf(item: string, review: Review | null): ReviewTarget | null {
+/** What would review the same thing again; a pasted diff is not kept, and only the app reads a checkout. */
+function targetOf(item: string, review: ReviewDetail | null): ReviewTarget | null {
   if (!review || review.kind === "pull") return { kind: "pull", pull: review?.subject ?? item };
-  return review.kind === "checkout"
+  return review.kind === "checkout" && can("review_start")
     ? { kind: "checkout", folder: review.subject, base: lastChoices.get(review.subject)?.base ?? null }
     : null;
 }
@@ -113,24 +105,19 @@ function Opened({ item, pull, review }: Shown & { item: string }): ReactNode {
         }
       >
         {pull && <RemindMe link={{ to: "pull", repo: pull.repo, number: pull.number }} title={title} />}
-        <IconButton icon={widen.icon} label={widen.title} keys={widen.keys} onClick={widen.run} />
+        <IconButton
+          icon={widen.icon}
+          label={widen.title}
+          keys={widen.keys}
+          onClick={widen.run}
+          className="phone:hidden"
+        />
         {more.length > 0 && <Menu trigger={<IconButton icon={Ellipsis} label={t("common.more")} />} actions={more} />}
       </PaneHeader>
       {review ? (
         <Triage key={review.id} review={review} pull={pull} again={run?.run} />
       ) : (
-        <>
-          {pull && (
-            <div className="px-4 py-3">
-              <Facts pull={pull} />
-            </div>
-          )}
-          <Empty icon={GitPullRequest} title={t("pr.unreviewed.title")} hint={t("pr.unreviewed.hint")}>
-            <Button variant="primary" icon={Play} onClick={run?.run}>
-              {t("pr.start")}
-            </Button>
-          </Empty>
-        </>
+        <Unreviewed pull={pull} onStart={run?.run} />
       )}
       {dialog === "repository" && repo && <RepositoryDialog repo={repo} onClose={() => setDialog(null)} />}
       {dialog === "delete" && review && <DeleteDialog review={review} onClose={() => setDialog(null)} />}
@@ -138,7 +125,29 @@ function Opened({ item, pull, review }: Shown & { item: string }): ReactNode {
   );
 }
 
-function DeleteDialog({ review, onClose }: { review: Review; onClose: () => void }): ReactNode {
+function Unreviewed({ pull, onStart }: { pull: InboxPull | null; onStart?: () => void }): ReactNode {
+  const conversation = useConversation(pull);
+  return (
+    <div className="flex min-h-0 flex-1 flex-col overflow-y-auto">
+      <div className="flex flex-col gap-2.5 px-4 py-3">
+        {pull && <Facts pull={pull} />}
+        <Note
+          action={
+            <Button variant="primary" icon={Play} onClick={onStart}>
+              {t("pr.start")}
+            </Button>
+          }
+        >
+          <p className="font-medium">{t("pr.unreviewed.title")}</p>
+          <p className="text-muted">{t("pr.unreviewed.hint")}</p>
+        </Note>
+        {pull && <About query={conversation} />}
+      </div>
+    </div>
+  );
+}
+
+function DeleteDialog({ review, onClose }: { review: ReviewDetail; onClose: () => void }): ReactNode {
   const remove = useMutation({
     mutationFn: () => call("review_delete", { id: review.id }),
     onSuccess: () => navigate("review"),

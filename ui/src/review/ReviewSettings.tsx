@@ -28,6 +28,14 @@ export default function ReviewSettings(): ReactNode {
         <SwitchField name="review.sweep" label={t("pr.settings.sweep")} hint={t("pr.settings.sweep.hint")} />
         {review.sweep && <TextField name="review.sweep_minutes" label={t("pr.settings.sweep_minutes")} />}
       </Group>
+      <Group title={t("pr.view.all")}>
+        <TextField
+          name="review.refresh_minutes"
+          label={t("pr.settings.refresh")}
+          hint={t("pr.settings.refresh.hint")}
+        />
+        {review.refresh_minutes > 0 && <SwitchField name="review.notify_requests" label={t("pr.settings.notify")} />}
+      </Group>
       <Repositories />
       <Group title={t("pr.settings.team")}>
         <SwitchField name="review.weekly_push" label={t("pr.settings.weekly")} hint={t("pr.settings.weekly.hint")} />

@@ -1,13 +1,13 @@
-/** What stands above the diff: the verdict, what was not read, and an index of the findings. */
-import { Check } from "lucide-react";
+/** What stands above the diff: the verdict, what the change does, what was not read, and an index of the findings. */
+import { Check, CircleCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { call } from "../backend/ipc";
 import type { DeskError } from "../backend/types/DeskError";
 import type { Finding } from "../backend/types/review/Finding";
 import type { InboxPull } from "../backend/types/review/InboxPull";
-import type { Review } from "../backend/types/review/Review";
+import type { ReviewDetail } from "../backend/types/review/ReviewDetail";
 import type { SkippedFile } from "../backend/types/review/SkippedFile";
-import { Badge } from "../components/Badge";
+import { Badge, Kbd } from "../components/Badge";
 import { Button } from "../components/Button";
 import { ExternalLink } from "../components/ExternalLink";
 import { ErrorNote, Note } from "../components/states";
@@ -17,10 +17,13 @@ import { formatAgo, formatCompact } from "../locales/format";
 import { Size } from "./inbox/rows";
 import { Progress } from "./Progress";
 import { formatCost } from "./cost";
+import { Prose } from "./triage/Card";
 import { LEVELS, Verdict } from "./verdict";
 
 /** A change of thousands of files could otherwise list them all. */
 const MOST_LISTED = 100;
+/** The list of files has the rest, and the diff follows the same order. */
+const FIRST_TO_READ = 5;
 
 export function Facts({ pull }: { pull: InboxPull }): ReactNode {
   const name = `${pull.repo}#${pull.number}`;
@@ -39,17 +42,21 @@ export function Facts({ pull }: { pull: InboxPull }): ReactNode {
 }
 
 interface SummaryProps {
-  review: Review;
+  review: ReviewDetail;
   pull: InboxPull | null;
   again?: () => void;
-  onPick: (finding: Finding) => void;
+  onPick: (finding: number) => void;
+  onFiltered: () => void;
+  /** What GitHub says of the change. */
+  children: ReactNode;
 }
 
-export function Summary({ review, pull, again, onPick }: SummaryProps): ReactNode {
+export function Summary({ review, pull, again, onPick, onFiltered, children }: SummaryProps): ReactNode {
   const { activity, usage } = review;
   const tokens = usage.input_tokens + usage.output_tokens;
   const price = formatCost(usage.cost);
   const spent = tokens > 0 && t(usage.estimated ? "pr.tokens.about" : "pr.tokens", { tokens: formatCompact(tokens) });
+  const order = review.reading_order.slice(0, FIRST_TO_READ);
   const retry = again && <Button onClick={again}>{t("pr.again")}</Button>;
   const [gaps, skipped] = [review.skipped.filter(({ gap }) => gap), review.skipped.filter(({ gap }) => !gap)];
   return (
@@ -98,17 +105,40 @@ export function Summary({ review, pull, again, onPick }: SummaryProps): ReactNod
           {errorText(warning)}
         </Note>
       ))}
+      {review.summary && <Prose text={review.summary} />}
+      {order.length > 1 && (
+        <p className="text-xs wrap-anywhere text-muted">
+          {t("reviewer.cli.reading_order", {
+            paths: [...order, ...(review.reading_order.length > order.length ? ["…"] : [])].join(" → "),
+          })}
+        </p>
+      )}
       {review.findings.length > 0 && (
-        <ul aria-label={t("pr.findings")} className="divide-y overflow-hidden rounded-lg border">
-          {review.findings.slice(0, MOST_LISTED).map((finding) => (
-            <IndexEntry key={finding.id} finding={finding} onPick={onPick} />
+        <FindingIndex label={t("pr.findings")} findings={review.findings} onPick={onPick} />
+      )}
+      {review.fixed.length > 0 && (
+        <ul aria-label={t("reviewer.cli.fixed")} className="flex flex-col gap-1">
+          {review.fixed.slice(0, MOST_LISTED).map(({ fingerprint, message, path }) => (
+            <li key={fingerprint} title={message} className="flex items-center gap-2">
+              <Badge icon={CircleCheck} tone="accent">
+                {t("reviewer.cli.fixed")}
+              </Badge>
+              <span className="min-w-0 flex-1 truncate text-muted">{message.replaceAll("`", "")}</span>
+              <span className="max-w-2/5 truncate font-mono text-xs text-muted">{nameOf(path)}</span>
+            </li>
           ))}
         </ul>
       )}
-      {review.held_back > 0 && <p className="text-xs text-muted">{t("pr.held_back", { count: review.held_back })}</p>}
+      {review.filtered.length > 0 && (
+        <Button variant="quiet" onClick={onFiltered} className="-my-1 -ml-2.5 self-start text-xs">
+          {t("pr.filtered", { count: review.filtered.length })}
+          <Kbd keys="shift+f" />
+        </Button>
+      )}
+      {children}
       {skipped.length > 0 && (
         <details className="text-xs text-muted">
-          <summary>{t("pr.skipped", { count: skipped.length })}</summary>
+          <summary className="phone:py-3">{t("pr.skipped", { count: skipped.length })}</summary>
           <Files files={skipped} />
         </details>
       )}
@@ -116,20 +146,38 @@ export function Summary({ review, pull, again, onPick }: SummaryProps): ReactNod
   );
 }
 
-function IndexEntry({ finding, onPick }: { finding: Finding; onPick: (finding: Finding) => void }): ReactNode {
+const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+
+interface FindingIndexProps {
+  label: string;
+  findings: Finding[];
+  onPick: (finding: number) => void;
+}
+
+export function FindingIndex({ label, findings, onPick }: FindingIndexProps): ReactNode {
+  return (
+    <ul aria-label={label} className="divide-y overflow-hidden rounded-lg border">
+      {findings.slice(0, MOST_LISTED).map((finding) => (
+        <IndexEntry key={finding.id} finding={finding} onPick={onPick} />
+      ))}
+    </ul>
+  );
+}
+
+function IndexEntry({ finding, onPick }: { finding: Finding; onPick: (finding: number) => void }): ReactNode {
   const { icon: Icon, colour } = LEVELS[finding.level];
   return (
     <li>
       <button
         type="button"
-        onClick={() => onPick(finding)}
-        className="flex h-8 w-full items-center gap-2 px-3 text-left outline-offset-[-2px] hover:bg-raised"
+        onClick={() => onPick(finding.id)}
+        className="flex h-8 w-full items-center gap-2 px-3 text-left outline-offset-[-2px] hover:bg-raised phone:h-11"
       >
         <Icon aria-label={t(`pr.level.${finding.level}`)} className={colour} />
         <span className="min-w-0 flex-1 truncate">{finding.message.replaceAll("`", "")}</span>
         {finding.triage.state === "accepted" && <Check aria-label={t("pr.accepted")} className="text-muted" />}
         <span className="max-w-2/5 truncate font-mono text-xs text-muted">
-          {`${finding.path.split("/").at(-1)}:${finding.line}`}
+          {`${nameOf(finding.path)}:${finding.line}`}
         </span>
       </button>
     </li>

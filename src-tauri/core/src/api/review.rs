@@ -1,7 +1,5 @@
 //! Commands for reviews, their findings, posting and figures.
 
-use std::path::PathBuf;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 use ts_rs::TS;
@@ -98,12 +96,6 @@ struct OneWeek {
     weeks_ago: u16,
 }
 
-#[derive(Deserialize, TS, JsonSchema)]
-struct SaveWeek {
-    weeks_ago: u16,
-    file: PathBuf,
-}
-
 pub(super) fn add_to(table: &mut Table<Desk>) {
     table.add("review_list", Read, "One page of reviews, newest first", async |desk, it: List| {
         desk.reviews().list(it.before, it.limit).await
@@ -180,14 +172,5 @@ pub(super) fn add_to(table: &mut Table<Desk>) {
         Write,
         "Sends a week's report to Feishu",
         async |desk, it: OneWeek| desk.reviews().push_weekly_report(it.weeks_ago).await,
-    );
-    table.add(
-        "review_save_weekly_report",
-        Local,
-        "Writes a week's report to a file",
-        async |desk, it: SaveWeek| {
-            let report = desk.reviews().weekly_report(it.weeks_ago).await?;
-            desk.write_file(it.file, report.markdown.into_bytes()).await
-        },
     );
 }

@@ -2,7 +2,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { call } from "../../backend/ipc";
-import type { ReviewFigures } from "../../backend/types/review/ReviewFigures";
+import type { FiguresDetail } from "../../backend/types/review/FiguresDetail";
 import { Button } from "../../components/Button";
 import { Select } from "../../components/inputs";
 import { DetailPane, PaneHeader } from "../../components/panes";
@@ -37,9 +37,15 @@ export function Figures(): ReactNode {
   );
 }
 
-function Acceptance({ data: { weeks, rules } }: { data: ReviewFigures }): ReactNode {
+function Acceptance({ data: { weeks, rules, undecided } }: { data: FiguresDetail }): ReactNode {
   const [rule, setRule] = useState("");
-  if (rules.length === 0) return <Part title={t("pr.figures.acceptance")} hint={t("pr.figures.acceptance.empty")} />;
+  const isSame = (one: { rule: string; level: string }) => (other: typeof one) =>
+    one.rule === other.rule && one.level === other.level;
+  const untried = undecided
+    .filter((open) => !rules.some(isSame(open)))
+    .map((open) => ({ ...open, accepted: 0, dismissed: 0 }));
+  if (rules.length + untried.length === 0)
+    return <Part title={t("pr.figures.acceptance")} hint={t("pr.figures.acceptance.empty")} />;
   const options = [...new Set(rules.map((figure) => figure.rule))].map((value) => ({ value, label: value }));
   return (
     <Part
@@ -62,21 +68,23 @@ function Acceptance({ data: { weeks, rules } }: { data: ReviewFigures }): ReactN
           t("pr.figures.level"),
           t("pr.accepted"),
           t("pr.did.dismiss"),
+          t("reviewer.cli.column.undecided"),
           t("pr.figures.share"),
         ]}
-        rows={rules.map(({ rule, level, accepted, dismissed }) => [
+        rows={[...rules, ...untried].map(({ rule, level, accepted, dismissed }) => [
           rule,
           t(`pr.level.${level}`),
           formatNumber(accepted),
           formatNumber(dismissed),
-          percent(accepted / (accepted + dismissed)),
+          formatNumber(undecided.find(isSame({ rule, level }))?.count ?? 0),
+          accepted + dismissed > 0 ? percent(accepted / (accepted + dismissed)) : "–",
         ])}
       />
     </Part>
   );
 }
 
-function Spending({ data: { months } }: { data: ReviewFigures }): ReactNode {
+function Spending({ data: { months } }: { data: FiguresDetail }): ReactNode {
   return (
     <Part
       title={t("pr.figures.cost")}

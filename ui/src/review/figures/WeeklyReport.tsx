@@ -1,7 +1,8 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ChevronLeft, ChevronRight, Copy, Download, Send } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { chooseSavePath } from "../../backend/dialogs";
+import { copyText } from "../../backend/clipboard";
+import { saveText } from "../../backend/files";
 import { call } from "../../backend/ipc";
 import { Button, IconButton } from "../../components/Button";
 import { Loaded } from "../../components/states";
@@ -20,14 +21,12 @@ export function WeeklyReport(): ReactNode {
     placeholderData: keepPreviousData,
   });
   const copy = async (): Promise<void> => {
-    await navigator.clipboard.writeText(query.data?.markdown ?? "");
+    await copyText(query.data?.markdown ?? "");
     toast(t("common.copied"));
   };
   const save = async (): Promise<void> => {
-    const file = await chooseSavePath("false-positives.md");
-    if (!file) return;
-    await call("review_save_weekly_report", { weeks_ago: weeksAgo, file });
-    toast(t("data.exported", { path: file }));
+    const file = await saveText("false-positives.md", query.data?.markdown ?? "");
+    if (file) toast(t("data.exported", { path: file }));
   };
   const push = async (): Promise<void> => {
     await call("review_push_weekly_report", { weeks_ago: weeksAgo });

@@ -11,8 +11,8 @@ interface PartProps {
 export function Part({ title, hint, controls, children }: PartProps): ReactNode {
   return (
     <section aria-label={title} className="flex flex-col gap-3">
-      <div className="flex items-center gap-2">
-        <div className="min-w-0 flex-1">
+      <div className="flex flex-wrap items-center gap-2">
+        <div className="min-w-48 flex-1">
           <h3 className="font-semibold">{title}</h3>
           <p className="text-xs text-muted">{hint}</p>
         </div>
@@ -24,9 +24,10 @@ export function Part({ title, hint, controls, children }: PartProps): ReactNode 
 }
 
 export function Table({ headings, rows }: { headings: string[]; rows: string[][] }): ReactNode {
-  const cell = "px-3 py-1.5 text-right whitespace-nowrap first:text-left first:wrap-anywhere first:whitespace-normal";
+  const cell =
+    "px-3 py-1.5 text-right whitespace-nowrap first:text-left first:min-w-32 first:wrap-anywhere first:whitespace-normal";
   return (
-    <div className="rounded-lg border">
+    <div tabIndex={0} className="overflow-x-auto rounded-lg border">
       <table className="w-full tabular-nums select-text">
         <thead>
           <tr>

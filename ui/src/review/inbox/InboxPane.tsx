@@ -1,4 +1,4 @@
-/** The list: it opens from the last fetch, and fetches again behind it. */
+/** The list: it opens from the last fetch, and fetches again behind it and whenever the window is returned to. */
 import { useInfiniteQuery, type UseQueryResult } from "@tanstack/react-query";
 import { BookMarked, History, Inbox as InboxIcon, Plus, RefreshCw, Search } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
@@ -22,7 +22,7 @@ import { SignIn } from "./SignIn";
 
 export type View = Section | "all" | "history";
 
-const FRESH_MS = 120_000;
+const FRESH_MS = 60_000;
 const PAGE = 60;
 const keyOf = (row: Row): string => row.key;
 
@@ -40,11 +40,20 @@ export function InboxPane({ query, view, selected, hidden }: InboxPaneProps): Re
   const times = sections.flatMap((state) => state.fetched_at ?? []);
   const fetchedAt = times.length > 0 ? Math.min(...times) : 0;
 
-  const asked = useRef(false);
+  // The core also fetches on a timer. A fetch that fails leaves `fetchedAt` as it was, so tries are timed too.
+  const triedAt = useRef(0);
   useEffect(() => {
-    if (!signedIn || asked.current) return;
-    asked.current = true;
-    if (Date.now() - fetchedAt > FRESH_MS) void attempt(() => call("review_refresh"));
+    if (!signedIn) return;
+    const refreshIfStale = (): void => {
+      if (document.hidden || Date.now() - Math.max(fetchedAt, triedAt.current) < FRESH_MS) return;
+      triedAt.current = Date.now();
+      void attempt(() => call("review_refresh"));
+    };
+    if (triedAt.current === 0) refreshIfStale();
+    const listening = new AbortController();
+    addEventListener("focus", refreshIfStale, { signal: listening.signal });
+    document.addEventListener("visibilitychange", refreshIfStale, { signal: listening.signal });
+    return () => listening.abort();
   }, [signedIn, fetchedAt]);
 
   const add = { id: "review.add", title: t("pr.new"), keys: "c", hidden: true, run: () => navigate("review", "new") };

@@ -1,73 +1,80 @@
-/** A review's diff and findings, judged by keyboard and then posted. */
+/** A review's diff with all that stands between its lines, worked through by keyboard and then posted. */
 import { useQuery } from "@tanstack/react-query";
-import { ArrowDown, ArrowUp, Check, Pencil, Send, Square, X } from "lucide-react";
-import { type ReactNode, useMemo, useRef, useState } from "react";
+import { ArrowDown, ArrowUp, ClipboardCopy, ListFilter, MessageSquare, Send, Square } from "lucide-react";
+import { type ReactNode, useMemo, useState } from "react";
 import { call } from "../../backend/ipc";
-import type { Finding } from "../../backend/types/review/Finding";
 import type { InboxPull } from "../../backend/types/review/InboxPull";
-import type { Review } from "../../backend/types/review/Review";
-import { Kbd } from "../../components/Badge";
+import type { ReviewDetail } from "../../backend/types/review/ReviewDetail";
 import { Button } from "../../components/Button";
-import { ErrorNote } from "../../components/states";
-import { t } from "../../locales";
+import { ErrorNote, Note } from "../../components/states";
+import { errorText, t } from "../../locales";
 import { type Action, useActions } from "../../state/actions";
-import { type DiffHandle, DiffView } from "../diff/DiffView";
-import { layOut } from "../diff/layout";
+import { usePhone } from "../../state/phone";
+import { About } from "../conversation/About";
+import { useConversation } from "../conversation/useConversation";
+import { cardsOf, findingKey } from "../diff/cards";
+import { DiffView } from "../diff/DiffView";
+import { layOut, type Row } from "../diff/layout";
+import { useColour } from "../diff/LineRow";
+import { splitView, Toolbar } from "../diff/Toolbar";
+import { useCursor } from "../diff/useCursor";
+import { useDiff } from "../diff/useDiff";
+import { useMarks } from "../diff/useMarks";
 import { Summary } from "../Summary";
-import { useKept } from "../../state/kept";
-import { decide, DismissDialog, EditDialog } from "./decisions";
-import { FindingCard, type Verb } from "./FindingCard";
+import { Composer, type Writing } from "./Composer";
+import { DismissDialog, EditDialog } from "./decisions";
+import { Footer, SelectionBar } from "./Footer";
 import { PostDialog } from "./PostDialog";
-
-const POSTABLE: Review["outcome"][] = ["lgtm", "rules_passed", "findings", "partial"];
-const NONE_FOLDED: string[] = [];
+import { RowView } from "./RowView";
+import { copyPrompt, type Desk, lineVerbs, verbsOf } from "./verbs";
 
 interface TriageProps {
-  review: Review;
+  review: ReviewDetail;
   pull: InboxPull | null;
   again?: () => void;
 }
 
+const isFinding = ({ kind }: Row): boolean => kind === "finding";
+const isTalk = ({ kind }: Row): boolean => kind === "thread" || kind === "comment" || kind === "answer";
+const isFiltered = ({ kind }: Row): boolean => kind === "filtered";
+
 export function Triage({ review, pull, again }: TriageProps): ReactNode {
+  const { id, findings, dismissed, head, filtered, reading_order: order } = review;
   const running = review.outcome === "running";
-  // A finished review's diff never changes, so it is kept apart from the "review" topic.
-  const diff = useQuery({
-    queryKey: ["review-diff", review.id],
-    queryFn: () => call("review_diff", { id: review.id }),
-    enabled: !running,
-    staleTime: Infinity,
-  });
-  const [foldedPaths, setFolded] = useKept(`review.${review.id}.folded`, NONE_FOLDED);
-  const folded = useMemo(() => new Set(foldedPaths), [foldedPaths]);
-  const [selectedId, setSelectedId] = useKept<number | null>(`review.${review.id}.finding`, null);
+  const [diff, conversation, colour] = [useDiff(review), useConversation(pull), useColour()];
+  const sheet = useQuery({ queryKey: ["review", id, "worksheet"], queryFn: () => call("review_worksheet", { id }) });
+  const marks = useMarks(id, sheet.data?.files);
+  const [wantsSplit, phone] = [splitView.useValue(), usePhone()];
+  const { files, isSince, lengthOf } = diff;
+  const [waiting, split, { folded }] = [running || diff.isLoading, wantsSplit && !phone, marks];
+  const rows = useMemo(() => {
+    if (waiting) return layOut({ diff: [], cards: [] });
+    const cards = cardsOf({ findings, dismissed, head }, conversation.data, sheet.data, isSince);
+    return layOut({ diff: files, cards, order, folded, split, lengthOf, filtered });
+  }, [
+    waiting,
+    findings,
+    dismissed,
+    head,
+    conversation.data,
+    sheet.data,
+    isSince,
+    files,
+    order,
+    folded,
+    split,
+    lengthOf,
+    filtered,
+  ]);
+  const cursor = useCursor(rows, `review.${id}.cursor`);
   const [dialog, setDialog] = useState<"edit" | "dismiss" | "post" | null>(null);
-  const view = useRef<DiffHandle>(null);
-  const waiting = diff.isLoading;
-  const rows = useMemo(
-    () => layOut(diff.data ?? [], waiting ? [] : [...review.findings, ...review.dismissed], folded),
-    [diff.data, waiting, review.findings, review.dismissed, folded],
-  );
-  const findings = useMemo(() => rows.flatMap((row) => (row.kind === "finding" ? [row.finding] : [])), [rows]);
-  const selected = findings.find(({ id }) => id === selectedId);
+  const [writing, setWriting] = useState<Writing | null>(null);
+  const desk: Desk = { review, rows, cursor, applied: sheet.data?.applied ?? [], write: setWriting, open: setDialog };
 
-  const pick = (finding: Finding | undefined): void => {
-    if (!finding) return;
-    setSelectedId(finding.id);
-    view.current?.show(finding);
-  };
-  const step = (by: 1 | -1): void =>
-    pick(selected ? findings.at((findings.indexOf(selected) + by) % findings.length) : findings.at(Math.min(by, 0)));
-  const act = async (verb: Verb, finding: Finding | undefined): Promise<void> => {
-    // The first key only shows which finding the next will judge.
-    if (!finding) return step(1);
-    setSelectedId(finding.id);
-    if (verb === "edit" || verb === "dismiss") return setDialog(verb);
-    await decide(finding, { action: verb });
-    const isOpen = ({ triage }: Finding): boolean => triage.state === "open";
-    if (verb === "accept") pick(findings.slice(findings.indexOf(finding) + 1).find(isOpen));
-  };
-
-  const postable = review.pull !== null && POSTABLE.includes(review.outcome);
+  const { row, selection } = cursor;
+  // Among the changes since a review, a removed line has no place in the pull request's own diff.
+  const onLines = selection && !(isSince && selection.place.side === "old") ? lineVerbs(selection, desk) : [];
+  const comments = sheet.data?.comments.length ?? 0;
   const post = {
     id: "review.post",
     title: t("pr.preview"),
@@ -75,78 +82,111 @@ export function Triage({ review, pull, again }: TriageProps): ReactNode {
     keys: "mod+enter",
     run: () => setDialog("post"),
   };
-  const judging: Action[] = [
-    { id: "review.next", title: t("pr.next"), icon: ArrowDown, keys: "n", run: () => step(1) },
-    { id: "review.previous", title: t("pr.previous"), icon: ArrowUp, keys: "p", run: () => step(-1) },
-    { id: "review.accept", title: t("pr.accept.action"), icon: Check, keys: "a", run: () => act("accept", selected) },
-    { id: "review.edit", title: t("pr.edit.action"), icon: Pencil, keys: "e", run: () => act("edit", selected) },
-    { id: "review.dismiss", title: t("pr.dismiss.action"), icon: X, keys: "d", run: () => act("dismiss", selected) },
-  ];
-  const stop = {
-    id: "review.stop",
-    title: t("pr.stop"),
-    icon: Square,
-    run: () => call("review_stop", { id: review.id }),
+  const prompt = {
+    id: "review.prompt",
+    title: t("pr.prompt.all"),
+    icon: ClipboardCopy,
+    keys: "shift+y",
+    run: () => copyPrompt(id, null),
   };
-  useActions([...(findings.length > 0 ? judging : []), ...(postable ? [post] : []), ...(running ? [stop] : [])]);
+  const endings = [
+    ...(review.pull && head !== null && !running ? [post] : []),
+    ...(findings.length + comments > 0 ? [prompt] : []),
+  ];
+  const stepper = (
+    key: Parameters<typeof t>[0],
+    icon: Action["icon"],
+    keys: string,
+    by: 1 | -1,
+    fits: typeof isFinding,
+  ): Action[] => (rows.some(fits) ? [{ id: key, title: t(key), icon, keys, run: () => cursor.step(by, fits) }] : []);
+  useActions([
+    ...(row ? verbsOf(row, desk) : []),
+    ...onLines,
+    ...stepper("pr.next", ArrowDown, "n", 1, isFinding),
+    ...stepper("pr.previous", ArrowUp, "p", -1, isFinding),
+    ...stepper("pr.thread.next", MessageSquare, "t", 1, isTalk),
+    ...stepper("pr.thread.previous", MessageSquare, "shift+t", -1, isTalk),
+    ...stepper("pr.filtered.next", ListFilter, "shift+f", 1, isFiltered),
+    // With no finding selected, the first key only shows which one the next will judge.
+    ...["a", "e", "d"].map((keys) => ({
+      id: `review.${keys}`,
+      title: "",
+      keys,
+      hidden: true,
+      run: () => cursor.step(1, isFinding),
+    })),
+    ...endings,
+    ...(running
+      ? [{ id: "review.stop", title: t("pr.stop"), icon: Square, run: () => call("review_stop", { id }) }]
+      : []),
+  ]);
 
   const close = (): void => setDialog(null);
-  const decided = findings.filter(({ triage }) => triage.state !== "open").length;
+  const show = (finding: number): void => cursor.go(findingKey(finding), "center");
+  const selected = row?.kind === "finding" ? row.finding : undefined;
+  const reviewed = conversation.data?.last_reviewed ?? null;
+  const summary = (
+    <Summary review={review} pull={pull} again={again} onPick={show} onFiltered={() => cursor.step(1, isFiltered)}>
+      {pull && <About query={conversation} />}
+      <ErrorNote error={sheet.error} />
+    </Summary>
+  );
   return (
     <>
-      <DiffView
-        ref={view}
-        keptAs={`review.${review.id}.diff`}
-        rows={rows}
-        summary={
-          <>
-            <Summary review={review} pull={pull} again={again} onPick={pick} />
-            <ErrorNote error={diff.error} />
-          </>
-        }
-        card={(finding, apart) => (
-          <FindingCard
-            finding={finding}
-            review={review}
-            apart={apart}
-            selected={finding === selected}
-            onSelect={() => setSelectedId(finding.id)}
-            onAct={(verb) => act(verb, finding)}
-          />
-        )}
-        onFold={(path) =>
-          setFolded(folded.has(path) ? foldedPaths.filter((one) => one !== path) : [...foldedPaths, path])
-        }
-      />
-      {(findings.length > 0 || postable) && (
-        <div className="flex h-11 shrink-0 items-center gap-3 border-t pr-2.5 pl-4 text-xs text-muted">
-          {findings.length > 0 && (
-            <>
-              <span role="status" className="truncate">
-                {t("pr.decided", { decided, total: findings.length })}
-              </span>
-              <span className="flex shrink-0 items-center gap-1">
-                <Kbd keys="n" />
-                <Kbd keys="p" />
-                {t("pr.step")}
-              </span>
-            </>
-          )}
-          {postable && (
-            <Button
-              variant={review.posted_at ? "plain" : "primary"}
-              icon={Send}
-              className="ml-auto text-sm"
-              onClick={post.run}
+      {!running && (rows.length > 1 || review.skipped.length > 0 || diff.since) && (
+        <Toolbar
+          review={review}
+          rows={rows}
+          diff={diff}
+          cursor={cursor}
+          marks={marks.byPath}
+          hasSince={reviewed !== null && reviewed !== head}
+          onViewed={marks.setViewed}
+        />
+      )}
+      {(diff.error !== null || isSince) && (
+        <div className="flex max-h-40 shrink-0 flex-col gap-2 overflow-y-auto border-b px-4 py-2">
+          <ErrorNote error={diff.error} />
+          {isSince && (
+            <Note
+              tone={diff.warnings.length > 0 ? "warning" : "info"}
+              action={<Button onClick={() => diff.setSince(false)}>{t("pr.since.all")}</Button>}
             >
-              {post.title}
-            </Button>
+              {[
+                t("pr.since.note", { count: files.length, commit: reviewed?.slice(0, 7) ?? "" }),
+                ...diff.warnings.map(errorText),
+              ].join(" ")}
+            </Note>
           )}
         </div>
       )}
+      <DiffView ref={cursor.view} keptAs={`review.${id}.diff`} rows={rows} onKeyDown={cursor.onKeyDown}>
+        {(one, index) =>
+          one.kind === "summary" ? (
+            summary
+          ) : (
+            <RowView row={one} index={index} desk={desk} diff={diff} marks={marks} colour={colour} />
+          )
+        }
+      </DiffView>
+      {writing ? (
+        <Composer
+          key={writing.key}
+          writing={writing}
+          onClose={() => {
+            setWriting(null);
+            cursor.view.current?.focus();
+          }}
+        />
+      ) : selection ? (
+        <SelectionBar selection={selection} verbs={onLines} onClear={() => cursor.go(null)} />
+      ) : (
+        <Footer review={review} comments={comments} end={endings[0]} />
+      )}
       {dialog === "edit" && selected && <EditDialog finding={selected} onClose={close} />}
       {dialog === "dismiss" && selected && <DismissDialog finding={selected} onClose={close} />}
-      {dialog === "post" && <PostDialog review={review} again={again} onClose={close} />}
+      {dialog === "post" && <PostDialog review={review} again={again} onShow={show} onClose={close} />}
     </>
   );
 }

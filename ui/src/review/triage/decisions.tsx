@@ -14,12 +14,17 @@ import { ErrorNote } from "../../components/states";
 import { toast } from "../../state/toast";
 import { useDraft } from "../../components/useDraft";
 import { t } from "../../locales";
+import { textElsewhere } from "./Composer";
 
 const REASONS: DismissReason[] = ["missing_context", "rule_too_broad", "wrong_file"];
 
 /** Records the decision, and offers to put the finding back as it was. */
-export async function decide({ id, triage, message, edited }: Finding, decision: Decision): Promise<void> {
-  await call("review_triage", { id, decision });
+export async function decide(
+  { id, triage, message, edited }: Finding,
+  decision: Decision,
+  was?: string,
+): Promise<void> {
+  await call("review_triage", { id, decision, was });
   toast(t(`pr.did.${decision.action}`), async () => {
     if (decision.action === "edit")
       await call("review_triage", { id, decision: { action: "edit", message: edited ? message : "" } });
@@ -40,9 +45,11 @@ interface DecisionProps {
 export function EditDialog({ finding, onClose }: DecisionProps): ReactNode {
   const [draft, setDraft] = useDraft(`review.edit.${finding.fingerprint}`);
   const [touched, setTouched] = useState(false);
-  const text = touched || draft ? draft : finding.message;
+  const [was, setWas] = useState(finding.message);
+  const text = touched || draft ? draft : was;
   const save = useMutation({
-    mutationFn: (message: string) => decide(finding, { action: "edit", message }),
+    mutationFn: (message: string) => decide(finding, { action: "edit", message }, was),
+    onError: (error) => setWas(textElsewhere(error) ?? was),
     onSuccess() {
       setDraft("");
       onClose();
