@@ -20,5 +20,6 @@ mod reminders;
 mod research;
 mod review;
 mod review_encoding;
+mod review_finishing;
 mod services;
 mod shell;

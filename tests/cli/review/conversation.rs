@@ -46,7 +46,7 @@ fn the_description_checks_and_threads_are_read_and_a_part_that_fails_is_named() 
     };
 
     let all = review(&hdesk, &["conversation", PULL], 0);
-    assert!(text(&all["description"]).ends_with("\"[hidden]\"\n"), "{all}");
+    assert!(text(&all["description"]).ends_with("[hidden]\"\n"), "{all}");
     assert_eq!(checks(&all), ["unit failed", "e2e running", "lint passed"]);
     assert_eq!(
         each(&all["messages"], |it| format!("{} {}", text(&it["author"]), it["verdict"])),

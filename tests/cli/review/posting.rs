@@ -208,7 +208,7 @@ fn a_teammates_reply_dismisses_a_finding_and_a_strangers_does_not() {
     assert_eq!(review(&desktop, &["replies"], 0)["dismissed"], 1);
     assert_eq!(review(&desktop, &["replies"], 0)["dismissed"], 0);
     let report = desktop.run(&["review", "weekly"]).stdout;
-    assert!(report.contains("lin: 误报，id 是整数") && report.contains("warning: 1 accepted"), "{report}");
+    assert!(report.contains("lin: 误报，id 是整数") && !report.contains("1 accepted"), "{report}");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The served interface in Chromium, at a phone's size and a desktop's, on plain HTTP.
 
 mod pairing;
+mod review;
 
 use std::{path::Path, process::Command, sync::MutexGuard};
 
