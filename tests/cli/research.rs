@@ -7,6 +7,7 @@ mod moderation;
 mod pipeline;
 mod reading;
 mod recovery;
+mod sending;
 pub mod stage;
 mod storage;
 mod versions;

@@ -70,6 +70,9 @@ pub fn add_to(table: &mut Table<Webview>) {
     table.add("app_ready", Capture, "Reports the first paint; true, once, if a restore came before", ready);
     table.add("app_choose", Local, "The system's file dialog; empty if it is cancelled", choose);
     table.add("app_open_link", Local, "Opens an http(s) address, and says whether it was one", open_link);
+    table.add("app_print", Local, "Opens the system's print dialog", async |caller, _: Nothing| {
+        caller.print().map_err(Error::internal)
+    });
     table.add("app_has_tray", Local, "Whether the tray icon can be seen", async |caller, _: Nothing| {
         Ok(spawn_blocking(move || shell(caller.app_handle()).has_tray()).await?)
     });

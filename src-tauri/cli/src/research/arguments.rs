@@ -48,7 +48,11 @@ pub enum Command {
         #[command(flatten)]
         task: Task,
         /// What to add or change
-        request: String,
+        #[arg(required_unless_present = "answer")]
+        request: Option<String>,
+        /// Work this answer of `ask` into the report, counting from 1
+        #[arg(long, value_name = "N", conflicts_with_all = ["request", "encoding"])]
+        answer: Option<u32>,
         /// Start from this version [default: the newest finished one]
         #[arg(long, value_name = "N")]
         from: Option<u32>,
@@ -141,7 +145,7 @@ pub enum Command {
     },
     /// Have the model judge whether each quote supports its sentence
     Judge(Version),
-    /// Ask a question of a report, or list the earlier answers
+    /// Ask a question of a report and its stored sources, or list the conversation so far
     Ask {
         #[command(flatten)]
         version: Version,
@@ -164,6 +168,13 @@ pub enum Command {
         words: String,
         #[arg(long, value_name = "N", default_value_t = 10)]
         limit: u32,
+    },
+    /// Give a task a title of your own
+    Rename {
+        #[command(flatten)]
+        task: Task,
+        /// "" takes it away
+        title: String,
     },
     /// Replace a task's tags
     Tag {

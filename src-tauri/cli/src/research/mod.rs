@@ -37,9 +37,14 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
             )
             .await;
         }
-        Command::FollowUp { task, request, from, encoding } => {
+        Command::FollowUp { task, from, answer: Some(answer), .. } => {
+            let (id, number) = finished(Version { task, number: from }, research).await?;
+            return follow_to_end(research.follow_up_on_answer(id, number, answer).await?, research, out)
+                .await;
+        }
+        Command::FollowUp { task, request, from, encoding, .. } => {
             return follow_to_end(
-                research.follow_up_with(task.id(), from, &request, encoding).await?,
+                research.follow_up_with(task.id(), from, &request.unwrap_or_default(), encoding).await?,
                 research,
                 out,
             )
@@ -60,7 +65,7 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
             return follow_to_end(research.resume_task(task.id(), token_budget).await?, research, out).await;
         }
         Command::Show(version) => {
-            show::report(&research.report(version.task.id(), version.number).await?, out)
+            show_report(version.task.id(), version.number, research, out).await?;
         }
         Command::Diff { task, from, to } => {
             show::comparison(&research.compare(task.id(), from, to).await?, out)
@@ -68,7 +73,8 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
         Command::List { search, status, pinned, limit } => {
             let filter = TaskFilter { search, status, pinned_only: pinned, after: None, limit };
             let is_filtered = filter != TaskFilter::default();
-            show::tasks(&research.list(filter).await?.tasks, is_filtered, desk.clock(), out);
+            let (tasks, titles) = (research.list(filter).await?.tasks, research.titles().await?);
+            show::tasks(&tasks, &titles, is_filtered, desk.clock(), out);
         }
         Command::Versions(task) => show::versions(&research.task(task.id()).await?, desk.clock(), out),
         Command::Timeline(version) => {
@@ -96,7 +102,7 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
         Command::Edit { version, file, encoding } => {
             let (id, number) = finished(version, research).await?;
             let number = research.edit(id, number, &read(&file, encoding, out)?).await?;
-            show::report(&research.report(id, Some(number)).await?, out);
+            show_report(id, Some(number), research, out).await?;
         }
         Command::Discard { task, version, undo: true } => {
             done(research.restore_version(task.id(), version).await, out)?
@@ -126,12 +132,14 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
             let format = format.map_or_else(|| ExportFormat::of_file(&file), Ok)?;
             let (id, number) = finished(version, research).await?;
             let marks = if clean { Marks::LeftOut } else { Marks::Shown };
-            let bytes = research.export_with(id, number, format, marks).await?;
-            desk.write_file(file.clone(), bytes).await?;
+            let exported = research.export_with(id, number, format, marks).await?;
+            desk.write_file(file.clone(), exported.bytes).await?;
+            exported.warnings.iter().for_each(|warning| out.warn(warning));
             let path = file.display().to_string();
             out.result(&json!({ "path": path }), || out.text("research.cli.saved", &[("path", &path)]));
         }
         Command::Recall { words, limit } => show::findings(&research.recall(&words, limit).await?, out),
+        Command::Rename { task, title } => done(research.rename(task.id(), &title).await, out)?,
         Command::Tag { task, tags } => done(research.set_tags(task.id(), tags).await, out)?,
         Command::Pin(task) => done(research.set_pinned(task.id(), true).await, out)?,
         Command::Unpin(task) => done(research.set_pinned(task.id(), false).await, out)?,
@@ -155,9 +163,14 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
 async fn follow_to_end(started: Started, research: &Research, out: &Output) -> Result<Exit> {
     let (id, version) = (started.id, started.version);
     follow::until_finished(started, research, out).await?;
-    let report = research.report(id, Some(version)).await?;
-    show::report(&report, out);
-    Ok(if report.status == Status::Done { Exit::Done } else { Exit::Unfinished })
+    let status = show_report(id, Some(version), research, out).await?;
+    Ok(if status == Status::Done { Exit::Done } else { Exit::Unfinished })
+}
+
+async fn show_report(id: TaskId, version: Option<u32>, research: &Research, out: &Output) -> Result<Status> {
+    let report = research.report(id, version).await?;
+    show::report(&report, research.titles().await?.get(&id.0).map(String::as_str), out);
+    Ok(report.status)
 }
 
 /// The version that was named, or else the newest that has a report.

@@ -1,5 +1,7 @@
 //! Prints what `hdesk research` gives, as JSON or for people.
 
+use std::collections::BTreeMap;
+
 use console::{Style, style, truncate_str};
 use hermes_core::{
     Clock, Moment,
@@ -21,6 +23,15 @@ struct Shown<'a> {
     #[serde(flatten)]
     report: &'a Report,
     markdown: Option<String>,
+}
+
+/// A report or a task, with the title that the user gave it, if any.
+#[derive(Serialize)]
+struct Titled<'a, T> {
+    #[serde(flatten)]
+    item: T,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<&'a str>,
 }
 
 /// The name that one of the core's enums has in JSON.
@@ -57,9 +68,9 @@ pub fn spending(usage: &Usage, out: &Output) -> String {
 }
 
 /// The report goes to stdout, so that it can be saved as it is, and the remarks on it to stderr.
-pub fn report(report: &Report, out: &Output) {
-    let shown = Shown { report, markdown: report.markdown() };
-    out.result(&shown, || plain(shown.markdown.as_deref().unwrap_or_default()));
+pub fn report(report: &Report, title: Option<&str>, out: &Output) {
+    let shown = Titled { item: Shown { report, markdown: report.markdown_titled(title) }, title };
+    out.result(&shown, || plain(shown.item.markdown.as_deref().unwrap_or_default()));
 
     let id = report.id.0.to_string();
     if !out.json {
@@ -126,20 +137,28 @@ pub fn comparison(comparison: &Comparison, out: &Output) {
     });
 }
 
-pub fn tasks(tasks: &[TaskSummary], is_filtered: bool, clock: &Clock, out: &Output) {
+pub fn tasks(
+    tasks: &[TaskSummary],
+    titles: &BTreeMap<i64, String>,
+    is_filtered: bool,
+    clock: &Clock,
+    out: &Output,
+) {
+    let title = |task: &TaskSummary| titles.get(&task.id.0).map(String::as_str);
     let row = |task: &TaskSummary| {
         vec![
             format!("{}{}", task.id.0, if task.pinned { "*" } else { "" }),
             status(task.status, out),
             format!("v{}", task.version),
             time(task.updated_at, "%Y-%m-%d %H:%M", clock),
-            cell(&task.goal, 60),
+            cell(title(task).unwrap_or(&task.goal), 60),
             style(task.tags.iter().map(|tag| format!("#{} ", plain(tag))).collect::<String>())
                 .dim()
                 .to_string(),
         ]
     };
-    out.result(&tasks, || match tasks {
+    let titled: Vec<_> = tasks.iter().map(|task| Titled { item: task, title: title(task) }).collect();
+    out.result(&titled, || match tasks {
         [] => out.text(if is_filtered { "research.cli.no_match" } else { "research.cli.no_tasks" }, &[]),
         _ => table(&tasks.iter().map(row).collect::<Vec<_>>()),
     });
@@ -243,7 +262,7 @@ pub fn judgements(report: &Report, out: &Output) {
 /// The answer, then each quote that it cites and each sentence that failed the check.
 pub fn answer(answer: &ReportAnswer, out: &Output) -> String {
     let cited = answer.claims.iter().flat_map(|claim| claim.evidence.iter().zip(&claim.quotes));
-    let quotes: std::collections::BTreeMap<&u32, &String> = cited.filter(|_| !answer.digest).collect();
+    let quotes: BTreeMap<&u32, &String> = cited.filter(|_| !answer.digest).collect();
     let mut lines = vec![answer.markdown.clone(), String::new()];
     lines.extend(quotes.iter().map(|(number, quote)| format!("[{number}] {quote}")));
     for claim in &answer.claims {
@@ -256,8 +275,10 @@ pub fn answer(answer: &ReportAnswer, out: &Output) -> String {
 }
 
 pub fn answers(answers: &[ReportAnswer], out: &Output) {
-    let both = |it: &ReportAnswer| format!("{}\n{}", style(plain(&it.question)).bold(), answer(it, out));
-    out.result(&answers, || answers.iter().map(both).collect::<Vec<_>>().join("\n\n"));
+    let both = |(number, it): (u32, &ReportAnswer)| {
+        format!("{number}. {}\n{}", style(plain(&it.question)).bold(), answer(it, out))
+    };
+    out.result(&answers, || (1..).zip(answers).map(both).collect::<Vec<_>>().join("\n\n"));
 }
 
 pub fn findings(findings: &[Finding], out: &Output) {

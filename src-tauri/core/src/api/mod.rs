@@ -11,6 +11,7 @@ mod kept;
 mod memo;
 mod memo_changes;
 mod memo_lists;
+mod reports;
 mod research;
 mod research_runs;
 mod review;
@@ -37,6 +38,7 @@ pub fn commands() -> &'static Table<Desk> {
             memo::add_to,
             memo_lists::add_to,
             memo_changes::add_to,
+            reports::add_to,
             research::add_to,
             research_runs::add_to,
             review::add_to,

@@ -1,7 +1,5 @@
 //! Commands for research tasks, their versions and their runs.
 
-use std::path::PathBuf;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 use ts_rs::TS;
@@ -13,11 +11,8 @@ use super::{
     table::Updates,
 };
 use crate::{
-    Desk, Encoding, Error,
-    research::{
-        ApprovalChoice, ApprovalId, ExportFormat, Plan, TaskFilter, TaskId, TaskOptions, TextUpdate,
-        export::Marks,
-    },
+    Desk, Encoding,
+    research::{ApprovalChoice, ApprovalId, Plan, TaskFilter, TaskId, TaskOptions, TextUpdate},
 };
 
 #[derive(Deserialize, TS, JsonSchema)]
@@ -100,13 +95,6 @@ struct AnswerApproval {
 }
 
 #[derive(Deserialize, TS, JsonSchema)]
-struct Ask {
-    id: TaskId,
-    version: u32,
-    question: String,
-}
-
-#[derive(Deserialize, TS, JsonSchema)]
 struct SetDiscarded {
     id: TaskId,
     version: u32,
@@ -129,16 +117,6 @@ struct SetPinned {
 struct SetTags {
     id: TaskId,
     tags: Vec<String>,
-}
-
-#[derive(Deserialize, TS, JsonSchema)]
-struct Export {
-    id: TaskId,
-    version: u32,
-    format: ExportFormat,
-    file: PathBuf,
-    #[ts(optional)]
-    marks: Option<Marks>,
 }
 
 pub(super) fn add_to(table: &mut Table<Desk>) {
@@ -173,16 +151,6 @@ pub(super) fn add_to(table: &mut Table<Desk>) {
     );
     table.add("research_compare", Read, "What changed between two versions", async |desk, it: Compare| {
         desk.research().compare(it.id, it.from, it.to).await
-    });
-    table.add(
-        "research_answers",
-        Read,
-        "The questions asked of a version, with their answers",
-        async |desk, it: OneVersion| desk.research().answers(it.id, it.version).await,
-    );
-    table.add("research_markdown", Read, "A version as Markdown", async |desk, it: OneVersion| {
-        let bytes = desk.research().export(it.id, it.version, ExportFormat::Markdown).await?;
-        String::from_utf8(bytes).map_err(Error::internal)
     });
     table.add_stream(
         "research_follow_text",
@@ -245,9 +213,6 @@ pub(super) fn add_to(table: &mut Table<Desk>) {
         "Has the model judge each cited sentence",
         async |desk, it: OneVersion| desk.research().judge(it.id, it.version).await,
     );
-    table.add("research_ask", Write, "Answers a question about a version", async |desk, it: Ask| {
-        desk.research().ask(it.id, it.version, &it.question).await
-    });
     table.add(
         "research_set_discarded",
         Write,
@@ -280,10 +245,5 @@ pub(super) fn add_to(table: &mut Table<Desk>) {
     });
     table.add("research_set_tags", Write, "Replaces a task's tags", async |desk, it: SetTags| {
         desk.research().set_tags(it.id, it.tags).await
-    });
-    table.add("research_export", Local, "Writes a version to a file", async |desk, it: Export| {
-        let bytes =
-            desk.research().export_with(it.id, it.version, it.format, it.marks.unwrap_or_default()).await?;
-        desk.write_file(it.file, bytes).await
     });
 }

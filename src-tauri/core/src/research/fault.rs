@@ -54,6 +54,8 @@ pub(crate) enum ResearchFault {
     EmptyAnswer,
     Looped,
     NoAnswer,
+    NoSuchAnswer { number: u32 },
+    AnsweredMeanwhile,
     NothingCited,
     SectionUnwritten { section: String, cause: Error },
     QuestionSkipped { question: String, cause: Error },
@@ -86,6 +88,7 @@ impl Fault for ResearchFault {
             | Self::EmptyAnswer
             | Self::Looped
             | Self::NoAnswer
+            | Self::AnsweredMeanwhile
             | Self::NothingCited
             | Self::SectionUnwritten { .. }
             | Self::QuestionSkipped { .. } => ErrorKind::Failed,

@@ -9,6 +9,7 @@ pub mod export;
 
 mod ask;
 mod control;
+mod conversation;
 mod estimate;
 mod fault;
 mod knowledge;
@@ -32,6 +33,7 @@ mod task;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod titles;
 mod versions;
 
 pub use compare::Comparison;

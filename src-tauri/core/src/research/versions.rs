@@ -4,7 +4,7 @@ use rusqlite::{Connection, params};
 
 use super::{
     Comparison, EventKind, ExportFormat, Report, Research, Source, Status, StoredPage, TaskId, VersionKind,
-    compare, export,
+    compare, conversation, export,
     fault::{ResearchFault, required},
     knowledge,
     rows::{
@@ -24,7 +24,12 @@ const LONGEST_EDIT: usize = 500_000;
 impl Report {
     /// The whole document: the body with failed claims marked, the sources, and the share of claims in each state.
     pub fn markdown(&self) -> Option<String> {
-        self.body.is_some().then(|| export::to_markdown(self))
+        self.markdown_titled(None)
+    }
+
+    /// The same, under the title that the user gave, if any.
+    pub fn markdown_titled(&self, title: Option<&str>) -> Option<String> {
+        self.body.is_some().then(|| export::to_markdown(self, title))
     }
 }
 
@@ -40,10 +45,11 @@ impl Research {
         self.context.store.read(load).await
     }
 
-    /// The stored page that a piece of evidence was found in.
+    /// The stored page that a piece of evidence, or a passage that an answer cites, was found in.
     pub async fn stored_page(&self, id: TaskId, version: u32, evidence: u32) -> Result<StoredPage> {
         let load = move |db: &Connection| {
-            let all = evidence::of_version(db, versions::find(db, id, Some(version))?.id)?;
+            let version = versions::find(db, id, Some(version))?;
+            let all = [evidence::of_version(db, version.id)?, conversation::turns(db, &version)?.1].concat();
             let found = all.into_iter().map(|item| item.evidence).find(|it| it.number == evidence);
             let found = found.ok_or(ResearchFault::NoSuchEvidence { number: evidence })?;
             let page = sources::page(db, found.source)?;
@@ -68,9 +74,7 @@ impl Research {
 
     /// The bytes of a file in `format`.
     pub async fn export(&self, id: TaskId, version: u32, format: ExportFormat) -> Result<Vec<u8>> {
-        let export =
-            move |db: &_| export::export(&report(db, versions::finished(db, id, Some(version))?)?, format);
-        self.context.store.read(export).await
+        Ok(self.export_with(id, version, format, export::Marks::Shown).await?.bytes)
     }
 
     /// Saves `markdown` as a new version with the evidence of version `from`, and gives its number.

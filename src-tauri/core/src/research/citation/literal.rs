@@ -15,6 +15,9 @@ static FIGURE: LazyLock<Regex> = LazyLock::new(|| {
         r"^\$*[-v]?[0-9][0-9.,]*(?: ?\\times ?10\^\{?-?[0-9]+\}?|\^\{?-?[0-9]+\}?| ?[A-Za-z%]{1,3})?\$*$";
     Regex::new(source).expect("a valid pattern")
 });
+/// Such as `\text{成本}`, where Chinese is part of a formula.
+static ARGUMENT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\\[a-z]+\{[^{}]*\}").expect("a valid pattern"));
 /// In bytes. Bounds the search for a closing mark.
 const LONGEST_FORMULA: usize = 2000;
 
@@ -23,7 +26,7 @@ pub(super) fn is_figure(text: &str) -> bool {
     FIGURE.is_match(text)
 }
 
-pub(super) fn formulas(text: &str) -> Vec<Range<usize>> {
+pub(crate) fn formulas(text: &str) -> Vec<Range<usize>> {
     let mut spans = spans(text);
     spans.retain(|span| !text[span.clone()].starts_with('`'));
     spans
@@ -63,7 +66,7 @@ fn formula_length(text: &str) -> Option<usize> {
         let is_price =
             inner.starts_with(|c: char| c.is_ascii_digit()) && !inner.contains(['\\', '^', '=', '_']);
         !is_price
-            && !inner.chars().any(is_han)
+            && !ARGUMENT.replace_all(inner, "").chars().any(is_han)
             && !text[found.len()..].starts_with(|c: char| c.is_ascii_digit())
     };
     is_formula.then_some(found.len())

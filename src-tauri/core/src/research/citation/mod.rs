@@ -33,6 +33,7 @@ use ts_rs::TS;
 pub(crate) use self::{
     context::Context,
     indexes::with_indexes_as_code,
+    literal::formulas,
     markers::{find_markers, without_markers},
     quote::find_quote,
     sentences::parser,

@@ -2,23 +2,24 @@
 
 use std::{ops::Range, sync::LazyLock};
 
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use pulldown_cmark::{Event, Tag, TagEnd};
 use regex::Regex;
 
-use super::{Marks, language_of, literal, numbering::Numbering, sources};
+use super::{Export, Marks, language_of, numbering::Numbering, sources};
 use crate::{
     Language,
     research::{
         Report, Verdict,
         citation::{self, Claim, ClaimState},
     },
-    text::one_line,
 };
 
 /// Private-use characters that carry what Markdown cannot say to [`super::document`].
 pub(super) const FLAG: char = '\u{f8f0}';
 pub(super) const TARGET: char = '\u{f8f1}';
 pub(super) const FILLER: char = '\u{f8f2}';
+pub(super) const FORMULA: char = '\u{f8f3}';
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Reader {
@@ -29,7 +30,8 @@ pub(super) enum Reader {
     Converter,
 }
 
-pub(super) fn compose(report: &Report, reader: Reader, numbering: &Numbering, marks: Marks) -> String {
+pub(super) fn compose(export: &Export<'_>, reader: Reader, numbering: &Numbering) -> String {
+    let Export { report, title, marks, .. } = *export;
     let language = language_of(report);
     let (body, summary) = match marks {
         Marks::Shown => (flagged(report, reader, language), summary(report, language)),
@@ -39,19 +41,27 @@ pub(super) fn compose(report: &Report, reader: Reader, numbering: &Numbering, ma
     };
     let body = numbering.apply(&body);
     let body = made_inert(&if reader == Reader::Converter { for_converter(&body) } else { body });
-    let title =
-        if body.starts_with("# ") { String::new() } else { format!("# {}\n\n", escape(&report.goal)) };
-    let mut text = format!("{title}{}", body.trim_end());
+    let (own_title, rest) = match body.starts_with("# ") {
+        true => body.split_at(body.find('\n').unwrap_or(body.len())),
+        false => ("", body.as_str()),
+    };
+    let mut text = match (title, own_title) {
+        (None, "") => format!("# {}\n\n{}", escape(&report.goal), rest.trim_end()),
+        (None, _) => body.trim_end().to_owned(),
+        (Some(title), _) => format!("# {}\n\n{}", escape(title), rest.trim_start_matches('\n').trim_end()),
+    };
     // Under the title, where it outlives an edit that drops the end of the file.
     if let Some(key) = numbering.key().filter(|_| reader == Reader::Person) {
         text.insert_str(text.find('\n').unwrap_or(text.len()), &format!("\n\n{key}"));
     }
     let parts = [text, sources::list(report, reader, numbering, language), summary];
     let text = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n";
-    text.replace(
-        |c: char| (c.is_control() && !matches!(c, '\n' | '\t')) || matches!(c, '\u{fffe}' | '\u{ffff}'),
-        "",
-    )
+    text.replace(is_forbidden, "")
+}
+
+/// What no XML file may hold.
+pub(super) fn is_forbidden(c: char) -> bool {
+    (c.is_control() && !matches!(c, '\n' | '\t')) || matches!(c, '\u{fffe}' | '\u{ffff}')
 }
 
 pub(super) fn is_web_address(address: &str) -> bool {
@@ -62,9 +72,23 @@ pub(super) fn is_web_address(address: &str) -> bool {
 fn for_converter(body: &str) -> String {
     static AFTER_ROW: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?m)^(\|.*)\|[ \t]*((?:\[[0-9]+\] ?)+)$").expect("a valid pattern"));
-    let as_code = |range: Range<usize>| (range.clone(), format!("`{}`", one_line(&body[range])));
-    let body = citation::apply_edits(body, literal::formulas(body).into_iter().map(as_code).collect());
+    let body = body.replace(FORMULA, "");
+    let is_literal = |event: &Event<'_>| matches!(event, Event::Start(Tag::CodeBlock(_) | Tag::Link { .. }));
+    let literal = spans(&body, is_literal);
+    let mut formulas = citation::formulas(&body);
+    formulas.retain(|it| {
+        !literal.iter().any(|span| span.contains(&it.start)) && !body[it.clone()].contains(FLAG)
+    });
+    let wrapped = |range: Range<usize>| {
+        (range.clone(), format!("{FORMULA}{}{FORMULA}", utf8_percent_encode(&body[range], NON_ALPHANUMERIC)))
+    };
+    let body = citation::apply_edits(&body, formulas.into_iter().map(wrapped).collect());
     AFTER_ROW.replace_all(&body, "$1$2 |").into_owned()
+}
+
+/// Where the parser finds what is `wanted`.
+pub(super) fn spans(markdown: &str, wanted: impl Fn(&Event<'_>) -> bool) -> Vec<Range<usize>> {
+    citation::parser(markdown).into_offset_iter().filter(|(event, _)| wanted(event)).map(|it| it.1).collect()
 }
 
 pub(super) fn is_line_break(html: &str) -> bool {
@@ -76,7 +100,7 @@ pub(super) fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for c in text.split_whitespace().collect::<Vec<_>>().join(" ").chars() {
         match c {
-            FLAG | TARGET => {}
+            FLAG | TARGET | FORMULA => {}
             '<' => escaped.push_str("&lt;"),
             '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '&' => escaped.extend(['\\', c]),
             _ => escaped.push(c),
@@ -90,10 +114,21 @@ fn flagged(report: &Report, reader: Reader, language: Language) -> String {
     let body = report.body.as_deref().unwrap_or_default();
     let unmarked = |text: &str| text.replace([FLAG, TARGET], "");
     let (mut text, mut from) = (String::new(), 0);
-    for (index, claim) in report.claims.iter().enumerate() {
-        let notes = notes(report, index, claim, language);
-        let Some(before) = body.get(from..claim.range.end).filter(|_| !notes.is_empty()) else { continue };
-        let note = escape(&notes.join(&language.text("export.separator", &[])));
+    for (index, (claim, rating)) in report.claims.iter().zip(report.ratings()).enumerate() {
+        let Some(before) = body.get(from..claim.range.end).filter(|_| rating.is_failure()) else { continue };
+        let note = escape(&match reader {
+            Reader::Script => {
+                notes(report, index, claim, language).join(&language.text("export.separator", &[]))
+            }
+            Reader::Person | Reader::Converter => {
+                // A lone bracket would hide the note's end when an edited export is read back.
+                let reason = rating.reason.replace(['(', '（'], "‹").replace([')', '）'], "›");
+                language.text(
+                    "export.verdict",
+                    &[("verdict", &rating.verdict.label(language)), ("reason", &reason)],
+                )
+            }
+        });
         text += &unmarked(before);
         text += &match reader {
             Reader::Script | Reader::Person if language == Language::Zh => format!("（⚠ {note}）"),
@@ -105,6 +140,7 @@ fn flagged(report: &Report, reader: Reader, language: Language) -> String {
     text + &unmarked(&body[from..])
 }
 
+/// Code's reasons and the model's verdict apart, as scripts have had them.
 fn notes(report: &Report, index: usize, claim: &Claim, language: Language) -> Vec<String> {
     let judged = report.judgements.iter().flatten().filter(|judgement| judgement.claim as usize == index);
     let doubts = judged.filter_map(|judgement| match judgement.verdict {

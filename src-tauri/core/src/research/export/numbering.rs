@@ -2,14 +2,16 @@
 
 use std::{ops::Range, sync::LazyLock};
 
+use pulldown_cmark::{Event, Tag};
 use regex::Regex;
 
-use super::literal;
+use super::markdown::spans;
 use crate::research::{Evidence, Report, citation};
 
-/// A definition of a link that nothing uses, so no viewer shows it.
+/// A definition of a link that nothing uses, so no viewer shows it. Editors that format Markdown change its
+/// brackets to quotation marks.
 static KEY: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)\n{0,2}^\[//\]: # \(evidence((?: [0-9]{1,6}=[0-9]{1,6})+)\)[ \t]*$")
+    Regex::new(r#"(?m)\n{0,2}^\[//\]: +<?#>?\s+[("']evidence((?:\s[0-9]{1,6}=[0-9]{1,6})+)[)"'][ \t]*$"#)
         .expect("a valid pattern")
 });
 
@@ -77,7 +79,7 @@ fn cited(report: &Report) -> (Vec<u32>, Vec<u32>) {
 }
 
 fn markers(markdown: &str) -> Vec<Marker> {
-    let literal = [literal::code(markdown), literal::formulas(markdown)].concat();
+    let literal = spans(markdown, |event| matches!(event, Event::Start(Tag::CodeBlock(_))));
     let mut markers = citation::find_markers(markdown);
     markers.retain(|marker| !literal.iter().any(|span| span.contains(&marker.range.start)));
     markers.into_iter().map(|marker| (marker.range, marker.numbers)).collect()

@@ -64,7 +64,7 @@ fn name(source: &Source, reader: Reader, language: Language) -> String {
         ),
         // Only the file's name: an export is passed on, and its folders are nobody else's business.
         _ => {
-            let file = source.url.rsplit('/').next().unwrap_or_default();
+            let file = source.url.trim_start_matches("upload:").rsplit('/').next().unwrap_or_default();
             (String::new(), escape(&percent_encoding::percent_decode_str(file).decode_utf8_lossy()))
         }
     };

@@ -64,9 +64,13 @@ fn report(body: &str, title: &str, quote: &str) -> Report {
     }
 }
 
+fn write(report: &Report, format: ExportFormat, marks: Marks) -> Result<Vec<u8>> {
+    Ok(Export { marks, ..Export::of(report) }.write(format)?.bytes)
+}
+
 /// The file as text; for DOCX, its document and its links, which must be well-formed XML.
 fn text_of(report: &Report, format: ExportFormat) -> String {
-    let bytes = export(report, format).unwrap();
+    let bytes = write(report, format, Marks::Shown).unwrap();
     if format != ExportFormat::Docx {
         return String::from_utf8(bytes).unwrap();
     }
@@ -87,10 +91,10 @@ fn every_format_marks_failures_gives_the_shares_and_lists_cited_sources() {
     for format in FORMATS {
         let text = text_of(&report, format);
         for expected in [
-            "⚠ 所引原文中没有数字 99元",
-            "⚠ 所引原文中没有数字 5",
-            "⚠ 不存在编号为",
-            "⚠ 模型判断：与引文矛盾",
+            "⚠ 无依据：所引原文中没有数字 99元",
+            "⚠ 无依据：所引原文中没有数字 5",
+            "⚠ 无依据：不存在编号为",
+            "⚠ 无依据：引文的说法与此相反。",
             "与引文不符: 2 (33%)",
             "https://a.example/?x=1&",
             "仅读到搜索摘要",
@@ -109,7 +113,11 @@ fn an_export_gives_its_body_back_in_both_languages() {
     let body = format!("{BODY}\n## 引用核对\n\n我自己的一节（见上）[1]。");
     for language in ["zh", "en"] {
         let report = Report { language: language.into(), ..report(&body, "行业报告", "12,000 units") };
-        assert_eq!(body_of(&to_markdown(&report)), body);
+        assert_eq!(body_of(&to_markdown(&report, None)), body);
+        let judgement =
+            Judgement { claim: 0, verdict: Verdict::Partly, reason: "Only a) holds（甲".into() };
+        let report = Report { judgements: Some(vec![judgement]), ..report };
+        assert_eq!(body_of(&text_of(&report, ExportFormat::Markdown)), body);
     }
 }
 
@@ -138,7 +146,7 @@ fn hostile_text_stays_text() {
         }
         assert!(text.contains("&lt;script"), "{text}");
     }
-    let markdown = to_markdown(&report);
+    let markdown = to_markdown(&report, None);
     for event in citation::parser(&markdown) {
         use pulldown_cmark::{Event, Tag};
         match event {
@@ -162,7 +170,7 @@ fn citations_are_numbered_by_first_use_and_get_their_own_numbers_back() {
         assert!(markdown.contains(expected), "{expected}: {markdown}");
     }
     assert_eq!(body_of(&markdown), body);
-    assert!(to_markdown(&report).contains("They are cheap [2]."));
+    assert!(to_markdown(&report, None).contains("They are cheap [2]."));
     let html = text_of(&report, ExportFormat::Html);
     assert!(
         html.contains("cheap<sup><a href=\"#e1\" title=\"售价89元\">[1]") && !html.contains("evidence 1="),
@@ -185,13 +193,76 @@ fn formulas_line_breaks_and_quoted_tables_survive() {
     let report = report(body, "A", "| Pit | Depth |\n|---|---|\n| Elm* | <b>52 |");
     let html = String::from_utf8(write(&report, ExportFormat::Html, Marks::LeftOut).unwrap()).unwrap();
     for expected in [
-        "<code>$V = a*b*c$</code> and <code>\\[ m = \\rho \\, V \\]</code> cost $5 <em>or</em> $6.",
+        "<math display=\"inline\"><mi>V</mi><mo>=</mo><mi>a</mi><mo>∗</mo><mi>b</mi>",
+        "<math display=\"block\"><mi>m</mi><mo>=</mo><mi>ρ</mi>",
+        "</math> cost $5 <em>or</em> $6.",
         "<td>6<br />\nin all</td><td>7<sup><a href=\"#e1\"",
         "<td>Elm*</td><td>&lt;b&gt;52</td>",
     ] {
         assert!(html.contains(expected), "{expected}: {html}");
     }
     assert_eq!(text_of(&report, ExportFormat::Docx).matches("<w:tbl>").count(), 2);
+}
+
+#[test]
+fn word_gets_equations_linked_citations_and_a_head_on_each_page_of_a_table() {
+    let body = "# A\n\nSee https://a.example/x, and $\\sqrt[3]{V} < \\sum_{i=1}^n \\frac{a_i}{2}$ [2].&#1;\n\n\
+                | a | b |\n|-|-:|\n| $|x|$ | ~~7~~ |\n";
+    let xml = text_of(&report(body, "A", ""), ExportFormat::Docx);
+    for expected in [
+        "<m:rad><m:deg>",
+        "<m:chr m:val=\"∑\"/>",
+        "<m:num>",
+        "&lt;</m:t>",
+        "w:anchor=\"source_1\"",
+        "w:name=\"source_1\"",
+        "<w:tblHeader />",
+        "<w:jc w:val=\"right\"",
+        "<w:strike",
+        "Target=\"https://a.example/x\"",
+    ] {
+        assert!(xml.contains(expected), "{expected}: {xml}");
+    }
+    assert!(xml.matches("</m:oMath>").count() == 2 && !xml.contains([markdown::FORMULA, '\u{1}']), "{xml}");
+}
+
+#[test]
+fn a_diagram_is_the_windows_picture_or_a_flowchart_and_the_rest_is_named() {
+    let body = "# A\n\n```mermaid\ngraph LR\nPit --> Crusher\n```\n\n```mermaid\npie\n  \"Ore\": 1\n```\n\n\
+                $\\nosuch{x}$ and $\\operatorname{<img src=x>}$";
+    let report = report(body, "A", "");
+    let bare = Export::of(&report).write(ExportFormat::Html).unwrap();
+    let html = String::from_utf8(bare.bytes).unwrap();
+    assert!(html.contains(">Crusher</text>") && html.contains("<code>$\\nosuch{x}$</code>"), "{html}");
+    assert!(!html.contains("graph LR") && !html.contains("<img") && html.contains("Ore"), "{html}");
+    let codes: Vec<String> = bare.warnings.iter().map(|it| it.code.to_string()).collect();
+    assert_eq!(codes[..2], ["export.diagram_not_drawn", "export.formula_not_set"]);
+    assert!(text_of(&report, ExportFormat::Docx).contains("<w:t>Crusher</w:t></w:r></w:p></w:txbxContent>"));
+
+    let png = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x50\0\0\0\x28".to_vec();
+    let pictures = [Picture::new("pie\n\"Ore\": 1\n".into(), png).unwrap()];
+    let drawn = Export { pictures: &pictures, ..Export::of(&report) };
+    let html = String::from_utf8(drawn.write(ExportFormat::Html).unwrap().bytes).unwrap();
+    assert!(html.contains("<img width=\"40\"") && !html.contains("<pre>"), "{html}");
+    let word = zip::ZipArchive::new(Cursor::new(drawn.write(ExportFormat::Docx).unwrap().bytes)).unwrap();
+    assert!(word.file_names().any(|name| name.ends_with(".png")));
+    assert!(Picture::new(String::new(), b"<svg/>".to_vec()).is_err());
+}
+
+#[test]
+fn the_users_title_heads_and_names_the_file() {
+    let report = report(BODY, "行业报告", "12,000 units");
+    assert_eq!(Export::of(&report).write(ExportFormat::Docx).unwrap().name, "钠电池 v1.docx");
+    let file = Export { title: Some("../Q3: *cells*"), ..Export::of(&report) }
+        .write(ExportFormat::Markdown)
+        .unwrap();
+    assert_eq!(file.name, "Q3 cells v1.md");
+    assert!(String::from_utf8(file.bytes).unwrap().starts_with("# ../Q3: \\*cells\\*\n\n**注意"));
+}
+
+#[test]
+fn the_key_to_the_numbers_outlives_a_formatter() {
+    assert_eq!(body_of("# A\n\n[//]: # \"evidence 1=2\"\n\nCheap [1]."), "# A\n\nCheap [2].");
 }
 
 #[test]

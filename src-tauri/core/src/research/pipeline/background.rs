@@ -49,6 +49,10 @@ impl Candidate {
         &self.indexed.page.text[self.range.clone()]
     }
 
+    pub fn place(&self) -> &str {
+        &self.indexed.passages[self.passage].place
+    }
+
     pub fn quote(&self) -> Quote {
         self.indexed.page.quote(self.range.clone(), Chooser::Code)
     }

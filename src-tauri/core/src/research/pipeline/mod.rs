@@ -2,6 +2,7 @@
 //!
 //! A resumed run starts again from the top, and passes through its saved steps without a call.
 
+mod answer;
 mod background;
 mod branches;
 mod corpus;
@@ -45,6 +46,8 @@ use super::{
     run::{Run, Written, is_over_budget, is_refused},
 };
 use crate::{Result, services::openai::is_overflow};
+
+pub(super) use self::answer::answer;
 
 /// How often a run starts over because a prompt overflowed, which teaches the client the model's real window.
 const REFITS: usize = 4;

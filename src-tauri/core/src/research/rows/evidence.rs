@@ -134,7 +134,7 @@ pub(in crate::research) fn add_background(tx: &Tx, version: VersionId, passages:
 }
 
 /// `[1900]` to `[2099]` read as years, so no evidence has those numbers.
-fn after(number: u32) -> u32 {
+pub(in crate::research) fn after(number: u32) -> u32 {
     if number == 1899 { 2100 } else { number + 1 }
 }
 

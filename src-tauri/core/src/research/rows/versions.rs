@@ -175,7 +175,9 @@ pub(in crate::research) fn refresh_task(tx: &Tx, id: TaskId, now: Moment) -> Res
         params![id.0, newest.number, Json(newest.status), prose::opening(body), now],
     )?;
     let requests = versions.iter().map(|version| version.config.request.as_str());
-    let text: Vec<&str> = requests.chain([newest.config.goal.as_str(), body]).collect();
+    let sql = "SELECT coalesce(title, '') FROM research_tasks WHERE id = ?1";
+    let title: String = tx.query_row(sql, [id.0], |row| row.get(0))?;
+    let text: Vec<&str> = requests.chain([title.as_str(), newest.config.goal.as_str(), body]).collect();
     tx.execute(
         "REPLACE INTO research_search (rowid, words) VALUES (?1, ?2)",
         params![id.0, index_words(&text.join("\n"))],
