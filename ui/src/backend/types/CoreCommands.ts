@@ -16,6 +16,7 @@ import type { ConfigOffer } from "./review/ConfigOffer";
 import type { Conversation } from "./review/Conversation";
 import type { Decision } from "./review/Decision";
 import type { Decoded } from "./Decoded";
+import type { Depth } from "./research/Depth";
 import type { DeskError } from "./DeskError";
 import type { Device } from "./devices/Device";
 import type { DeviceId } from "./devices/DeviceId";
@@ -23,7 +24,10 @@ import type { DeviceView } from "./devices/DeviceView";
 import type { Encoding } from "./Encoding";
 import type { EntryAnswer } from "./memos/EntryAnswer";
 import type { EntryPage } from "./memos/EntryPage";
+import type { Estimate } from "./research/Estimate";
 import type { ExportFormat } from "./research/ExportFormat";
+import type { FeishuScan } from "./feishu/FeishuScan";
+import type { FeishuStatus } from "./feishu/FeishuStatus";
 import type { FiguresDetail } from "./review/FiguresDetail";
 import type { FileBytes } from "./FileBytes";
 import type { FileDiff } from "./review/FileDiff";
@@ -58,6 +62,7 @@ import type { RepoSettings } from "./review/RepoSettings";
 import type { RepoSettingsChange } from "./review/RepoSettingsChange";
 import type { Report } from "./research/Report";
 import type { ReportAnswer } from "./research/ReportAnswer";
+import type { ReportSchedule } from "./research/ReportSchedule";
 import type { Repository } from "./review/Repository";
 import type { RepositoryList } from "./review/RepositoryList";
 import type { ReviewDetail } from "./review/ReviewDetail";
@@ -78,6 +83,7 @@ import type { TextUpdate } from "./research/TextUpdate";
 import type { TimelineEvent } from "./research/TimelineEvent";
 import type { Today } from "./overview/Today";
 import type { UndoId } from "./memos/UndoId";
+import type { UploadSize } from "./research/UploadSize";
 import type { WeeklyReport } from "./review/WeeklyReport";
 import type { Worksheet } from "./review/Worksheet";
 
@@ -116,6 +122,18 @@ base?: string, }; output: null };
   device_set: { input: { key: string, value: unknown, }; output: null };
   /** The settings that a device may see */
   device_view: { input: Record<symbol, never>; output: DeviceView };
+  /** Tries each step of the Feishu bot */
+  feishu_check: { input: Record<symbol, never>; output: FeishuStatus };
+  /** Makes a code whose sender becomes the bot's owner */
+  feishu_pair: { input: Record<symbol, never>; output: FeishuStatus };
+  /** Asks whether that code has been scanned */
+  feishu_poll_scan: { input: { scan: FeishuScan, }; output: FeishuScan | null };
+  /** Asks for a QR code that makes the bot */
+  feishu_scan: { input: Record<symbol, never>; output: FeishuScan };
+  /** How each step of the Feishu bot last went */
+  feishu_status: { input: Record<symbol, never>; output: FeishuStatus };
+  /** Forgets the bot's owner */
+  feishu_unpair: { input: Record<symbol, never>; output: null };
   /** Saves a sentence as a memo */
   memo_add: { input: { text: string, }; output: Memo };
   /** One page of the days to come */
@@ -190,6 +208,10 @@ event?: number, }; output: ChangedMemo };
   research_edit: { input: { id: TaskId, from: number, markdown: string, }; output: number };
   /** Erases the deleted tasks for good, and counts them */
   research_erase_deleted: { input: Record<symbol, never>; output: number };
+  /** What research_start would spend */
+  research_estimate: { input: { goal: string, options: Partial<import("./research/TaskOptions").TaskOptions>, }; output: Estimate };
+  /** What research_new would spend */
+  research_estimate_new: { input: { goal: string, depth?: Depth | null, docs_only?: boolean | null, token_budget?: number | null, addresses?: Array<string> | null, uploads?: Array<UploadSize> | null, }; output: Estimate };
   /** A run's timeline after an event */
   research_events: { input: { id: TaskId, version: number, after: number, }; output: Array<TimelineEvent> };
   /** Writes a version to a file */
@@ -204,20 +226,70 @@ event?: number, }; output: ChangedMemo };
   research_list: { input: { filter: Partial<import("./research/TaskFilter").TaskFilter>, }; output: TaskPage };
   /** A version as Markdown */
   research_markdown: { input: { id: TaskId, version: number, }; output: string };
+  /** Starts a new task on the web, addresses and uploads */
+  research_new: { input: { 
+/**
+ * Documents to read, at most 20 and 20 MB in all.
+ */
+uploads?: Array<FileBytes> | null, 
+/**
+ * What to find out.
+ */
+goal: string, depth?: Depth | null, 
+/**
+ * The report's language, as a code or a name, in place of the goal's.
+ */
+language?: string | null, 
+/**
+ * Leave out what is known to be published before this day (`YYYY-MM-DD`).
+ */
+since?: string | null, include_domains?: Array<string> | null, exclude_domains?: Array<string> | null, 
+/**
+ * Tokens that one version may spend in all; 0 for no limit.
+ */
+token_budget?: number | null, 
+/**
+ * Wait after Plan until the user has accepted or edited it.
+ */
+review_plan?: boolean | null, 
+/**
+ * Read only the uploads and addresses, with no search and no knowledge base.
+ */
+docs_only?: boolean | null, 
+/**
+ * Public web pages to read.
+ */
+addresses?: Array<string> | null, 
+/**
+ * That of uploaded text, in place of a guess.
+ */
+encoding?: Encoding | null, }; output: TaskId };
   /** How far a run has come */
   research_progress: { input: { id: TaskId, version: number, }; output: RunProgress };
+  /** What a schedule's words would mean */
+  research_read_schedule: { input: { when: string, }; output: ReportSchedule };
   /** What a new run could use */
   research_readiness: { input: Record<symbol, never>; output: Readiness };
   /** A version with its sources and claims */
   research_report: { input: { id: TaskId, version: number, }; output: Report };
+  /** Runs a report again on today's sources, and gives the new version's number */
+  research_rerun: { input: { id: TaskId, }; output: number };
   /** Takes a run up where it ended */
   research_resume: { input: { id: TaskId, budget: number | null, }; output: null };
+  /** When a report is run again */
+  research_schedule: { input: { id: TaskId, }; output: ReportSchedule | null };
   /** Deletes a task, or brings it back */
   research_set_deleted: { input: { id: TaskId, deleted: boolean, }; output: null };
   /** Discards a version, or brings it back */
   research_set_discarded: { input: { id: TaskId, version: number, discarded: boolean, }; output: null };
   /** Pins or unpins a task */
   research_set_pinned: { input: { id: TaskId, pinned: boolean, }; output: null };
+  /** Sets or ends a report's schedule */
+  research_set_schedule: { input: { id: TaskId, 
+/**
+ * As in a memo, such as "every Monday 9am". Null turns it off.
+ */
+when: string | null, }; output: ReportSchedule | null };
   /** Replaces a task's tags */
   research_set_tags: { input: { id: TaskId, tags: Array<string>, }; output: null };
   /** Starts a new task */
@@ -302,8 +374,6 @@ was: string | null, }; output: null };
   review_restore: { input: { id: FindingId, restored: boolean, }; output: null };
   /** Takes a suggestion out of the checkout */
   review_revert: { input: { id: FindingId, }; output: null };
-  /** Writes a week's report to a file */
-  review_save_weekly_report: { input: { weeks_ago: number, file: string, }; output: null };
   /** Takes the GitHub CLI's token, and names the account */
   review_sign_in_with_gh: { input: Record<symbol, never>; output: string };
   /** The diff of the files that were left out */

@@ -2,10 +2,10 @@
 import type { DeskError } from "../DeskError";
 import type { Moment } from "../Moment";
 import type { Usage } from "../services/Usage";
-import type { Claim } from "./Claim";
 import type { CritiquePoint } from "./CritiquePoint";
 import type { Evidence } from "./Evidence";
 import type { Judgement } from "./Judgement";
+import type { RatedClaim } from "./RatedClaim";
 import type { RunStatus } from "./RunStatus";
 import type { SkippedDocument } from "./SkippedDocument";
 import type { Source } from "./Source";
@@ -26,9 +26,9 @@ body: string | null,
  */
 digest: boolean, 
 /**
- * The sentences of `body`, checked by code.
+ * The sentences of `body`, checked by code. In JSON each also has its rating.
  */
-claims: Array<Claim>, 
+claims: Array<RatedClaim>, 
 /**
  * The model's opinion of the cited claims; absent until it has been asked.
  */

@@ -8,7 +8,7 @@ export type ReviewEstimate = { sections: Array<Section>, pulls: Array<PlannedPul
  */
 model: string | null, 
 /**
- * From the sizes of the diffs. Skipped and unchanged files make the real figure lower.
+ * From the sizes of the diffs. Skipped files, a small repository and `level: fast` make the real figure lower.
  */
 tokens: number, 
 /**

@@ -11,6 +11,18 @@ keyword: string,
  */
 app_url: string, app_id: string, 
 /**
- * Whom the app bot writes to: an email address, or an open, union, user or chat id.
+ * Whom the app bot writes to: an email address, or an open, union, user or chat id. Empty for the owner.
  */
-recipient: string, proxy: Proxy, };
+recipient: string, proxy: Proxy, 
+/**
+ * The open id of the one person whom the app bot obeys. While it is empty, nothing is received.
+ */
+owner: string, 
+/**
+ * Coming reminders are kept as Feishu tasks, which ring while this computer is off.
+ */
+mirror: boolean, 
+/**
+ * The bot sends a reminder even though its task rings.
+ */
+push_mirrored: boolean, };
