@@ -5,6 +5,7 @@ mod data;
 mod engine;
 mod growth;
 mod process;
+mod review;
 mod window;
 
 use std::{fmt::Display, path::PathBuf, process::Command, time::Duration};
@@ -17,7 +18,7 @@ struct Arguments {
     /// Keeps the data for the next run
     folder: Option<PathBuf>,
     /// What to measure
-    #[arg(long, value_delimiter = ',', default_value = "window,report,growth")]
+    #[arg(long, value_delimiter = ',', default_value = "window,report,growth,review")]
     only: Vec<Part>,
     /// Little data and short waits, to see that each row works; the figures mean nothing
     #[arg(long)]
@@ -37,6 +38,8 @@ enum Part {
     Report,
     /// How storage and CPU grow with the input
     Growth,
+    /// Gathering a review's context, and a batch of reviews
+    Review,
     /// Slow: each list and search at two sizes, and four simulated weeks
     Queries,
 }
@@ -78,6 +81,9 @@ fn main() {
     }
     if only.contains(&Part::Growth) {
         runtime.block_on(growth::measure(small));
+    }
+    if only.contains(&Part::Review) {
+        review::measure(small);
     }
     if only.contains(&Part::Queries) {
         // In a process of its own: the memory that building frees would hide any later growth.
