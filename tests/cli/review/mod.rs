@@ -1,9 +1,11 @@
 //! `hdesk review` against a fake GitHub, a fake model and real git checkouts.
 
 mod budget;
+mod context;
 mod conversation;
 mod dismissals;
 mod inbox;
+mod keeping;
 mod local;
 mod model;
 mod placing;
@@ -11,7 +13,9 @@ mod posting;
 mod reading;
 mod refusals;
 mod requests;
+mod scripted;
 mod secrets;
+mod tree;
 mod unread;
 mod upgrade;
 mod verdicts;

@@ -24,18 +24,18 @@ fn a_finding_needs_a_real_quote_and_must_survive_the_second_pass() {
         claim("archive(order.items[0])", "error"),
         claim("refund(order)", "error"),
     ];
-    let model = FakeModel::start(move |request| match request.user().contains("about:\n    archive") {
-        true => Reply::json(json!({ "reason": "Orders are never empty.", "verdict": "refuted" })),
+    let model = FakeModel::start(move |request| match request.wants("verdicts") {
+        true => Reply::json(json!({ "verdicts": ["stands", "refuted"] })),
         false => answer(request, &claims),
     });
     let result = review(&on_orders(&model), &["local"], 1);
     assert_eq!(found(&result), ["NULL_CHECK orders.py:3"]);
     assert_eq!(result["findings"][0]["suggestion"], "    if order.owner:\n        notify(order.owner.email)");
-    assert_eq!((model.requests().len(), &result["usage"]["calls"]), (3, &json!(3)));
+    assert_eq!((model.requests().len(), &result["usage"]["calls"]), (2, &json!(2)));
 }
 
 #[test]
-fn a_clean_review_says_lgtm_is_priced_and_pays_only_for_changed_files() {
+fn a_clean_review_says_lgtm_is_priced_and_is_paid_for_once() {
     let model = claiming(vec![]);
     let hdesk = on_orders(&model);
     hdesk
@@ -46,15 +46,13 @@ fn a_clean_review_says_lgtm_is_priced_and_pays_only_for_changed_files() {
     write(hdesk.home(), "extra.py", "RETRIES = 3\n");
     review(&hdesk, &["local"], 0);
     let requests = model.requests();
-    assert!(
-        requests.len() == 2 && requests[1].user().contains("RETRIES") && !requests[1].user().contains(QUOTE)
-    );
+    assert!(requests.len() == 2 && requests[1].user().contains("RETRIES"));
     let month = &review(&hdesk, &["figures"], 0)["months"][0];
     assert!(month["reviews"] == 3 && month["usage"]["cost"].as_f64().unwrap() > 0.5, "{month}");
 }
 
 #[test]
-fn the_model_sees_the_function_and_the_projects_rules_and_may_ask_once_for_tracked_code() {
+fn at_the_fast_level_the_model_sees_the_function_and_the_projects_rules_and_may_ask_once_for_tracked_code() {
     let model = FakeModel::start(|_| {
         Reply::json(json!({ "findings": [], "lookup": ["owners.py#owner_of", "notes.txt"] }))
     });
@@ -62,8 +60,7 @@ fn the_model_sees_the_function_and_the_projects_rules_and_may_ask_once_for_track
     let steps: String = (0..12).map(|n| format!("    step_{n}(order)\n")).collect();
     let code =
         |last: &str| format!("def other():\n    unrelated()\n\n\ndef cancel(order):\n{steps}    {last}\n");
-    let settings =
-        "review:\n  language: zh\nfocus_rules:\n  - id: MONEY\n    level: error\n    message: Use Decimal\n";
+    let settings = "review:\n  level: fast\n  language: zh\nfocus_rules:\n  - id: MONEY\n    level: error\n    message: Use Decimal\n";
     let owners = "def owner_of(order):\n    return order.buyer\n";
     checkout(
         &hdesk,

@@ -22,6 +22,7 @@ use std::{
 
 use serde_json::{Value, json};
 
+pub use self::tree::unzip;
 use crate::Server;
 
 /// The token of the user `me`. Any `token-of-LOGIN` is accepted.

@@ -75,3 +75,8 @@ async fn tarball(
     }
     archive.into_inner().unwrap().finish().unwrap().into_response()
 }
+
+/// The text in a gzip file.
+pub fn unzip(bytes: &[u8]) -> String {
+    std::io::read_to_string(flate2::read::GzDecoder::new(bytes)).unwrap()
+}
