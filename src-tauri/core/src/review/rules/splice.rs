@@ -246,7 +246,9 @@ impl<'t, 'a> Strings<'t, 'a> {
                     Takes::Index(index) => (arguments.get(index).cloned(), ""),
                     Takes::Name(name) => {
                         let named = |span: &&Span| tokens.text(span.start) == name && span.len() > 2;
-                        (arguments.iter().find(named).map(|span| span.start + 2..span.end), name)
+                        // Python's `%` takes its names from one mapping.
+                        let mapping = arguments.first().filter(|span| percent && span.len() == 1).cloned();
+                        (arguments.iter().find(named).map(|span| span.start + 2..span.end).or(mapping), name)
                     }
                 };
                 let unlisted = || vec![Piece::Value(Value { code: name.to_owned(), line, numeric: false })];

@@ -18,7 +18,7 @@ use crate::review::rules::{
 
 /// Calls that hand each item of their receiver to a function.
 pub(super) const ITERATORS: &str = "map each select collect join";
-const NOT_VALUES: &str = "await new return range mut ref or and not else true false null nil None True False \
+const NOT_VALUES: &str = "await new return range mut or and not else true false null nil None True False \
                           undefined typeof function lambda";
 const DEEPEST: usize = 12;
 
@@ -151,6 +151,7 @@ impl Expression<'_, '_, '_> {
                 Some(open) => self.call(name, open, origin, locals),
                 None if is_root => self.root(word, locals),
                 None if origin == Origin::Request => origin,
+                None if names::is_record_id(name, syntax) => Origin::Safe,
                 None if is_upper(name) || names::is_made_safe(name) || self.tracer.is_closed_field(name) => {
                     Origin::Safe
                 }
@@ -185,6 +186,7 @@ impl Expression<'_, '_, '_> {
         let is_field = tokens.before(at, 1) == "@";
         match if is_field { Origin::Unknown } else { self.tracer.variable(name, self.at, whole) } {
             Origin::Unknown | Origin::Field if names::is_made_safe(name) => Origin::Safe,
+            Origin::Unknown if names::is_record_id(name, tokens.syntax) => Origin::Safe,
             Origin::Unknown if whole && self.tracer.is_closed_field(name) => Origin::Safe,
             origin => origin,
         }

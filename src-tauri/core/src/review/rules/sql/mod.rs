@@ -18,7 +18,7 @@ use super::{
     frameworks::{Role, has_role},
     has_word,
     literal::{self, Piece, Value},
-    splice::{KEYWORDS, Strings},
+    splice::{KEYWORDS, Strings, is_cast},
     syntax::Syntax,
     tokens::{Kind, Tokens},
 };
@@ -133,7 +133,7 @@ fn starts_expression(tokens: &Tokens, at: usize) -> bool {
     let previous = tokens.before(at, 1);
     let follows_name = tokens.is(at.wrapping_sub(1), Kind::Word) && !among(KEYWORDS, previous);
     match tokens.list[at].kind {
-        _ if matches!(previous, "." | "?." | "::" | "+") => false,
+        _ if matches!(previous, "." | "?." | "::" | "+") || (at >= 3 && is_cast(tokens, at - 3)) => false,
         // A tagged template, as in sql`…`, binds its values.
         Kind::Text if tokens.text(at).starts_with('`') && tokens.touches_previous(at) => {
             !(follows_name || previous.ends_with(['>', ')']) && previous != "=>")

@@ -24,7 +24,7 @@ const CARRIERS: &str = "str string strip lstrip rstrip trim space lower upper lo
                         join joined implode explode split format sprintf concat replace slice substring substr \
                         decode unquote urldecode loads parse json list tuple set sorted values keys items entries \
                         iter into owned clone cloned unwrap expect collect some ok from of first last pop shift \
-                        text stream dedent filter enumerate zip ref s presence";
+                        text stream freeze assign dedent filter enumerate zip ref s presence";
 /// Parameters through which a function reaches its surroundings, and not its caller's data.
 const SURROUNDINGS: &str = "self this cls db conn connection cursor cur tx txn transaction client pool session \
                             config cfg conf settings env dialect engine compiler";
@@ -83,13 +83,21 @@ pub(super) fn is_made_safe(name: &str) -> bool {
     has_word(name, SAFE_NAMES) || among("i j n idx", name.trim_start_matches('$'))
 }
 
+/// Active Record's keys are integers.
+pub(super) fn is_record_id(name: &str, syntax: Syntax) -> bool {
+    syntax == Syntax::Ruby && name_words(name).last().is_some_and(|word| among("id ids", word))
+}
+
 pub(super) fn is_surroundings(name: &str) -> bool {
     name_words(name).last().is_some_and(|word| among(SURROUNDINGS, word))
 }
 
-/// Whether a call or a member of this name gives a number, or text that is escaped.
+/// Whether a call or a member of this name gives a number, a class, or text that is escaped.
 pub(super) fn makes_safe(name: &str, is_call: bool, syntax: Syntax) -> bool {
     let words = name_words(name);
+    if among("class __class__ getClass GetType", name) {
+        return true;
+    }
     let is_measure = words
         .last()
         .is_some_and(|last| among(MEASURES, last) && (words.len() == 1 || (is_call && last != "number")));

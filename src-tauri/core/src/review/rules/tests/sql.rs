@@ -150,6 +150,7 @@ fn enums_numbers_escaped_values_and_the_schemas_names_pass() {
             "php",
             "<?php $db->query('SELECT * FROM t WHERE a = ' . (int) $_GET['a'] . ' AND b = ' . $db->quote($_GET['b']));",
         ),
+        ("rb", "def f(inn)\n  db.execute(\"DELETE FROM beds WHERE inn_id = #{inn.id}\")\nend"),
         ("kt", "fun f(stars: Int) = db.rawQuery(\"SELECT * FROM $TABLE WHERE stars = $stars\")"),
         ("rb", "def index\n  Inn.where(\"#{Inn.table_name}.city = ?\", params[:city])\nend"),
         ("xml", "<select id=\"f\">SELECT * FROM ${table} WHERE a = #{a} <!-- AND b = '${b}' --></select>"),
@@ -206,7 +207,7 @@ fn each_framework_name_decides_its_example() {
     for Entry { language, framework, role, names, example } in ENTRIES.iter() {
         let path = match language {
             SourceLanguage::Python => "shop.py",
-            SourceLanguage::Javascript => "shop.js",
+            SourceLanguage::Javascript => "shop.ts",
             SourceLanguage::Go => "shop.go",
             SourceLanguage::Java => "Shop.java",
             SourceLanguage::Rust => "shop.rs",
@@ -215,6 +216,7 @@ fn each_framework_name_decides_its_example() {
             SourceLanguage::Ruby => "shop.rb",
         };
         let level = |name: &str| {
+            let name = &name.replace('.', if *language == SourceLanguage::Php { "->" } else { "." });
             review(&FileDiff::added(path, &example.replace("NAME", name)), None)
                 .first()
                 .map(|found| found.level)
