@@ -2,5 +2,6 @@
 
 mod http;
 pub mod mcp;
+mod webhook;
 
 pub use http::Server;

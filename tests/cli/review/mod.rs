@@ -1,5 +1,6 @@
 //! `hdesk review` against a fake GitHub, a fake model and real git checkouts.
 
+mod app;
 mod budget;
 mod context;
 mod conversation;

@@ -5,6 +5,7 @@ import { t } from "../locales";
 import { ProxyField, TestField } from "../settings/connection";
 import { Group, Row, SecretField, TextField, useField } from "../components/fields";
 import { useSettings } from "../state/status";
+import { AppSettings } from "./AppSettings";
 import { useGhLogin } from "./inbox/SignIn";
 
 const OWNER_TOKEN = "github.owner_token.";
@@ -30,6 +31,7 @@ export default function GithubSettings(): ReactNode {
         ))}
         <NewOwnerToken />
       </Group>
+      <AppSettings />
       <Group title={t("pr.github.server")}>
         <TextField name="github.api_url" label={t("pr.github.address")} hint={t("pr.github.address.hint")} />
         <ProxyField service="github" />

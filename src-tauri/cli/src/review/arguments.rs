@@ -114,6 +114,9 @@ pub enum Command {
         #[arg(long, requires = "with_token", conflicts_with = "owner")]
         bot: bool,
     },
+    /// Set up the GitHub App that reviews each push, or see how it stands
+    #[command(subcommand)]
+    App(super::app::AppCommand),
     /// Count teammates' recent "false positive" replies as dismissals
     Replies,
     /// Show acceptance by rule, and tokens and cost by month

@@ -1,6 +1,7 @@
 //! `hdesk review`: which call each command makes.
 
 mod annotations;
+mod app;
 mod arguments;
 mod findings;
 mod finishing;
@@ -123,6 +124,7 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
                 out.text("github.check.signed_in", &[("login", &login)])
             });
         }
+        Command::App(command) => app::run(command, desk, out).await?,
         Command::Replies => {
             let count = reviews.collect_replies().await?;
             let words = || out.text("reviewer.cli.replies", &[("count", &count.to_string())]);

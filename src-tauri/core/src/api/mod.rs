@@ -17,6 +17,7 @@ mod research_runs;
 mod review;
 mod table;
 mod tools;
+mod webhook;
 
 use std::sync::LazyLock;
 
@@ -43,6 +44,7 @@ pub fn commands() -> &'static Table<Desk> {
             research_runs::add_to,
             review::add_to,
             inbox::add_to,
+            webhook::add_to,
             finish::add_to,
         ] {
             add_to(&mut table);

@@ -3,6 +3,7 @@
 //! A run (`run`) loads a change (`source`), has it read (`reviewer`) and stores the result (`record`). People
 //! then judge the findings (`triage`), add their own words (`finish`) and send it all to GitHub (`publish`).
 
+mod app;
 mod batch;
 pub mod config;
 pub mod diff;
@@ -25,6 +26,7 @@ mod tests;
 mod triage;
 mod weekly;
 
+pub use app::{AppSetup, AppStatus, Delivery, SetupPage};
 pub use batch::{
     Batch, BatchItem, BatchScope, BatchState, Estimate, ItemState, PlannedPull, Starter, Unneeded,
 };

@@ -27,6 +27,7 @@ impl Reviews {
         runner.repeat(&WEEKLY, self, Self::weekly_push_is_due, Self::push_last_week);
         runner.repeat(&WATCH, self, Self::refresh_is_due, Self::refresh_and_notify);
         runner.repeat(&SWEEP, self, Self::sweep_is_due, Self::sweep);
+        self.add_webhook_jobs(runner);
     }
 
     async fn tidying_is_due(self, last: Option<Moment>) -> Result<bool> {

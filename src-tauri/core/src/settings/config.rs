@@ -165,7 +165,10 @@ impl Config {
     }
 
     async fn set_secret(&self, key: String, value: Value) -> Result<()> {
-        let secret = Secret::new(value.as_str().unwrap_or(""));
+        let text = value.as_str().unwrap_or("");
+        // A PEM key is the one secret of several lines.
+        let text = if key.ends_with("_private_key") { crate::text::one_line(text) } else { text.to_owned() };
+        let secret = Secret::new(&text);
         if !(value.is_string() || value.is_null()) || secret.expose().contains(char::is_control) {
             return Err(SettingsFault::BadSecret { key }.into());
         }

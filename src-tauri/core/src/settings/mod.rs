@@ -95,6 +95,7 @@ pub(crate) enum SettingsFault {
     BadHost { text: String },
     BadProxy { key: String },
     BadHoliday { entry: String },
+    BadRepositories { entry: String },
     BadSecret { key: String },
     OutOfRange { key: String, least: String, most: String },
     TooLong { key: String, limit: usize },

@@ -24,6 +24,12 @@ pub struct ReviewSettings {
     pub weekly_push: bool,
     /// Other accounts that post with Hermes Desk, such as the bot of a CI job.
     pub trusted_logins: Vec<String>,
+    /// `OWNER/REPO` or `OWNER/*`: those whose webhook deliveries are reviewed and posted.
+    pub webhook_repositories: Vec<String>,
+    /// Once a day's webhook reviews have used this many tokens, the rest get rules only.
+    pub webhook_daily_tokens: u32,
+    /// Whether the model reads forks by people who cannot push to the repository.
+    pub webhook_forks: bool,
 }
 
 impl Default for ReviewSettings {
@@ -40,12 +46,27 @@ impl Default for ReviewSettings {
             notify_requests: false,
             weekly_push: false,
             trusted_logins: Vec::new(),
+            webhook_repositories: Vec::new(),
+            webhook_daily_tokens: 2_000_000,
+            webhook_forks: false,
         }
     }
 }
 
 impl ReviewSettings {
     pub(super) fn validate(&self) -> crate::Result<()> {
+        let is_name = |part: &str| {
+            !part.is_empty()
+                && part.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.'))
+        };
+        let is_sound = |entry: &&String| {
+            entry
+                .split_once('/')
+                .is_some_and(|(owner, name)| is_name(owner) && (name == "*" || is_name(name)))
+        };
+        if let Some(entry) = self.webhook_repositories.iter().find(|entry| !is_sound(entry)) {
+            return Err(super::SettingsFault::BadRepositories { entry: entry.clone() }.into());
+        }
         super::within("review.token_limit", self.token_limit, 1_000..=20_000_000)?;
         super::within("review.refresh_minutes", self.refresh_minutes, 0..=1_440)?;
         super::within("review.sweep_minutes", self.sweep_minutes, 10..=10_080)

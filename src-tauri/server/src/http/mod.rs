@@ -91,5 +91,6 @@ fn router(app: &App) -> Router {
         .layer(middleware::map_response(answer::guarded))
         .layer(CompressionLayer::new())
         .with_state(app.clone())
-    // Routes that check their own callers
+        // These check their own callers.
+        .merge(crate::webhook::routes(app.desk.clone()))
 }

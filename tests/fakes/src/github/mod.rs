@@ -6,6 +6,7 @@
 //! Hdesk::new().env("GITHUB_API_URL", &github.url).env("GITHUB_TOKEN", github::TOKEN)
 //! ```
 
+pub mod app;
 mod diff;
 mod people;
 mod reading;

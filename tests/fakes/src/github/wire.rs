@@ -95,6 +95,9 @@ fn answer(
     if !headers.contains_key("user-agent") {
         return refuse(403, "Please make sure your request has a User-Agent header");
     }
+    if let Some(answer) = super::app::as_itself(world, &method, path, token.as_deref()) {
+        return answer;
+    }
     if login.is_none() && (token.is_some() || method != Method::GET) {
         return refuse(401, "Bad credentials");
     }
@@ -147,7 +150,15 @@ fn answer(
     };
     let path = world.renamed.values().enumerate().find_map(by_id).unwrap_or_else(|| path.to_owned());
     let segments: Vec<&str> = path.split('/').collect();
+    let check_run = super::app::check_run(
+        world,
+        &method,
+        &segments,
+        call.login.as_deref().unwrap_or_default(),
+        &call.body,
+    );
     let answer = match method {
+        _ if check_run.is_some() => check_run,
         Method::GET => reading::get(world, &call, &segments),
         Method::POST => writing::post(world, &call, &segments),
         _ => None,

@@ -141,6 +141,9 @@ impl Reviews {
             } else if section == Section::Requested && review.is_some() && self.was_posted(&facts).await? {
                 // Posting with the user's token withdrew the request, which a person has yet to answer.
                 listing.add(facts.name(), Stamp::default());
+            } else if section == Section::Repositories && self.takes_webhooks(&facts.repo).await? {
+                // A delivery listed it, and no search of the user's need find it.
+                listing.add(facts.name(), Stamp::default());
             }
         }
         let pulls = self.facts_of(&mut listing).await?;

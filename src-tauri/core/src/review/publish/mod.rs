@@ -194,7 +194,7 @@ impl Reviews {
         }
     }
 
-    async fn post_status(&self, id: ReviewId) -> Result<()> {
+    pub(super) async fn post_status(&self, id: ReviewId) -> Result<()> {
         let (review, notes) =
             self.read(move |db, leases| Ok((read::summary(db, leases, id)?, read::notes(db, id)?))).await?;
         let name = review.pull.clone().ok_or(ReviewFault::NotAPull)?;

@@ -30,9 +30,21 @@ impl Reviews {
         let is_among = |logins: &[String], remark: &Remark| {
             logins.iter().any(|login| login.eq_ignore_ascii_case(&remark.user.login))
         };
+        let is_other_app =
+            |remark: &&Remark| remark.user.login.ends_with("[bot]") && !is_among(&logins, remark);
+        if remarks.iter().any(is_other_app) {
+            logins.extend(self.services.github.app_name().await?);
+        }
         if !reader.is_anonymous() && !remarks.iter().all(|remark| is_among(&logins, remark)) {
-            let writer = self.services.github.writer(repo.owner()).await?;
-            for session in [reader, &writer] {
+            let mut sessions = vec![reader.clone(), self.services.github.writer(repo.owner()).await?];
+            // The App must not repeat what the user's sweep has posted.
+            if let Some(user) = self.services.github.as_user() {
+                let own = user.reader(repo.owner()).await?;
+                if !own.is_anonymous() {
+                    sessions.extend([own, user.writer(repo.owner()).await?]);
+                }
+            }
+            for session in &sessions {
                 let has_other_app = remarks
                     .iter()
                     .any(|remark| remark.user.login.ends_with("[bot]") && !is_among(&logins, remark));

@@ -1,5 +1,6 @@
 //! The GitHub client: which token serves which owner, and the routes that review needs.
 
+pub(crate) mod app;
 mod fault;
 mod login;
 mod names;
@@ -41,15 +42,22 @@ pub(crate) struct Github {
     context: Context,
     /// By address and token, so that every session with that token shares its login and rate limit.
     accounts: Arc<Mutex<HashMap<String, Arc<Account>>>>,
+    /// The App's token for each repository, and when it was made.
+    installations: Arc<Mutex<HashMap<String, (Secret, tokio::time::Instant)>>>,
+    /// If set, the App reads and writes, and only this repository.
+    app_for: Option<RepoName>,
 }
 
 impl Github {
     pub(crate) fn new(context: Context) -> Self {
-        Self { context, accounts: Arc::default() }
+        Self { context, accounts: Arc::default(), installations: Arc::default(), app_for: None }
     }
 
     /// For reading what `owner` owns: that owner's token, else the main one, else the bot's, else none.
     pub(crate) async fn reader(&self, owner: &str) -> Result<Session> {
+        if let Some(repo) = &self.app_for {
+            return self.installation(repo).await;
+        }
         match self.own_token(owner).await? {
             Some(token) => self.session(Some(token)).await,
             None => self.session(self.context.secret(BOT_TOKEN).await?).await,
@@ -76,8 +84,8 @@ impl Github {
     /// For writing: the bot's token if there is one.
     pub(crate) async fn writer(&self, owner: &str) -> Result<Session> {
         let session = match self.context.secret(BOT_TOKEN).await? {
-            Some(token) => self.session(Some(token)).await?,
-            None => self.reader(owner).await?,
+            Some(token) if !self.is_app() => self.session(Some(token)).await?,
+            _ => self.reader(owner).await?,
         };
         if session.is_anonymous() { Err(GithubFault::NoToken.into()) } else { Ok(session) }
     }
@@ -152,6 +160,7 @@ impl Github {
             let route = session.endpoint.route.clone();
             checks.push(Check::run(Service::Github, target, route, describe(&session, language)).await);
         }
+        checks.extend(self.check_app().await?);
         Ok(checks)
     }
 

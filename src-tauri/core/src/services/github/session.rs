@@ -52,8 +52,8 @@ enum Quota {
 struct Request<'a> {
     url: &'a Url,
     accept: &'a str,
-    /// Makes it a POST.
-    body: Option<&'a Value>,
+    /// Without one it is a GET.
+    body: Option<(&'a Method, &'a Value)>,
     etag: Option<&'a str>,
     /// Names the thing asked for, in errors.
     what: &'a str,
@@ -162,8 +162,9 @@ impl Session {
 
     pub(super) async fn query_with(&self, query: &str, variables: Value, what: &str) -> Result<Value> {
         let (url, body) = (self.graphql_url(), serde_json::json!({ "query": query, "variables": variables }));
-        let answer =
-            self.read(Request { url: &url, accept: JSON, body: Some(&body), etag: None, what }).await?;
+        let answer = self
+            .read(Request { url: &url, accept: JSON, body: Some((&Method::POST, &body)), etag: None, what })
+            .await?;
         self.graphql_data(&answer, what)
     }
 
@@ -187,13 +188,24 @@ impl Session {
         reply.get_mut("data").map(Value::take).ok_or_else(|| self.unexpected())
     }
 
-    /// Sent once, unless GitHub says that a rate limit or a rename kept it from acting.
     pub(super) async fn post(&self, url: &Url, body: &Value, what: &str) -> Result<Answer, Undelivered> {
+        self.write(Method::POST, url, body, what).await
+    }
+
+    /// Sent once, unless GitHub says that a rate limit or a rename kept it from acting.
+    pub(super) async fn write(
+        &self,
+        method: Method,
+        url: &Url,
+        body: &Value,
+        what: &str,
+    ) -> Result<Answer, Undelivered> {
         let mut last_write = self.account.last_write.lock().await;
         if let Some(last) = last_write.filter(|_| self.endpoint.route != NetworkRoute::Loopback) {
             tokio::time::sleep_until(last + BETWEEN_WRITES).await;
         }
-        let outcome = self.send(Request { url, accept: JSON, body: Some(body), etag: None, what }).await;
+        let outcome =
+            self.send(Request { url, accept: JSON, body: Some((&method, body)), etag: None, what }).await;
         *last_write = Some(Instant::now());
         outcome
     }
@@ -261,7 +273,7 @@ impl Session {
 
     async fn exchange(&self, request: Request<'_>) -> Result<Answer, HttpFault> {
         let Request { url, accept, body, etag, .. } = request;
-        let method = if body.is_some() { Method::POST } else { Method::GET };
+        let (method, body) = body.map_or((Method::GET, None), |(method, body)| (method.clone(), Some(body)));
         let mut head =
             http::Request::builder().method(method).uri(url.as_str()).header(header::ACCEPT, accept);
         if let Some(etag) = etag {
