@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use hermes_core::{
-    Error, Language, Result, Route,
+    Error, Language, Result, Route, Screen,
     api::{
         Access::{Capture, Local},
         Nothing, Table,
@@ -38,6 +38,11 @@ struct Status {
 #[derive(Deserialize, TS, JsonSchema)]
 struct RememberRoute {
     route: Route,
+}
+
+#[derive(Deserialize, TS, JsonSchema)]
+struct Ask {
+    question: String,
 }
 
 #[derive(Deserialize, TS, JsonSchema)]
@@ -95,6 +100,19 @@ pub fn add_to(table: &mut Table<Webview>) {
         async |caller, _: Nothing| {
             let desk = super::desk(&caller)?;
             serving::apply(&desk).await
+        },
+    );
+    table.add(
+        "capture_ask",
+        Capture,
+        "Shows a question's answer in the main window",
+        async |caller, it: Ask| {
+            windows::hide_capture(caller.app_handle());
+            windows::open_main(
+                caller.app_handle(),
+                Some(Route::item(Screen::Memos, format!("ask:{}", it.question))),
+            );
+            Ok(())
         },
     );
     table.add("app_restart", Local, "Restarts the app", async |caller, _: Nothing| {

@@ -76,7 +76,7 @@ mod tests {
     #[test]
     fn the_capture_window_gets_only_its_own_commands() {
         let lowest = OWN.list().filter(|(_, access)| *access == Access::Capture).map(|(name, _)| name);
-        assert_eq!(Vec::from_iter(lowest), ["app_ready", "app_status", "capture_hide"]);
+        assert_eq!(Vec::from_iter(lowest), ["app_ready", "app_status", "capture_ask", "capture_hide"]);
     }
 
     #[test]

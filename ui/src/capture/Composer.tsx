@@ -11,7 +11,7 @@ import { useDraft } from "../components/useDraft";
 import { errorText, t } from "../locales";
 import { CATEGORY_ICONS } from "./categories";
 import { highlight } from "./highlight";
-import { ReadingBadges } from "./ReadingBadges";
+import { Detail, ReadingBadges } from "./ReadingBadges";
 import { type LiveReading, useReading } from "./useReading";
 
 interface ComposerProps {
@@ -20,6 +20,8 @@ interface ComposerProps {
   large?: boolean;
   field?: Ref<HTMLTextAreaElement>;
   onSaved: (memo: Memo) => unknown;
+  /** Shows the answer to what was typed, if that is a question. */
+  onAsk: (question: string) => unknown;
   onEscape?: () => unknown;
 }
 
@@ -33,7 +35,7 @@ function timingOf(reminder: ReadReminder | null): Timing {
   return reminder ? { kind: "schedule", value: reminder.schedule } : { kind: "never" };
 }
 
-export function Composer({ draftKey, large, field, onSaved, onEscape }: ComposerProps): ReactNode {
+export function Composer({ draftKey, large, field, onSaved, onAsk, onEscape }: ComposerProps): ReactNode {
   const [text, setText] = useDraft(draftKey);
   const reading = useReading(text);
   const [error, setError] = useState<unknown>(null);
@@ -68,16 +70,23 @@ export function Composer({ draftKey, large, field, onSaved, onEscape }: Composer
     }
   };
 
+  const isQuestion = reading?.is_question === true;
+  const ask = (): void => {
+    setText("");
+    void onAsk(text.trim());
+  };
+
   const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>): void => {
     if (isComposing(event.nativeEvent)) return;
-    if (isSubmit(event.nativeEvent)) void save(parts > 0 && (event.ctrlKey || event.metaKey));
+    const withMod = event.ctrlKey || event.metaKey;
+    if (isSubmit(event.nativeEvent)) void (isQuestion && withMod ? ask() : save(parts > 0 && withMod));
     else if (event.key === "Escape") void (onEscape ? onEscape() : event.currentTarget.blur());
     else if (event.key === "Tab" && !event.shiftKey && (large || choices.length > 1)) switchReading();
     else return;
     event.preventDefault();
   };
 
-  const type = `col-start-1 row-start-1 wrap-anywhere whitespace-pre-wrap ${large ? "px-5 py-4 text-[18px] leading-7" : "px-2.5 py-1.5"}`;
+  const type = `col-start-1 row-start-1 wrap-anywhere whitespace-pre-wrap ${large ? "px-5 py-4 text-[18px] leading-7" : "px-2.5 py-1.5 phone:py-2.5 phone:text-base"}`;
   return (
     <>
       <div className={`grid overflow-y-auto ${large ? "min-h-0 flex-1" : "max-h-32"}`}>
@@ -130,25 +139,34 @@ export function Composer({ draftKey, large, field, onSaved, onEscape }: Composer
             ) : reading ? (
               <>
                 <Badge icon={CATEGORY_ICONS[reading.category]}>{t(`category.${reading.category}`)}</Badge>
-                <ReadingBadges reminder={chosen} alerts={index ? [] : reading.alerts} />
+                <ReadingBadges
+                  reminder={chosen}
+                  alerts={index ? [] : reading.alerts}
+                  event={index ? null : reading.event}
+                />
                 {unread.length > 0 && (
-                  <Badge tone="warning" icon={TriangleAlert}>
+                  <Detail warns icon={TriangleAlert}>
                     {t("memo.unread", {
                       words: unread.map(({ start, end }) => reading.text.slice(start, end)).join(", "),
                     })}
-                  </Badge>
+                  </Detail>
                 )}
               </>
             ) : (
               <p className="text-xs text-muted">{t("capture.hint")}</p>
             )}
           </div>
+          {isQuestion && (
+            <KeyButton keys="mod+enter" onClick={ask}>
+              {t("capture.answer")}
+            </KeyButton>
+          )}
           {parts > 0 && (
             <KeyButton keys="mod+enter" onClick={() => save(true)}>
               {t("capture.split", { count: parts })}
             </KeyButton>
           )}
-          {choices.length > 1 && (parts === 0 || !large) && (
+          {choices.length > 1 && ((parts === 0 && !isQuestion) || !large) && (
             <KeyButton keys="tab" onClick={switchReading}>
               {t(choices[next] ? (chosen ? "capture.other_time" : "capture.remind") : "memo.no_reminder")}
             </KeyButton>
@@ -182,7 +200,7 @@ function KeyButton({ keys, onClick, children }: KeyButtonProps): ReactNode {
       tabIndex={-1}
       onMouseDown={(event) => event.preventDefault()}
       onClick={() => void onClick?.()}
-      className="flex shrink-0 items-center gap-1.5 text-xs text-muted hover:text-text"
+      className="flex shrink-0 items-center gap-1.5 text-xs text-muted hover:text-text phone:h-11 phone:rounded-md phone:border phone:px-3 phone:text-sm phone:text-text"
     >
       <Kbd keys={keys} />
       {children}

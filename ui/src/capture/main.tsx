@@ -24,6 +24,7 @@ function Root(): ReactNode {
         field={field}
         draftKey="capture"
         onSaved={() => call("capture_hide")}
+        onAsk={(question) => call("capture_ask", { question })}
         onEscape={() => call("capture_hide")}
       />
     </main>

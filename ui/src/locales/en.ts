@@ -4,6 +4,7 @@ import data from "../../../locales/en/data.json";
 import documents from "../../../locales/en/documents.json";
 import feishu from "../../../locales/en/feishu.json";
 import github from "../../../locales/en/github.json";
+import memoPlans from "../../../locales/en/memo-plans.json";
 import memoReading from "../../../locales/en/memo-reading.json";
 import memos from "../../../locales/en/memos.json";
 import research from "../../../locales/en/research.json";
@@ -22,6 +23,7 @@ export default {
   ...documents,
   ...feishu,
   ...github,
+  ...memoPlans,
   ...memoReading,
   ...memos,
   ...research,

@@ -4,6 +4,7 @@ import data from "../../../locales/zh/data.json";
 import documents from "../../../locales/zh/documents.json";
 import feishu from "../../../locales/zh/feishu.json";
 import github from "../../../locales/zh/github.json";
+import memoPlans from "../../../locales/zh/memo-plans.json";
 import memoReading from "../../../locales/zh/memo-reading.json";
 import memos from "../../../locales/zh/memos.json";
 import research from "../../../locales/zh/research.json";
@@ -22,6 +23,7 @@ export default {
   ...documents,
   ...feishu,
   ...github,
+  ...memoPlans,
   ...memoReading,
   ...memos,
   ...research,

@@ -1,6 +1,7 @@
 import {
   AlarmClock,
   Bell,
+  CalendarClock,
   Check,
   CheckCheck,
   Ellipsis,
@@ -13,6 +14,7 @@ import {
 import { type ReactNode, useState } from "react";
 import type { Memo } from "../backend/types/memos/Memo";
 import type { MemoChange } from "../backend/types/memos/MemoChange";
+import type { MemoEvent } from "../backend/types/memos/MemoEvent";
 import { CATEGORIES, CATEGORY_ICONS } from "../capture/categories";
 import { Button, IconButton } from "../components/Button";
 import { isMac, keyLabel } from "../state/keyboard";
@@ -23,12 +25,16 @@ import { t } from "../locales";
 import { type Action, useActions } from "../state/actions";
 import { navigate } from "../state/route";
 import { useSettings } from "../state/status";
-import { changeMemo, isOverdue, isPending, skipOccurrence } from "./change";
+import { changeMemo, isOverdue, isPending, moveOccurrence, skipOccurrence } from "./change";
+import { DeliveryNotice } from "./DeliveryNotice";
 import { MemoFacts } from "./MemoFacts";
 import { MemoText } from "./MemoText";
 import { ReminderDialog } from "./ReminderDialog";
+import { timePresets, WordsDialog } from "./WordsDialog";
 
-export function MemoDetail({ memo }: { memo: Memo }): ReactNode {
+/** `occurrence` is the one of a repeat that was chosen in the agenda. Otherwise it is the one that is due or next. */
+export function MemoDetail({ memo, occurrence }: { memo: Memo; occurrence?: MemoEvent }): ReactNode {
+  const [moving, setMoving] = useState(false);
   const [editing, setEditing] = useState(false);
   const [timing, setTiming] = useState(false);
   const minutes = useSettings().settings.memo.snooze_minutes;
@@ -76,7 +82,20 @@ export function MemoDetail({ memo }: { memo: Memo }): ReactNode {
     research,
     ...(pending && memo.reminder?.repeat_text
       ? [
-          { id: "memo.skip", title: t("memo.action.skip"), icon: SkipForward, run: () => skipOccurrence(memo) },
+          {
+            id: "memo.skip",
+            title: t("memo.action.skip"),
+            icon: SkipForward,
+            keys: "shift+d",
+            run: () => skipOccurrence(memo, occurrence?.start),
+          },
+          {
+            id: "memo.move",
+            title: t("memo.action.move_once"),
+            icon: CalendarClock,
+            keys: "shift+r",
+            run: () => setMoving(true),
+          },
           changing("finish", t("memo.action.finish"), { kind: "finish" }, { icon: CheckCheck }),
         ]
       : []),
@@ -116,20 +135,41 @@ export function MemoDetail({ memo }: { memo: Memo }): ReactNode {
           <Menu trigger={<Button icon={AlarmClock}>{t("memo.action.snooze")}</Button>} actions={snoozes} />
         )}
         {memo.category === "idea" && !trashed && snoozes.length === 0 && (
-          <Button icon={Telescope} onClick={research.run}>
+          <Button icon={Telescope} className="phone:hidden" onClick={research.run}>
             {research.title}
           </Button>
         )}
         <span className="flex-1" />
-        <IconButton icon={Pencil} label={t("memo.action.edit")} keys="e" onClick={() => setEditing(true)} />
+        <IconButton
+          icon={Pencil}
+          label={t("memo.action.edit")}
+          keys="e"
+          className={snoozes.length > 0 ? "phone:hidden" : ""}
+          onClick={() => setEditing(true)}
+        />
         <Menu trigger={<IconButton icon={Ellipsis} label={t("common.more")} />} actions={others} />
       </PaneHeader>
       <div tabIndex={0} className="overflow-y-auto outline-offset-[-2px]">
         <div className="flex max-w-180 flex-col gap-5 p-4 wide:p-6">
           <MemoText memo={memo} editing={editing} setEditing={setEditing} />
-          <MemoFacts memo={memo} onChangeTime={() => setTiming(true)} />
+          <MemoFacts
+            memo={memo}
+            occurrence={occurrence}
+            onChangeTime={() => setTiming(true)}
+            onMove={() => setMoving(true)}
+          />
+          {pending && memo.reminder && <DeliveryNotice />}
         </div>
       </div>
+      {moving && (
+        <WordsDialog
+          title={t("memo.action.move_once")}
+          hint={t("memo.words.hint")}
+          presets={timePresets()}
+          onSubmit={(words) => moveOccurrence(memo, occurrence?.start, words)}
+          onClose={() => setMoving(false)}
+        />
+      )}
       {timing && <ReminderDialog memo={memo} onClose={() => setTiming(false)} />}
     </>
   );

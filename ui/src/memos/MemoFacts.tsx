@@ -5,10 +5,12 @@ import type { ReactNode } from "react";
 import { call } from "../backend/ipc";
 import type { Link } from "../backend/types/Link";
 import type { Memo } from "../backend/types/memos/Memo";
+import type { MemoEvent } from "../backend/types/memos/MemoEvent";
 import type { Refinement } from "../backend/types/memos/Refinement";
 import type { Delivery } from "../backend/types/outbox/Delivery";
 import { CATEGORIES } from "../capture/categories";
-import { alertText, formatFiring, scheduleRemark } from "../capture/ReadingBadges";
+import { eventText } from "../capture/eventText";
+import { alertText, formatFiring, formatFullDay, repeatText, scheduleRemark } from "../capture/ReadingBadges";
 import { Badge } from "../components/Badge";
 import { Button } from "../components/Button";
 import { Select } from "../components/inputs";
@@ -17,19 +19,33 @@ import { attempt } from "../state/toast";
 import { errorText, t } from "../locales";
 import { formatDayAndTime, formatTime } from "../locales/format";
 import { navigate } from "../state/route";
-import { changeMemo, isPending } from "./change";
+import { changeMemo, isPending, skipOccurrence } from "./change";
+import { History } from "./History";
 
 function Fact({ name, children }: { name: string; children: ReactNode }): ReactNode {
   return (
     <div className="flex">
-      <dt className="w-23 shrink-0 leading-7 text-muted">{name}</dt>
-      <dd className="flex min-h-7 min-w-0 flex-1 flex-wrap items-center gap-x-2 gap-y-1">{children}</dd>
+      <dt className="w-23 shrink-0 leading-7 text-muted phone:w-20 phone:leading-11">{name}</dt>
+      <dd className="flex min-h-7 phone:min-h-11 min-w-0 flex-1 flex-wrap items-center gap-x-2 gap-y-1">{children}</dd>
     </div>
   );
 }
 
-export function MemoFacts({ memo, onChangeTime }: { memo: Memo; onChangeTime: () => void }): ReactNode {
-  const { reminder } = memo;
+interface MemoFactsProps {
+  memo: Memo;
+  occurrence?: MemoEvent;
+  onChangeTime: () => void;
+  onMove: () => void;
+}
+
+export function MemoFacts({ memo, occurrence, onChangeTime, onMove }: MemoFactsProps): ReactNode {
+  const { id, reminder } = memo;
+  const { data: timeline, error } = useQuery({
+    queryKey: ["memo", id, "timeline"],
+    queryFn: () => call("memo_timeline", { id }),
+  });
+  const event = occurrence ?? timeline?.event;
+  const repeats = isPending(memo) && Boolean(reminder?.repeat_text);
   const ringsEarly = reminder !== null && reminder.schedule.alert.kind !== "at_event";
   const remark = reminder && !reminder.snoozed && !ringsEarly && scheduleRemark(reminder.schedule);
   return (
@@ -46,7 +62,20 @@ export function MemoFacts({ memo, onChangeTime }: { memo: Memo; onChangeTime: ()
           />
           {memo.awaits_model && <Badge icon={Sparkles}>{t("memo.model.waiting")}</Badge>}
         </Fact>
-        {ringsEarly && <EventFact id={memo.id} />}
+        {event && (ringsEarly || repeats || event.end !== null) && (
+          <Fact name={t(repeats ? "memo.event.this" : "memo.event")}>
+            {eventText(event, formatFullDay)}
+            {event.moved && <Badge>{t("memo.moved")}</Badge>}
+            {repeats && (
+              <span className="flex gap-1.5">
+                <Button onClick={onMove}>{t("memo.action.move_once.short")}</Button>
+                <Button onClick={() => void attempt(() => skipOccurrence(memo, occurrence?.start))}>
+                  {t("memo.action.skip.short")}
+                </Button>
+              </span>
+            )}
+          </Fact>
+        )}
         <Fact name={t("memo.reminder")}>
           <Button icon={Bell} disabled={!isPending(memo)} title={t("memo.action.time")} onClick={onChangeTime}>
             {reminder
@@ -56,16 +85,23 @@ export function MemoFacts({ memo, onChangeTime }: { memo: Memo; onChangeTime: ()
           {reminder?.due && <Badge tone="warning">{t("memo.due")}</Badge>}
           {reminder?.snoozed && <Badge>{t("memo.snoozed")}</Badge>}
           {remark && <span className="text-muted">{remark}</span>}
+          {ringsEarly && <span className="text-muted">{timeline?.alerts.map(alertText).join(" · ")}</span>}
+          {error && <span className="text-danger">{errorText(error)}</span>}
         </Fact>
         {reminder?.repeat_text && (
           <Fact name={t("memo.repeat")}>
-            {reminder.repeat_text}
+            {repeatText(reminder.repeat_text, reminder.schedule)}
             {reminder.due && (
               <span className="text-muted">{t("memo.repeat.next", { time: formatFiring(reminder.remind_at) })}</span>
             )}
             {reminder.unknown_year !== null && (
               <p className="w-full text-xs text-warning">{t("memo.unknown_year", { year: reminder.unknown_year })}</p>
             )}
+          </Fact>
+        )}
+        {timeline && timeline.history.length > 0 && (
+          <Fact name={t("memo.history")}>
+            <History history={timeline.history} />
           </Fact>
         )}
         {memo.deliveries.map((delivery) => (
@@ -82,20 +118,6 @@ export function MemoFacts({ memo, onChangeTime }: { memo: Memo; onChangeTime: ()
         {memo.done_at !== null && <Fact name={t("memo.view.done")}>{formatDayAndTime(memo.done_at)}</Fact>}
       </dl>
     </>
-  );
-}
-
-/** When the thing itself is, for a memo that rings before it. */
-function EventFact({ id }: { id: number }): ReactNode {
-  const { data, error } = useQuery({
-    queryKey: ["memo", id, "timeline"],
-    queryFn: () => call("memo_timeline", { id }),
-  });
-  return (
-    <Fact name={t("memo.event")}>
-      {data?.event_at ? formatFiring(data.event_at) : null}
-      <span className="text-muted">{error ? errorText(error) : data?.alerts.map(alertText).join(" · ")}</span>
-    </Fact>
   );
 }
 

@@ -3,6 +3,7 @@ import { call } from "../backend/ipc";
 import type { Memo } from "../backend/types/memos/Memo";
 import { Composer } from "../capture/Composer";
 import { formatFiring } from "../capture/ReadingBadges";
+import { navigate } from "../state/route";
 import { toast } from "../state/toast";
 import { t } from "../locales";
 
@@ -24,7 +25,12 @@ export function MemoInput({ draftKey = "memo.new", field, onSaved }: MemoInputPr
   };
   return (
     <div className="rounded-lg border bg-surface -outline-offset-1 outline-accent focus-within:outline-2">
-      <Composer draftKey={draftKey} field={field} onSaved={saved} />
+      <Composer
+        draftKey={draftKey}
+        field={field}
+        onSaved={saved}
+        onAsk={(question) => navigate("memos", `ask:${question}`)}
+      />
     </div>
   );
 }

@@ -7,7 +7,7 @@ import { isComposing } from "../state/keyboard";
 import { attempt } from "../state/toast";
 import { useDraft } from "../components/useDraft";
 import { t } from "../locales";
-import { changeMemo } from "./change";
+import { rewriteMemo } from "./change";
 import { splitLinks } from "./links";
 
 interface MemoTextProps {
@@ -21,6 +21,10 @@ export function MemoText({ memo, editing, setEditing }: MemoTextProps): ReactNod
   const [draft, setDraft] = useDraft(`memo.edit.${memo.id}`);
   // An empty draft means none, so a field that the user has emptied is remembered apart.
   const [emptied, setEmptied] = useState(false);
+  // The text that the edit began from, which another device may have changed by the time it is saved.
+  const [keptStart, keepStart] = useDraft(`memo.edit.${memo.id}.from`);
+  const [start, setStart] = useState<string | null>(null);
+  const startedFrom = start ?? ((draft && keptStart) || memo.content);
   if (!editing && !draft) {
     return (
       <p
@@ -43,10 +47,12 @@ export function MemoText({ memo, editing, setEditing }: MemoTextProps): ReactNod
   const content = draft || (emptied ? "" : memo.content);
   const close = (): void => {
     setDraft("");
+    keepStart("");
+    setStart(null);
     setEmptied(false);
     setEditing(false);
   };
-  const save = (): Promise<void> => attempt(() => changeMemo(memo, { kind: "edit", content }).then(close));
+  const save = (): Promise<void> => attempt(() => rewriteMemo(memo, startedFrom, content).then(close));
   return (
     <div className="flex flex-col gap-2">
       <TextArea
@@ -56,6 +62,8 @@ export function MemoText({ memo, editing, setEditing }: MemoTextProps): ReactNod
         value={content}
         onFocus={({ target }) => target.setSelectionRange(content.length, content.length)}
         onChange={({ target }) => {
+          if (start === null) keepStart(startedFrom);
+          setStart(startedFrom);
           setDraft(target.value);
           setEmptied(target.value === "");
           setEditing(true);

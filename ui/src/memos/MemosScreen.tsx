@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import { Ellipsis, Plus, Search, SearchX, StickyNote, Upload } from "lucide-react";
-import { type ReactNode, useEffect, useRef } from "react";
+import { Ellipsis, ListChecks, Plus, Search, SearchX, StickyNote, Upload } from "lucide-react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { call } from "../backend/ipc";
-import type { Memo } from "../backend/types/memos/Memo";
+import type { MemoEntry } from "../backend/types/memos/MemoEntry";
 import { Button, IconButton } from "../components/Button";
 import { SearchInput } from "../components/inputs";
 import { isComposing } from "../state/keyboard";
@@ -10,26 +10,25 @@ import { Menu } from "../components/Menu";
 import { DetailPane, ListPane, PaneHeader } from "../components/panes";
 import { Empty, Failed, Loaded, Loading } from "../components/states";
 import { attempt } from "../state/toast";
-import { VirtualList } from "../components/VirtualList";
 import { t } from "../locales";
-import { useActions } from "../state/actions";
+import { type Action, useActions } from "../state/actions";
 import { useKept } from "../state/kept";
-import { navigate, useRoute } from "../state/route";
+import { usePhone } from "../state/phone";
+import { goUp, navigate, useRoute } from "../state/route";
 import { doubtfulFile, importMemos, transferActions } from "./actions";
 import { EmptyTrash } from "./EmptyTrash";
 import { ImportDialog } from "./ImportDialog";
 import { MemoDetail } from "./MemoDetail";
 import { MemoInput } from "./MemoInput";
-import { MemoRow } from "./MemoRow";
+import { idsOf, MemoRows, toggled } from "./MemoRows";
 import { QuestionFilter } from "./QuestionFilter";
-import { useMemoList } from "./useMemoList";
+import { Selection } from "./Selection";
+import { type Row, useMemoList } from "./useMemoList";
 import { describeView, isCategory, openView, type ViewName, Views } from "./Views";
 
-const ROW_HEIGHT = 54;
-const keyOf = (memo: Memo): string => String(memo.id);
-const select = (memo: Memo | undefined): void => navigate("memos", memo?.id);
+const select = (memo: { id: number } | undefined): void => navigate("memos", memo?.id);
 
-/** The route's item is a memo's id, or `ask` to put the cursor in the search field. */
+/** The route's item is a memo's id, `ask` to put the cursor in the search field, or `ask:` and a question. */
 export default function MemosScreen(): ReactNode {
   const { item } = useRoute();
   const name = openView.useValue();
@@ -42,24 +41,48 @@ export default function MemosScreen(): ReactNode {
   const list = useMemoList(view, words, search.asked);
   const selected = item !== null && /^\d+$/.test(item) ? Number(item) : null;
 
-  const first = list.stale ? undefined : list.memos?.[0];
+  const onePane = usePhone();
+  const [picked, setPicked] = useState<number[] | null>(null);
+  // Of a repeat's rows in the agenda, the one that was chosen.
+  const [chosenKey, setChosenKey] = useState<string | null>(null);
+  const own = list.rows?.filter(({ memo }) => memo?.id === selected) ?? [];
+  const current = own.find(({ key }) => key === chosenKey) ?? own[0];
+
+  const first = list.stale ? undefined : list.rows?.find(({ memo }) => memo)?.memo;
   useEffect(() => {
     if (item === "ask") searchField.current?.focus();
-    if (selected === null && (first || item !== null)) select(first);
-  }, [item, selected, first]);
+    if (item?.startsWith("ask:")) {
+      setSearch({ typed: item.slice("ask:".length), asked: true });
+      select(undefined);
+    } else if (selected === null && ((first && !onePane) || item !== null)) select(onePane ? undefined : first);
+  }, [item, selected, first, onePane, setSearch]);
 
   // When the selected memo leaves the list, as when it is done, the one that takes its place is selected.
   const place = useRef<{ id: number; index: number } | null>(null);
   useEffect(() => {
-    const rows = list.memos ?? [];
-    const [before, index] = [place.current, rows.findIndex(({ id }) => id === selected)];
+    const memos = list.rows?.flatMap(({ memo }) => memo ?? []) ?? [];
+    const [before, index] = [place.current, memos.findIndex(({ id }) => id === selected)];
     place.current = selected !== null && index >= 0 && !list.stale ? { id: selected, index } : null;
-    if (index < 0 && before?.id === selected && !list.stale) select(rows[before.index] ?? rows.at(-1));
-  }, [list.memos, list.stale, selected]);
+    if (index >= 0 || before?.id !== selected || list.stale) return;
+    if (onePane) goUp();
+    else select(memos[before.index] ?? memos.at(-1));
+  }, [list.rows, list.stale, selected, onePane]);
 
   const find = (typed: string, asked = false): void => {
     setSearch({ typed, asked });
+    setPicked(null);
     select(undefined);
+  };
+  const openRow = ({ key, memo }: Row): void => {
+    setChosenKey(key);
+    select(memo);
+  };
+  const startPicking: Action = {
+    id: "memo.select",
+    title: t("memo.select.several"),
+    icon: ListChecks,
+    keys: "x",
+    run: () => setPicked(current?.memo ? toggled(picked, current.memo.id) : (picked ?? [])),
   };
   const open = (next: ViewName): void => {
     openView.set(next);
@@ -72,11 +95,12 @@ export default function MemosScreen(): ReactNode {
   useActions([
     { id: "memo.write", title: t("capture.label"), icon: Plus, keys: "n", hidden: true, run: write },
     { id: "memo.ask", title: t("memo.search"), icon: Search, keys: "/", run: () => searchField.current?.focus() },
+    startPicking,
   ]);
 
   return (
     <>
-      <Views active={words ? null : name} onOpen={open} />
+      <Views active={name} words={words} onOpen={open} onFind={find} />
       <ListPane label={title}>
         <PaneHeader>
           <SearchInput
@@ -92,37 +116,49 @@ export default function MemosScreen(): ReactNode {
             }}
             className="-ml-1 flex-1"
           />
+          <IconButton
+            icon={ListChecks}
+            label={startPicking.title}
+            keys="x"
+            aria-pressed={picked !== null}
+            onClick={() => setPicked(picked ? null : [])}
+          />
           <Menu trigger={<IconButton icon={Ellipsis} label={t("memo.transfer")} />} actions={transferActions()} />
         </PaneHeader>
         <div className="shrink-0 border-b px-3 py-2.5">
-          {list.answer ? (
+          {picked ? (
+            <Selection
+              ids={picked}
+              closed={!words && (name === "done" || name === "trash")}
+              onAll={() => setPicked(idsOf(list.rows ?? []))}
+              onEnd={() => setPicked(null)}
+            />
+          ) : list.answer ? (
             <QuestionFilter answer={list.answer} />
           ) : words ? (
             <p className="text-xs leading-5 text-muted">{t("memo.search.hint")}</p>
           ) : name === "trash" ? (
             <EmptyTrash disabled={!first} />
           ) : (
-            <MemoInput field={newField} onSaved={select} />
+            <MemoInput field={newField} onSaved={onePane ? undefined : select} />
           )}
         </div>
         {list.error ? (
           <Failed error={list.error} retry={list.retry} />
-        ) : !list.memos ? (
+        ) : !list.rows ? (
           <Loading />
-        ) : list.memos.length > 0 ? (
-          <VirtualList
+        ) : list.rows.length > 0 ? (
+          <MemoRows
             key={words ? "search" : name}
             keptAs={words ? undefined : `memos.list.${name}`}
             label={title}
-            items={list.memos}
-            keyOf={keyOf}
-            selected={item}
-            onSelect={select}
-            rowHeight={ROW_HEIGHT}
+            rows={list.rows}
+            current={current}
+            picked={picked}
+            onOpen={openRow}
+            onPick={setPicked}
             onEnd={list.loadMore}
-          >
-            {(memo) => <MemoRow memo={memo} />}
-          </VirtualList>
+          />
         ) : words ? (
           <Empty icon={SearchX} title={t("memo.empty.search")} hint={t("memo.empty.search.hint")} />
         ) : (
@@ -134,10 +170,19 @@ export default function MemosScreen(): ReactNode {
         )}
       </ListPane>
       <DetailPane label={t("memo.detail")}>
-        {selected === null ? (
+        {picked ? (
           <>
             <PaneHeader />
-            {list.memos?.length === 0 && !words && name === "all" && (
+            <Empty
+              icon={ListChecks}
+              title={t("memo.select.count", { count: picked.length })}
+              hint={t("memo.select.hint")}
+            />
+          </>
+        ) : selected === null ? (
+          <>
+            <PaneHeader />
+            {list.rows?.length === 0 && !words && name === "all" && (
               <Empty icon={StickyNote} title={t("memo.welcome")} hint={t("memo.welcome.hint")}>
                 <Button icon={Plus} onClick={write}>
                   {t("capture.label")}
@@ -149,7 +194,7 @@ export default function MemosScreen(): ReactNode {
             )}
           </>
         ) : (
-          <Selected key={selected} id={selected} listed={list.memos?.find(({ id }) => id === selected)} />
+          <Selected key={selected} id={selected} listed={current?.memo} isOccurrence={!words && name === "upcoming"} />
         )}
       </DetailPane>
       {file !== null && <ImportDialog key={file} file={file} />}
@@ -158,7 +203,16 @@ export default function MemosScreen(): ReactNode {
 }
 
 /** Loads the memo by itself, since a notification may lead to one that is not in the open list. */
-function Selected({ id, listed }: { id: number; listed: Memo | undefined }): ReactNode {
+function Selected({ id, listed, isOccurrence }: { id: number; listed?: MemoEntry; isOccurrence: boolean }): ReactNode {
   const memo = useQuery({ queryKey: ["memo", id], queryFn: () => call("memo_get", { id }), placeholderData: listed });
-  return <Loaded query={memo}>{(loaded) => <MemoDetail memo={loaded} />}</Loaded>;
+  return (
+    <Loaded query={memo}>
+      {(loaded) => (
+        <MemoDetail
+          memo={loaded}
+          occurrence={(isOccurrence && loaded.reminder?.repeat_text && listed?.event) || undefined}
+        />
+      )}
+    </Loaded>
+  );
 }

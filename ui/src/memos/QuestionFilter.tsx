@@ -1,7 +1,7 @@
 /** The filter that a question became. */
 import { CalendarDays, Filter } from "lucide-react";
 import type { ReactNode } from "react";
-import type { MemoAnswer } from "../backend/types/memos/MemoAnswer";
+import type { EntryAnswer } from "../backend/types/memos/EntryAnswer";
 import type { Period } from "../backend/types/memos/Period";
 import { CATEGORY_ICONS } from "../capture/categories";
 import { Badge } from "../components/Badge";
@@ -25,7 +25,7 @@ export function periodText({ from, until }: Period): string {
   return isMidnight(from) && isMidnight(until) ? formatDay(from) : `${formatDay(from)} ${hours}`;
 }
 
-export function QuestionFilter({ answer }: { answer: MemoAnswer }): ReactNode {
+export function QuestionFilter({ answer }: { answer: EntryAnswer }): ReactNode {
   const { category, done, period, reminders_only, words, order } = answer.question;
   const shortWords = words.length > LONGEST_WORDS ? `${words.slice(0, LONGEST_WORDS)}…` : words;
   return (

@@ -1,64 +1,55 @@
-/** Sets a memo's time and repeat, in words or field by field. */
-import { useQuery } from "@tanstack/react-query";
-import { type ReactNode, useEffect, useState } from "react";
+/** Sets a memo's event, repeat and alerts, in words or field by field. */
+import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
 import { call } from "../backend/ipc";
 import type { Memo } from "../backend/types/memos/Memo";
+import type { PlanForm } from "../backend/types/memos/PlanForm";
 import type { Timing } from "../backend/types/memos/Timing";
-import { alertText, leadText } from "../capture/ReadingBadges";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
-import { Input, type Option, Select } from "../components/inputs";
+import { Input } from "../components/inputs";
 import { ErrorNote } from "../components/states";
 import { t } from "../locales";
-import { formatDate } from "../locales/format";
-import { changeMemo } from "./change";
-import { LEAD_MINUTES, REPEATS, type ScheduleForm, toForm, toSchedule } from "./scheduleForm";
+import { announce, changeMemo } from "./change";
+import { ScheduleFields } from "./ScheduleFields";
+import { type ScheduleForm, toForm, toPlan } from "./scheduleForm";
 
-const FIELD = "flex min-w-0 flex-col gap-1";
-
-function repeatOptions({ base }: ScheduleForm): Option<ScheduleForm["repeat"]>[] {
-  const presets = REPEATS.map((value) => ({ value, label: t(`memo.repeat.${value}`) }));
-  const label = base?.repeat_text;
-  return label ? [{ value: "kept", label }, ...presets.filter((preset) => preset.label !== label)] : presets;
-}
-
-function leadOptions({ base }: ScheduleForm): Option<string>[] {
-  const alert = base?.schedule.alert;
-  const minutes = new Set([...LEAD_MINUTES, ...(alert?.kind === "before" ? [alert.minutes] : [])]);
-  const options = [...minutes].sort((a, b) => a - b).map((lead) => ({ value: String(lead), label: leadText(lead) }));
-  if (alert?.kind === "at") options.push({ value: "kept", label: alertText(alert) });
-  return [{ value: "0", label: t("memo.lead.none") }, ...options];
-}
-
-export function ReminderDialog({ memo, onClose }: { memo: Memo; onClose: () => void }): ReactNode {
-  const [form, setForm] = useState(() => toForm(memo.reminder));
-  const [words, setWords] = useState("");
-  const [error, setError] = useState<unknown>(null);
-  // What the words make of this memo's reminder: "4pm" keeps its day.
-  const { data: found, isError: unread } = useQuery({
-    queryKey: ["reminder words", memo.id, words],
-    queryFn: () => call("memo_try_words", { id: memo.id, words }),
-    enabled: words.trim() !== "",
+function usePlan(id: number, words?: string): UseQueryResult<PlanForm | null> {
+  return useQuery({
+    queryKey: ["reminder plan", id, words],
+    queryFn: () => call("memo_plan", { id, words }),
+    placeholderData: keepPreviousData,
     gcTime: 0,
     retry: false,
   });
-  useEffect(() => {
-    if (found) setForm(toForm(found));
-  }, [found]);
+}
+
+export function ReminderDialog({ memo, onClose }: { memo: Memo; onClose: () => void }): ReactNode {
+  const { id } = memo;
+  const [edited, setEdited] = useState<ScheduleForm | null>(null);
+  const [typed, setTyped] = useState("");
+  const [error, setError] = useState<unknown>(null);
+  const words = typed.trim() || undefined;
+  const stored = usePlan(id);
+  // What the words make of this memo's plan: "4pm" keeps its day.
+  const said = usePlan(id, words);
+  const form = words && said.data ? toForm(said.data) : (edited ?? (stored.isSuccess ? toForm(stored.data) : null));
 
   // A field that is changed by hand takes over from the words.
   const edit = (change: Partial<ScheduleForm>): void => {
-    setForm({ ...form, ...change });
-    setWords("");
+    if (form) setEdited({ ...form, ...change });
+    setTyped("");
   };
   const apply = (timing: Timing): void => void changeMemo(memo, { kind: "edit", timing }).then(onClose, setError);
-  const schedule = toSchedule(form);
+  const filled = form && toPlan(form);
   const save = (): void => {
-    if (words.trim()) apply({ kind: "words", value: words });
-    else if (schedule) apply({ kind: "schedule", value: schedule });
+    if (words) apply({ kind: "words", value: words });
+    else if (filled) {
+      const saving = call("memo_replan", { id, plan: filled });
+      void saving.then((changed) => announce(changed, t("memo.changed.edit"))).then(onClose, setError);
+    }
   };
-  const event = schedule && new Date(schedule.event).getTime();
-  const passed = event !== null && !schedule?.repeat && event <= Date.now();
+  const passed = filled && !filled.schedule.repeat && new Date(filled.schedule.event).getTime() <= Date.now();
 
   const footer = (
     <>
@@ -67,8 +58,10 @@ export function ReminderDialog({ memo, onClose }: { memo: Memo; onClose: () => v
           {t("memo.reminder.remove")}
         </Button>
       )}
-      <Button onClick={onClose}>{t("common.cancel")}</Button>
-      <Button variant="primary" disabled={!schedule} onClick={save}>
+      <Button className="phone:hidden" onClick={onClose}>
+        {t("common.cancel")}
+      </Button>
+      <Button variant="primary" disabled={!filled} onClick={save}>
         {t("common.save")}
       </Button>
     </>
@@ -79,45 +72,15 @@ export function ReminderDialog({ memo, onClose }: { memo: Memo; onClose: () => v
         data-autofocus
         aria-label={t("remind.when")}
         placeholder={t("memo.reminder.words")}
-        value={words}
-        onChange={({ target }) => setWords(target.value)}
+        value={typed}
+        onChange={({ target }) => setTyped(target.value)}
         onEnter={save}
       />
-      <div className="grid grid-cols-2 gap-3">
-        <label className={FIELD}>
-          <span>
-            {t(form.repeat === "none" ? "memo.reminder.date" : "memo.reminder.start")}
-            <span className="ml-2 text-muted">{event ? formatDate(event, { weekday: "long" }) : null}</span>
-          </span>
-          <Input type="date" value={form.date} onChange={({ target }) => edit({ date: target.value })} onEnter={save} />
-        </label>
-        <label className={FIELD}>
-          {t("memo.reminder.time")}
-          <Input type="time" value={form.time} onChange={({ target }) => edit({ time: target.value })} onEnter={save} />
-        </label>
-        <div className={FIELD}>
-          {t("memo.repeat")}
-          <Select
-            label={t("memo.repeat")}
-            value={form.repeat}
-            options={repeatOptions(form)}
-            onChange={(repeat) => edit({ repeat })}
-          />
-        </div>
-        <div className={FIELD}>
-          {t("memo.lead")}
-          <Select
-            label={t("memo.lead")}
-            value={form.lead}
-            options={leadOptions(form)}
-            onChange={(lead) => edit({ lead })}
-          />
-        </div>
-      </div>
+      {form && <ScheduleFields form={form} edit={edit} onEnter={save} />}
       <p role="status" className="min-h-4 text-xs text-muted">
-        {unread ? t("memo.reminder.unread") : passed && t("memo.reminder.passed")}
+        {words && said.isError ? t("memo.reminder.unread") : passed && t("memo.reminder.passed")}
       </p>
-      <ErrorNote error={error} />
+      <ErrorNote error={error ?? stored.error} />
     </Dialog>
   );
 }

@@ -1,6 +1,6 @@
 /** The lists that the sidebar offers, and which one is open. */
-import { useQuery } from "@tanstack/react-query";
-import { BellRing, CalendarDays, CircleCheck, Clock, Inbox, type LucideIcon, Trash2 } from "lucide-react";
+import { queryOptions, useQuery } from "@tanstack/react-query";
+import { BellRing, CalendarDays, CircleCheck, Clock, Hash, Inbox, type LucideIcon, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { call } from "../backend/ipc";
 import type { Category } from "../backend/types/memos/Category";
@@ -26,6 +26,10 @@ const SECTIONS: ViewName[][] = [["all", "today", "upcoming", "overdue"], CATEGOR
 /** What is today and what is overdue changes with the clock, which no change feed reports. */
 export const CLOCK_REFRESH_MS = 60_000;
 
+const TAGS_SHOWN = 20;
+
+export const tagsQuery = queryOptions({ queryKey: ["memo", "tags"], queryFn: () => call("memo_tags") });
+
 export const openView = keptStore<ViewName>("memos.view", "all");
 
 export function isCategory(name: ViewName): name is Category {
@@ -38,7 +42,16 @@ export function describeView(name: ViewName): { view: MemoView; icon: LucideIcon
     : { view: { kind: name }, icon: ICONS[name], title: t(`memo.view.${name}`) };
 }
 
-export function Views({ active, onOpen }: { active: ViewName | null; onOpen: (name: ViewName) => void }): ReactNode {
+interface ViewsProps {
+  /** The open list, unless there are `words` to search for. */
+  active: ViewName;
+  words: string;
+  onOpen: (name: ViewName) => void;
+  onFind: (words: string) => void;
+}
+
+export function Views({ active, words, onOpen, onFind }: ViewsProps): ReactNode {
+  const tags = useQuery(tagsQuery).data ?? [];
   const counts = useQuery({
     queryKey: ["memo", "counts"],
     queryFn: () => call("memo_counts"),
@@ -50,7 +63,7 @@ export function Views({ active, onOpen }: { active: ViewName | null; onOpen: (na
       return { id: `memo.view.${name}`, title: t("memo.view.open", { view: title }), icon, run: () => onOpen(name) };
     }),
   );
-  return SECTIONS.map((names) => (
+  const sections = SECTIONS.map((names) => (
     <SidebarSection key={names[0]}>
       {names.map((name) => (
         <SidebarItem
@@ -58,10 +71,29 @@ export function Views({ active, onOpen }: { active: ViewName | null; onOpen: (na
           icon={describeView(name).icon}
           label={describeView(name).title}
           count={isCategory(name) ? counts.data?.categories[name] : counts.data?.[name]}
-          active={name === active}
+          active={name === active && !words}
           onClick={() => onOpen(name)}
         />
       ))}
     </SidebarSection>
   ));
+  return (
+    <>
+      {sections}
+      {tags.length > 0 && (
+        <SidebarSection title={t("memo.tags")}>
+          {tags.slice(0, TAGS_SHOWN).map(({ name, pending }) => (
+            <SidebarItem
+              key={name}
+              icon={Hash}
+              label={name}
+              count={pending}
+              active={words === `#${name}`}
+              onClick={() => onFind(`#${name}`)}
+            />
+          ))}
+        </SidebarSection>
+      )}
+    </>
+  );
 }

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
+import type { Alert } from "../backend/types/memos/Alert";
 import type { Schedule } from "../backend/types/memos/Schedule";
 import { highlight } from "../capture/highlight";
 import { splitLinks } from "./links";
-import { toForm, toSchedule } from "./scheduleForm";
+import { toForm, toPlan } from "./scheduleForm";
 
 test.each([
   ["收藏https://a.example/x?y=1，回头看", ["https://a.example/x?y=1"]],
@@ -22,7 +23,8 @@ test("a mark that typing has moved is dropped until the next reading", () => {
   expect(marked("我明天开会")).toEqual([]);
 });
 
-test("the reminder form keeps what its fields cannot express", () => {
+test("the reminder form keeps what its fields cannot express, and changes only what is edited", () => {
+  const alerts: Alert[] = [{ kind: "at", days_before: 1, time: "20:00:00" }, { kind: "at_event" }];
   const schedule: Schedule = {
     event: "2026-05-24T09:00:00",
     instant: null,
@@ -31,12 +33,16 @@ test("the reminder form keeps what its fields cannot express", () => {
     also_at: ["21:00:00"],
     default_hour: true,
   };
-  const form = toForm({ schedule, repeat_text: "" });
-  expect(toSchedule(form)).toEqual(schedule);
-  expect(toSchedule({ ...form, repeat: "weekly", lead: "15", time: "10:00" })).toMatchObject({
-    repeat: { kind: "weekly", every: 1, days: [7] },
-    alert: { kind: "before", minutes: 15 },
-    default_hour: false,
+  const plan = { schedule, alerts, span: { days: 2 }, until: "2026-09-01T12:00:00", count: null, repeat_text: "" };
+  const form = toForm(plan);
+  expect(toPlan(form)).toEqual(plan);
+  expect(toPlan({ ...form, repeat: "weekly", length: "minutes", ending: "count", count: "3" })).toMatchObject({
+    schedule: { repeat: { kind: "weekly", every: 1, days: [7] }, default_hour: false },
+    alerts,
+    span: { minutes: 60 },
+    until: null,
+    count: 3,
   });
-  expect(toSchedule({ ...form, date: "" })).toBeNull();
+  expect(toPlan({ ...form, date: "" })).toBeNull();
+  expect(toPlan({ ...form, ending: "count", count: "0" })).toBeNull();
 });

@@ -1,21 +1,28 @@
-/** A schedule as the fields of the reminder dialog hold it. */
+/** A plan as the fields of the reminder dialog hold it. */
+import type { Alert } from "../backend/types/memos/Alert";
+import type { PlanForm } from "../backend/types/memos/PlanForm";
 import type { Repeat } from "../backend/types/memos/Repeat";
-import type { Schedule } from "../backend/types/memos/Schedule";
 
 export const REPEATS = ["none", "daily", "workdays", "weekly", "fortnightly", "monthly", "yearly"] as const;
-export const LEAD_MINUTES = [5, 15, 30, 60, 1440];
+export const LEAD_MINUTES = [5, 10, 15, 30, 60, 120, 1440, 2880, 10_080];
 
 export interface ScheduleForm {
   date: string;
   time: string;
   /** `kept` is the repeat of `base`, which may be one that only words can describe. */
   repeat: (typeof REPEATS)[number] | "kept";
-  /** In minutes, or `kept` for the separate reminder time of `base`. */
-  lead: string;
-  base: { schedule: Schedule; repeat_text: string | null } | null;
+  /** An instant, a range of `minutes`, or whole `days`. */
+  length: "instant" | "minutes" | "days";
+  minutes: number;
+  days: number;
+  ending: "never" | "until" | "count";
+  until: string;
+  count: string;
+  alerts: Alert[];
+  base: PlanForm | null;
 }
 
-function fields(time: Date): { date: string; time: string } {
+export function fields(time: Date): { date: string; time: string } {
   const two = (number: number): string => String(number).padStart(2, "0");
   return {
     date: `${time.getFullYear()}-${two(time.getMonth() + 1)}-${two(time.getDate())}`,
@@ -23,12 +30,22 @@ function fields(time: Date): { date: string; time: string } {
   };
 }
 
-/** Without a schedule, it starts at the next full hour. */
-export function toForm(base: ScheduleForm["base"]): ScheduleForm {
-  if (!base) return { ...fields(new Date(new Date().setMinutes(60))), repeat: "none", lead: "0", base };
-  const { event, instant, alert, repeat } = base.schedule;
-  const lead = alert.kind === "at" ? "kept" : String(alert.kind === "before" ? alert.minutes : 0);
-  return { ...fields(new Date(instant ?? event)), repeat: repeat ? "kept" : "none", lead, base };
+/** Without a plan, it starts at the next full hour. */
+export function toForm(base: PlanForm | null): ScheduleForm {
+  const { schedule, span, until, count, alerts } = base ?? {};
+  const start = fields(new Date(schedule ? (schedule.instant ?? schedule.event) : new Date().setMinutes(60)));
+  return {
+    ...start,
+    repeat: schedule?.repeat ? "kept" : "none",
+    length: span ? ("days" in span ? "days" : "minutes") : "instant",
+    minutes: span && "minutes" in span ? span.minutes : 60,
+    days: span && "days" in span ? span.days : 1,
+    ending: count ? "count" : until ? "until" : "never",
+    until: until?.slice(0, 10) ?? start.date,
+    count: String(count ?? 10),
+    alerts: alerts ?? [{ kind: "at_event" }],
+    base,
+  };
 }
 
 function repeatOf({ repeat, date, base }: ScheduleForm): Repeat | null {
@@ -47,18 +64,34 @@ function repeatOf({ repeat, date, base }: ScheduleForm): Repeat | null {
   return repeats[repeat];
 }
 
-/** Null while the date or the time is incomplete. */
-export function toSchedule(form: ScheduleForm): Schedule | null {
+/** Null while a date, the time or the count is incomplete. */
+export function toPlan(form: ScheduleForm): PlanForm | null {
+  const { base, length, alerts } = form;
   const event = `${form.date}T${form.time}:00`;
-  if (!/^\d{4}-\d\d-\d\dT\d\d:\d\d:00$/.test(event)) return null;
-  const kept = form.base?.schedule;
-  const minutes = Number(form.lead);
+  const ending = form.repeat === "none" ? "never" : form.ending;
+  const isComplete = {
+    never: true,
+    until: /^\d{4}-\d\d-\d\d$/.test(form.until),
+    count: /^[1-9]\d{0,3}$/.test(form.count),
+  };
+  if (!/^\d{4}-\d\d-\d\dT\d\d:\d\d:00$/.test(event) || !isComplete[ending]) return null;
+  const kept = base?.schedule;
+  const hadDays = base?.span ? "days" in base.span : false;
+  const hadNoHour = kept?.default_hour === true;
+  const until = base?.until?.startsWith(form.until) ? base.until : `${form.until}T23:59:59`;
   return {
-    event,
-    instant: null,
-    alert: form.lead === "kept" && kept ? kept.alert : minutes ? { kind: "before", minutes } : { kind: "at_event" },
-    repeat: repeatOf(form),
-    also_at: form.repeat === "kept" ? kept?.also_at : undefined,
-    default_hour: kept?.default_hour === true && kept.event === event,
+    schedule: {
+      event,
+      instant: null,
+      alert: alerts[0] ?? { kind: "at_event" },
+      repeat: repeatOf(form),
+      also_at: form.repeat === "none" ? undefined : kept?.also_at,
+      default_hour: length === "days" ? hadNoHour || !hadDays : hadNoHour && !hadDays && kept.event === event,
+    },
+    alerts,
+    span: length === "instant" ? null : length === "days" ? { days: form.days } : { minutes: form.minutes },
+    until: ending === "until" ? until : null,
+    count: ending === "count" ? Number(form.count) : null,
+    repeat_text: base?.repeat_text ?? null,
   };
 }

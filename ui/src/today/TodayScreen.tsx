@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import type { MemoGlance } from "../backend/types/memos/MemoGlance";
 import type { Today } from "../backend/types/overview/Today";
 import type { Screen } from "../backend/types/Screen";
 import { Button } from "../components/Button";
@@ -7,8 +8,10 @@ import { DetailPane, PaneHeader } from "../components/panes";
 import { Loaded } from "../components/states";
 import { t } from "../locales";
 import { formatDate } from "../locales/format";
+import { DeliveryNotice } from "../memos/DeliveryNotice";
 import { MemoInput } from "../memos/MemoInput";
 import { MemoRow } from "../memos/MemoRow";
+import { openView } from "../memos/Views";
 import { TaskRow } from "../research/library/TaskRow";
 import { RowView } from "../review/inbox/rows";
 import { isPhone } from "../state/phone";
@@ -16,7 +19,14 @@ import { navigate } from "../state/route";
 import { useKeptScroll } from "../components/keptScroll";
 import { todayQuery } from "./query";
 
-const MEMOS_SHOWN = 12;
+const MEMOS_SHOWN = 8;
+/** The parts of the day, each with the list that holds all of it. */
+const PARTS = [
+  ["overdue", "overdue"],
+  ["now", "today"],
+  ["later", "today"],
+  ["next", "upcoming"],
+] as const;
 
 interface Entry {
   /** The route item that it opens. */
@@ -30,18 +40,27 @@ interface SectionProps {
   screen: Screen;
   entries: Entry[];
   hidden?: number;
-  empty: string;
+  empty?: string;
+  /** Prepares the screen that "Show all" opens. */
+  onOpen?: () => void;
   /** The next step, for when there is no entry. */
   next?: ReactNode;
 }
 
-function Section({ title, screen, entries, hidden = 0, empty, next }: SectionProps): ReactNode {
+function Section({ title, screen, entries, hidden = 0, empty, next, onOpen }: SectionProps): ReactNode {
   return (
     <section aria-label={title} className="flex min-w-0 flex-col gap-1.5">
-      <div className="flex h-7 items-center">
+      <div className="flex min-h-7 items-center">
         <h3 className="flex-1 font-semibold">{title}</h3>
         {entries.length > 0 && (
-          <Button variant="quiet" className="-mr-1" onClick={() => navigate(screen)}>
+          <Button
+            variant="quiet"
+            className="-mr-1"
+            onClick={() => {
+              onOpen?.();
+              navigate(screen);
+            }}
+          >
             {hidden > 0 ? t("today.more", { count: hidden }) : t("today.all")}
           </Button>
         )}
@@ -66,18 +85,44 @@ function Section({ title, screen, entries, hidden = 0, empty, next }: SectionPro
   );
 }
 
-function Sections({ memos, research, pulls }: Today): ReactNode {
+function Memos({ glance }: { glance: MemoGlance }): ReactNode {
+  const isFree = glance.now.length + glance.later.length === 0;
+  return (
+    <div className="flex min-w-0 flex-col gap-4">
+      {PARTS.map(([part, view]) =>
+        glance[part].length > 0 ? (
+          <Section
+            key={part}
+            title={t(`memo.glance.${part}`)}
+            screen="memos"
+            entries={glance[part]
+              .slice(0, MEMOS_SHOWN)
+              .map((memo) => ({ item: memo.id, label: memo.content, row: <MemoRow memo={memo} /> }))}
+            hidden={glance[part].length - MEMOS_SHOWN}
+            onOpen={() => openView.set(view)}
+          />
+        ) : (
+          part === "later" &&
+          isFree && (
+            <Section
+              key={part}
+              title={t("today.reminders")}
+              screen="memos"
+              entries={[]}
+              empty={t("today.reminders.none")}
+            />
+          )
+        ),
+      )}
+      {PARTS.some(([part]) => glance[part].length > 0) && <DeliveryNotice />}
+    </div>
+  );
+}
+
+function Sections({ glance, research, pulls }: Today & { glance: MemoGlance }): ReactNode {
   return (
     <div className="grid items-start gap-x-6 gap-y-4 wide:grid-cols-2">
-      <Section
-        title={t("today.reminders")}
-        screen="memos"
-        entries={memos
-          .slice(0, MEMOS_SHOWN)
-          .map((memo) => ({ item: memo.id, label: memo.content, row: <MemoRow memo={memo} /> }))}
-        hidden={memos.length - MEMOS_SHOWN}
-        empty={t("today.reminders.none")}
-      />
+      <Memos glance={glance} />
       <div className="flex min-w-0 flex-col gap-4">
         <Section
           title={t("today.pulls")}
