@@ -8,6 +8,7 @@ use super::{
     Outcome, Review, ReviewId, ReviewSummary, Reviews,
     diff::FileDiff,
     fault::ReviewFault,
+    finish,
     record::{detail::detail, diffs, read, write},
     triage,
 };
@@ -78,7 +79,7 @@ impl Reviews {
             .await
     }
 
-    /// Writes `reviews.jsonl`, `review-dismissals.json` and `review-repositories.json`, and counts the reviews.
+    /// Writes `reviews.jsonl` and, as JSON, dismissals, the user's own words and repositories. Counts the reviews.
     pub async fn export_all(&self, folder: &Path) -> Result<usize> {
         let (folder, repositories) = (folder.to_owned(), self.configured_repositories().await?);
         let (store, language) =
@@ -88,6 +89,7 @@ impl Reviews {
             let dismissals = triage::dismissals(db, None, triage::EVER, u32::MAX)?;
             for (name, json) in [
                 ("review-dismissals.json", serde_json::to_vec_pretty(&dismissals)?),
+                ("review-worksheets.json", serde_json::to_vec_pretty(&finish::export(db)?)?),
                 ("review-repositories.json", serde_json::to_vec_pretty(&repositories)?),
             ] {
                 let path = folder.join(name);

@@ -164,6 +164,13 @@ async fn an_edit_that_began_from_an_older_text_is_refused() {
             assert_eq!(outcome.err().map(|error| error.code).as_deref(), refusal);
         }
     }
+    let folder = tempfile::tempdir().unwrap();
+    reviews.export_all(folder.path()).await.unwrap();
+    assert!(
+        std::fs::read_to_string(folder.path().join("review-worksheets.json"))
+            .unwrap()
+            .contains("On the phone")
+    );
 }
 
 #[tokio::test]

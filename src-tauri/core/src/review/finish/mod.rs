@@ -17,7 +17,9 @@ pub use ask::ModelAnswer;
 pub use comments::{CommentId, OwnComment};
 pub use conversation::{CheckResult, CheckState, Conversation, Message};
 pub use place::{Place, Side};
+use rusqlite::Connection;
 use serde::Serialize;
+use serde_json::{Value, json};
 pub use since::ChangesSince;
 pub use threads::Thread;
 use ts_rs::TS;
@@ -61,6 +63,19 @@ impl Reviews {
         })
         .await
     }
+}
+
+/// Every comment that is not posted, and every question with its answer.
+pub(super) fn export(db: &Connection) -> Result<Value> {
+    let all = |sql: &str| -> Result<Vec<Value>> {
+        let mut query = db.prepare(sql)?;
+        let rows = query.query_map([], |row| row.get(0))?;
+        Ok(rows.collect::<Result<_, _>>()?)
+    };
+    let comments = "SELECT json_object('subject', subject, 'place', json(place), 'code', code, 'body', body)
+        FROM review_comments WHERE NOT discarded ORDER BY id";
+    let answers = "SELECT json_set(answer, '$.review', review_id) FROM review_answers ORDER BY id";
+    Ok(json!({ "comments": all(comments)?, "answers": all(answers)? }))
 }
 
 /// What the user typed, as it may be stored and sent.
