@@ -148,7 +148,7 @@ fn from_the_inbox_to_an_approval_with_a_comment_a_reply_and_an_accepted_finding(
     app.press("q");
     write(&app, "Your question", "Is this committed?");
     app.sees("Nothing in this file commits it");
-    app.click_in("[role=button]", "Line 56");
+    app.click_in("[title='Line 56']", "");
     app.press("shift+j");
     app.press("c");
     app.type_in("Your comment", "Do both in one transaction.");
@@ -160,7 +160,7 @@ fn from_the_inbox_to_an_approval_with_a_comment_a_reply_and_an_accepted_finding(
     app.press("w");
     app.press("s");
     app.press("x");
-    app.sees("LIMIT_40 = 40");
+    app.sees("LIMIT_50 = 50");
     app.inspect("finish-split-en-light");
     app.press("s");
     app.press("w");
@@ -198,7 +198,9 @@ fn from_the_inbox_to_an_approval_with_a_comment_a_reply_and_an_accepted_finding(
     app.look("zh", "dark");
     app.resize(900, 600);
     app.sees("已看 1 / 2");
+    app.press("f");
     app.click("已看：shop/orders/service.py");
+    app.click("关闭");
     app.sees("已看 0 / 2");
     app.press("t");
     app.inspect("finish-threads-zh-dark-small");
@@ -219,9 +221,9 @@ fn in_a_checkout_a_suggestion_is_applied_and_undone_and_a_filtered_finding_resto
     app.click("New review");
     app.click("Local folder");
     app.type_in("Folder", &format!("{path}{ENTER}"));
-    app.sees("0 of 2 decided");
+    app.sees("0 of 3 decided");
 
-    app.press("n");
+    app.click("service.py:55");
     selects(&app, "NULL_CHECK");
     app.press("shift+a");
     app.sees("Applied to the file");
@@ -240,7 +242,7 @@ fn in_a_checkout_a_suggestion_is_applied_and_undone_and_a_filtered_finding_resto
     selects(&app, "DATA_DAMAGE");
     app.inspect("finish-filtered-en-light");
     app.press("u");
-    app.sees("0 of 3 decided");
+    app.sees("0 of 4 decided");
 
     app.go("settings", Some("github"));
     app.type_in("Bot token", &format!("an-expired-token{ENTER}"));

@@ -28,8 +28,8 @@ fn a_phone_takes_a_pull_request_to_an_approval_and_is_offered_no_folder() {
     phone.click("service.py:55");
     phone.inspect("phone-review-finding");
     phone.click_in("[aria-label=NULL_CHECK] button", "Accept");
-    phone.click_in("[role=button]", "Line 56");
-    phone.click_in("[role=button]", "Line 57");
+    phone.click_in("[title='Line 56']", "");
+    phone.click_in("[title='Line 57']", "");
     phone.sees("service.py:56–57");
     phone.inspect("phone-review-lines");
     phone.click("Comment");

@@ -52,7 +52,7 @@ export function LineRow({ row: { path, cells, flagged }, selected, colour, onPic
           >
             <span
               role="button"
-              aria-label={t(side === "old" ? "pr.line.old" : "pr.line", { line: line[side] ?? "" })}
+              title={t(side === "old" ? "pr.line.old" : "pr.line", { line: line[side] ?? "" })}
               aria-pressed={isSelected}
               onMouseDown={drag}
               onMouseEnter={(event) => selected === undefined && drag(event)}

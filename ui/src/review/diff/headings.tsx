@@ -107,7 +107,8 @@ export function GapRow({ gap, heading, current, onExpand }: GapRowProps): ReactN
           onClick={show(gap)}
         />
       )}
-      <p className="min-w-0 flex-1 truncate px-2 font-mono">{onExpand ? heading : `⋯ ${heading}`}</p>
+      <p className="shrink-0 px-2">{count < Infinity ? t("pr.hidden", { count }) : t("pr.hidden.rest")}</p>
+      <p className="min-w-0 flex-1 truncate pr-2 font-mono">{heading}</p>
     </div>
   );
 }
