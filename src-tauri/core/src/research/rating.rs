@@ -71,7 +71,7 @@ impl Rating {
         Self { verdict, reason }
     }
 
-    pub(super) fn is_failure(&self) -> bool {
+    pub(crate) fn is_failure(&self) -> bool {
         matches!(self.verdict, Support::Partly | Support::NotSupported)
     }
 }

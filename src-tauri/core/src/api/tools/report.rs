@@ -15,7 +15,7 @@ use crate::{
         Table,
     },
     error::Fault,
-    research::{Report, Status, TaskId, TaskOptions, citation::ClaimState},
+    research::{Report, Status, TaskId, TaskOptions},
     settings::Depth,
 };
 
@@ -118,9 +118,11 @@ async fn page(agent: &Agent, report: Report, number: usize) -> Result<Value> {
             let (title, url) = source.map(|source| (&source.title, &source.url)).unzip();
             json!({ "n": evidence.number, "quote": evidence.quote, "title": title, "url": url })
         }));
-    let failed =
-        claims.iter().filter(|claim| matches!(claim.check, ClaimState::Mismatch | ClaimState::UnknownSource));
-    let failed = Vec::from_iter(failed.map(|claim| &claim.text));
+    let rated = report.claims.iter().zip(report.ratings());
+    let failed = rated.filter(|(claim, rating)| range.contains(&claim.range.start) && rating.is_failure());
+    let failed = Vec::from_iter(
+        failed.map(|(claim, rating)| json!({ "sentence": claim.text, "verdict": rating.verdict, "reason": rating.reason })),
+    );
     let skipped = report.skipped.iter().map(|document| &document.reason);
     let problems = Vec::from_iter(report.error.iter().chain(&report.warnings).chain(skipped).cloned());
     let problems = agent.worded(problems).await?;
