@@ -13,6 +13,7 @@ import type { ClientSetup } from "./ClientSetup";
 import type { CommentId } from "./review/CommentId";
 import type { Comparison } from "./research/Comparison";
 import type { ConfigOffer } from "./review/ConfigOffer";
+import type { Conversation } from "./research/Conversation";
 import type { Conversation } from "./review/Conversation";
 import type { Decision } from "./review/Decision";
 import type { Decoded } from "./Decoded";
@@ -21,6 +22,7 @@ import type { DeskError } from "./DeskError";
 import type { Device } from "./devices/Device";
 import type { DeviceId } from "./devices/DeviceId";
 import type { DeviceView } from "./devices/DeviceView";
+import type { DrawnDiagram } from "./research/DrawnDiagram";
 import type { Encoding } from "./Encoding";
 import type { EntryAnswer } from "./memos/EntryAnswer";
 import type { EntryPage } from "./memos/EntryPage";
@@ -62,6 +64,7 @@ import type { RepoSettings } from "./review/RepoSettings";
 import type { RepoSettingsChange } from "./review/RepoSettingsChange";
 import type { Report } from "./research/Report";
 import type { ReportAnswer } from "./research/ReportAnswer";
+import type { ReportFile } from "./research/ReportFile";
 import type { ReportSchedule } from "./research/ReportSchedule";
 import type { Repository } from "./review/Repository";
 import type { RepositoryList } from "./review/RepositoryList";
@@ -198,12 +201,12 @@ event?: number, }; output: ChangedMemo };
   research_accept_plan: { input: { id: TaskId, edited: Plan | null, }; output: null };
   /** Allows or denies a gateway's command */
   research_answer_approval: { input: { approval: ApprovalId, choice: ApprovalChoice, }; output: null };
-  /** The questions asked of a version, with their answers */
-  research_answers: { input: { id: TaskId, version: number, }; output: Array<ReportAnswer> };
   /** Answers a question about a version */
   research_ask: { input: { id: TaskId, version: number, question: string, }; output: ReportAnswer };
   /** What changed between two versions */
   research_compare: { input: { id: TaskId, from: number, to: number, }; output: Comparison };
+  /** The questions asked of a version, with their answers */
+  research_conversation: { input: { id: TaskId, version: number, }; output: Conversation };
   /** Saves an edit as the next version, and gives its number */
   research_edit: { input: { id: TaskId, from: number, markdown: string, }; output: number };
   /** Erases the deleted tasks for good, and counts them */
@@ -216,16 +219,24 @@ event?: number, }; output: ChangedMemo };
   research_events: { input: { id: TaskId, version: number, after: number, }; output: Array<TimelineEvent> };
   /** Writes a version to a file */
   research_export: { input: { id: TaskId, version: number, format: ExportFormat, file: string, marks?: Marks, }; output: null };
+  /** A version as the bytes of a Markdown, HTML or Word file */
+  research_file: { input: { id: TaskId, version: number, format: ExportFormat, marks?: Marks, diagrams?: Array<DrawnDiagram>, }; output: ReportFile };
   /** The text of a run as it is written */
   research_follow_text: { input: { id: TaskId, version: number, }; update: TextUpdate };
   /** Starts the next version, and gives its number */
   research_follow_up: { input: { id: TaskId, from: number, request: string, }; output: number };
+  /** Starts a version that takes in an answer, and gives its number */
+  research_follow_up_on_answer: { input: { id: TaskId, version: number, 
+/**
+ * From 1.
+ */
+answer: number, }; output: number };
   /** Has the model judge each cited sentence */
   research_judge: { input: { id: TaskId, version: number, }; output: null };
   /** One page of tasks */
   research_list: { input: { filter: Partial<import("./research/TaskFilter").TaskFilter>, }; output: TaskPage };
   /** A version as Markdown */
-  research_markdown: { input: { id: TaskId, version: number, }; output: string };
+  research_markdown: { input: { id: TaskId, version: number, marks?: Marks, }; output: string };
   /** Starts a new task on the web, addresses and uploads */
   research_new: { input: { 
 /**
@@ -270,6 +281,12 @@ encoding?: Encoding | null, }; output: TaskId };
   research_read_schedule: { input: { when: string, }; output: ReportSchedule };
   /** What a new run could use */
   research_readiness: { input: Record<symbol, never>; output: Readiness };
+  /** Gives a task a title of your own */
+  research_rename: { input: { id: TaskId, 
+/**
+ * Empty takes the name away.
+ */
+title: string, }; output: null };
   /** A version with its sources and claims */
   research_report: { input: { id: TaskId, version: number, }; output: Report };
   /** Runs a report again on today's sources, and gives the new version's number */
@@ -302,6 +319,8 @@ when: string | null, }; output: ReportSchedule | null };
   research_tags: { input: Record<symbol, never>; output: Array<string> };
   /** A task and its versions */
   research_task: { input: { id: TaskId, }; output: Task };
+  /** The title of each renamed task */
+  research_titles: { input: Record<symbol, never>; output: { [key in number]: string } };
   /** Keeps a comment until the review is posted */
   review_add_comment: { input: { id: ReviewId, place: ReviewPlace, text: string, }; output: OwnComment };
   /** Findings as a prompt for a coding agent */

@@ -13,6 +13,8 @@ export interface ShellCommands {
   app_open_capture: { input: Record<symbol, never>; output: null };
   /** Opens an http(s) address, and says whether it was one */
   app_open_link: { input: { url: string, }; output: boolean };
+  /** Opens the system's print dialog */
+  app_print: { input: Record<symbol, never>; output: null };
   /** Quits, asking first if work is going on */
   app_quit: { input: Record<symbol, never>; output: null };
   /** Reports the first paint; true, once, if a restore came before */
