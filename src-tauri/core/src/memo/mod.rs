@@ -11,6 +11,7 @@ mod filter;
 mod firing;
 mod full_reading;
 mod history;
+mod leftovers;
 mod lists;
 mod occurrences;
 mod plan_form;

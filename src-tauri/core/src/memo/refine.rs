@@ -9,6 +9,8 @@ use super::{
     Memo, MemoContext, MemoId, Memos, Refinement,
     category::{Category, Learned},
     change::save,
+    full_reading::MOST_FIRINGS,
+    leftovers,
     reading::{ReadReminder, opening, read},
     record::Record,
     reminder::Reminder,
@@ -117,7 +119,7 @@ impl Memos {
 
     async fn ask_model(&self, asked: Record) -> Result<()> {
         let context = self.memo_context().await?;
-        let (mut opinion, mut refinement) = (None, Refinement::default());
+        let (mut opinion, mut restated, mut refinement) = (None, None, Refinement::default());
         let questions = async {
             // The switch may have been turned off, or the memo thrown away, since the save.
             if context.uses_model()
@@ -125,6 +127,7 @@ impl Memos {
                 && let Some(model) = self.services.models.chat(None).await?
             {
                 opinion = Some(ask_opinion(&model, &asked.content).await?);
+                restated = leftovers::restated(&model, &asked, &context).await?;
                 refinement.reply =
                     ask_persona(&model, &asked.content, context.settings.memo.persona.trim()).await?;
             }
@@ -144,7 +147,7 @@ impl Memos {
                 }
                 let mut record = Record { awaits_model: false, ..before.clone() };
                 if let Some(opinion) = opinion.filter(|_| record.is_pending()) {
-                    apply(&opinion, &mut record, &mut refinement, &context);
+                    apply(&opinion, restated.as_deref(), &mut record, &mut refinement, &context);
                 }
                 record.refinement =
                     Some(refinement).filter(|refinement| *refinement != Refinement::default());
@@ -185,7 +188,14 @@ async fn ask_persona(model: &Model, content: &str, persona: &str) -> Result<Opti
         .map(|line| line.chars().take(LONGEST_REPLY).collect()))
 }
 
-fn apply(opinion: &Opinion, record: &mut Record, refinement: &mut Refinement, context: &MemoContext) {
+/// `restated` is what the model made of the words that were left unread.
+fn apply(
+    opinion: &Opinion,
+    restated: Option<&str>,
+    record: &mut Record,
+    refinement: &mut Refinement,
+    context: &MemoContext,
+) {
     let category = Category::parse(&opinion.category).filter(|category| *category != record.category);
     if let Some(category) = category.filter(|_| record.corrected_at.is_none()) {
         refinement.category_was = Some(std::mem::replace(&mut record.category, category));
@@ -194,13 +204,22 @@ fn apply(opinion: &Opinion, record: &mut Record, refinement: &mut Refinement, co
     if record.timed_by_user || was.is_some_and(|was| was <= context.moment()) {
         return;
     }
-    let Some(schedule) = better_schedule(opinion, record, context) else { return };
-    let plan = schedule.map(|schedule| match &record.reminder {
-        Some(reminder) => reminder.plan.rescheduled(schedule),
-        None => schedule.into(),
-    });
+    let completed = restated.and_then(|when| leftovers::completed(when, record, context));
+    let completed =
+        completed.filter(|plan| context.preferences.resolver(&context.now).next_firing(plan).is_some());
+    let plan = match completed {
+        Some(plan) => Some(plan),
+        None => {
+            let Some(schedule) = better_schedule(opinion, record, context) else { return };
+            schedule.map(|schedule| match &record.reminder {
+                Some(reminder) => reminder.plan.rescheduled(schedule),
+                None => schedule.into(),
+            })
+        }
+    };
     let reminder = plan.and_then(|plan| Reminder::new(plan, &context.now, context.calendar()));
-    if reminder.as_ref().map(Reminder::listed_at) != was {
+    let firings = |it: &Reminder| it.firings(MOST_FIRINGS, context.now.time_zone(), context.calendar());
+    if reminder.as_ref().map(firings) != record.reminder.as_ref().map(firings) {
         (record.reminder, refinement.reminder_changed, refinement.remind_at_was) = (reminder, true, was);
     }
 }

@@ -1,7 +1,5 @@
 //! When a saved memo's event is, apart from when it rings.
 
-use std::collections::HashMap;
-
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -83,11 +81,5 @@ impl Memos {
             memos.into_iter().map(entry).collect()
         })
         .await
-    }
-
-    /// When the event of each of [`Memos::entries`] begins.
-    pub async fn event_times(&self, memos: &[Memo]) -> Result<HashMap<MemoId, Moment>> {
-        let entries = self.entries(memos.to_vec()).await?;
-        Ok(entries.iter().filter_map(|entry| Some((entry.memo.id, entry.event?.start))).collect())
     }
 }

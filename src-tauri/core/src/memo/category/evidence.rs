@@ -64,7 +64,8 @@ impl<'a> Evidence<'a> {
         let mut at = 0;
         while at < folded.len() {
             let word = links.iter().all(|link| !link.contains(&at)).then(|| word_at(&folded[at..])).flatten();
-            if let Some((word, _)) = word {
+            // Past the start, "til" is "until".
+            if let Some((word, _)) = word.filter(|(word, _)| at == 0 || word.text != "til") {
                 // People say what kind of note it is first.
                 let opens = word.weight >= MARKER_WEIGHT && folded[..at].chars().count() < 12;
                 let weight = word.weight + if opens { 4.0 } else { 0.0 };
@@ -129,7 +130,7 @@ impl<'a> Evidence<'a> {
         // One word alone, such as "vs" or 因为, must not cost a reminder.
         let is_fact = self.note_weight > 0.0 && self.scores[Category::Learning as usize] > 3.0;
         match best(&self.scores) {
-            Category::Idea => self.note_weight >= 4.0,
+            Category::Idea => self.note_weight >= 3.0 && self.scores[Category::Idea as usize] >= 4.0,
             Category::Learning => self.note_weight >= MARKER_WEIGHT || (is_fact && !self.has_task_word),
             Category::Bookmark => self.scores[Category::Bookmark as usize] >= MARKER_WEIGHT,
             _ => false,

@@ -93,8 +93,9 @@ const PARTICLES: [char; 24] = [
     '过', '和', '跟', '在', '内', '些', '哪',
 ];
 
-const ASKING_FIRST: &str = "what|whats|which|when|show|list|anything|any|is there|are there|do i have|have i got|how many|\
+const ASKING_FIRST: &str = "what|whats|which|show|list|anything|any|is there|are there|do i have|have i got|how many|\
     查一下|查查|看看|列出";
+const ASKING_WHEN: &str = "when is my|when's my|what time is my";
 const ASKING: &str = "哪些|什么|啥|有没有|几个|几条|几点|多少|吗";
 
 /// Whether `text`, typed where memos are written, asks about memos.
@@ -102,7 +103,10 @@ pub(crate) fn is_question(text: &str, now: &ZonedDateTime, preferences: &Prefere
     let folded = folded::fold(opening(text));
     let asked = folded.trim_end_matches(['?', ' ', '。', '\n']);
     if asked.chars().count() > 60
-        || !(folded::starts_with(asked, ASKING_FIRST) || folded::mentions(asked, ASKING))
+        || folded::starts_with(asked, "what about|what if")
+        || !(folded::starts_with(asked, ASKING_FIRST)
+            || folded::starts_with(asked, ASKING_WHEN)
+            || folded::mentions(asked, ASKING))
     {
         return false;
     }
@@ -111,7 +115,7 @@ pub(crate) fn is_question(text: &str, now: &ZonedDateTime, preferences: &Prefere
         || question.reminders_only
         || question.category.is_some()
         || question.done.is_some();
-    let asks_when = folded::starts_with(asked, "when is my|when's my|what time is my")
+    let asks_when = folded::starts_with(asked, ASKING_WHEN)
         || (folded::ends_with(asked, "是什么时候|是几点") && !folded::mentions(asked, "问|确认|查"));
     asks_when || (has_filter && question.words.is_empty())
 }

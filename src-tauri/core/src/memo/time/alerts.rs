@@ -14,9 +14,11 @@ use super::{
     resolve::{Resolver, at_minute},
 };
 
+/// After the event, each time that follows one of these in its clause is an alert.
+const ASKED: &str = "remind|reminder at|reminders|alert|alerts|提醒:";
 const ON_TIME: &str =
     "on time|at the time|at that time|at start|when it starts|准时提醒|准点|到点|到时再|到时候再|开始时";
-const ON_THE_DAY: &str = "on the day|day of|that day|same day|当天再|当天也|和当天|当天各|当天提醒";
+const ON_THE_DAY: &str = "on the day|day of|当天再|当天也|和当天|当天各|当天提醒";
 const THAT_MORNING: &str = "morning of|that morning|same morning|on the morning";
 
 /// Takes the times that ask for an alert out of `events`, leaving at least the event that they are for.
@@ -30,7 +32,9 @@ pub(super) fn take_requested<'a>(text: &str, events: &mut Vec<&'a Candidate>) ->
     let is_requested = |it: &&Candidate| match (it.around(text).precedes_request(), opens_with_request) {
         (true, _) => true,
         (false, true) => it.expression.range == first && is_about_the_next,
-        (false, false) => it.around(text).follows_request(),
+        (false, false) => {
+            it.around(text).follows_request() || folded::mentions(it.around(text).before, ASKED)
+        }
     };
     let (requested, others): (Vec<_>, Vec<_>) = events.iter().copied().partition(is_requested);
     if others.is_empty() {

@@ -92,7 +92,14 @@ fn combined(text: &str, last: &Candidate, next: &Expression, resolver: &Resolver
     let mut also = [last.expression.also.as_slice(), &next.also].concat();
     let is_bare_repeat = |frame: &Frame| frame.every.is_some() && !frame.is_dated();
     let with_time = |day: &Frame, time: &Frame| {
-        let fits = day.clock.is_none() && !time.has_day() && !day.is_elapsed();
+        // "Pack tonight, taxi 5am" is two times.
+        let clashes = day.part.zip(time.clock.filter(|clock| clock.settled)).is_some_and(|(part, clock)| {
+            match part.kind {
+                PartKind::SmallHours | PartKind::Morning => clock.hour > 12,
+                _ => (4..11).contains(&clock.hour) && text.is_ascii(),
+            }
+        });
+        let fits = day.clock.is_none() && !time.has_day() && !day.is_elapsed() && !clashes;
         (fits && (day.part.is_none() || time.part.is_none() || day.part == time.part))
             .then(|| day.at_time_of(time))
     };

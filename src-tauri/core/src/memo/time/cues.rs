@@ -29,6 +29,9 @@ const INCIDENTAL: &str = "arrives|arrives at|arr|arriving|arrival|arrival:|lands
 /// With one of these, "today" is when the news came.
 const TOLD: &str = "说|通知|收到|接到|告诉|决定|了|said|says|told|heard|got|decided";
 
+/// After these, a time is part of a supposition, or of how things usually are.
+const SUPPOSED: &str = "如果|要是|假如|一般|通常|总是|经常|往往|what if|imagine|usually|normally|typically|tends to|runs on|runs at";
+
 const CALLED_OFF: &str =
     "cancelled|canceled|called off|is off|取消了|已取消|不开了|不去了|不上了|不用去了|不用开了|不来了";
 
@@ -82,6 +85,11 @@ impl<'a> Surroundings<'a> {
         let moved = mentions(self.before, MOVED);
         let said = self.text[..self.expression.range.start].trim_end_matches([' ', ',', '.', '…', '-']);
         let said = folded::closing(said, "at|on").map_or(said, |at| said[..at].trim_end_matches([' ', ',']));
+        // 八点，不，八点半.
+        let is_taken_back = said.strip_suffix('不').is_some_and(|said| {
+            ends_with(said.trim_end_matches([' ', ',']), "点|分|半|天|号|一|二|三|四|五|六")
+                && self.expression.frame.lead().is_none()
+        });
         let is_new =
             ends_with(said, "now") && mentions(self.text, "was|moved|changed|is now|its now|it's now");
         ends_with(
@@ -89,6 +97,7 @@ impl<'a> Surroundings<'a> {
             "改到|改成|改为|改在|改至|推迟到|推到|延期到|延到|延至|挪到|提前到|调到|调整到|调整为|换到|而是|\
             改|换成|推迟至|延期至|推后到|延后到|顺延到|顺延至|提前至|调整至|改期到|挪至|移到|变成",
         ) || is_new
+            || is_taken_back
             || (moved && ends_with(self.before, "to|until|to the"))
             || ends_with(said, CORRECTIONS)
     }
@@ -132,9 +141,14 @@ impl<'a> Surroundings<'a> {
             && frame.every.is_none()
             && (starts_with(self.after, "的|'s") || ends_with(self.before, "for"));
         let is_told = || mentions(self.before, TOLD) || mentions(self.after, TOLD);
+        // A notice is signed with its date.
+        let is_signature = !is_typed
+            && !frame.has_time()
+            && frame.day.is_some()
+            && !folded::has_words(&self.text[self.expression.range.end..]);
         if self.is_replacement() {
             0
-        } else if is_incidental {
+        } else if is_incidental || (is_signature && !self.shows_intent()) {
             3
         } else if self.sets_the_scene() && (!is_typed || (frame.part.is_none() && is_told())) {
             2
@@ -229,7 +243,7 @@ impl<'a> Surroundings<'a> {
             && !frame.has_date()
             && mentions(self.text, "open|opens|hours|营业|开放|开门"))
             || (!frame.has_day() && mentions(self.text, "末班|首班") && !self.shows_intent());
-        let is_supposed = (mentions(self.before, "如果|要是|假如|what if|imagine") && !self.shows_intent())
+        let is_supposed = (mentions(self.before, SUPPOSED) && !self.shows_intent())
             || ends_with(self.before, "表示|代表|意思是|是指|means|stands for");
         let is_a_term = frame.shift.is_some()
             && (starts_with(self.after, "有效|无理由|可退|包退|免费")
@@ -264,8 +278,8 @@ pub(crate) fn asks_for_reminder(text: &str) -> bool {
 }
 
 pub(super) fn leaning(text: &str) -> Leaning {
-    const MORNING: &str = "起床|早饭|早餐|早会|晨|早班|早自习|叫醒|闹钟|站会|早起|空腹|wake|wakeup|get up|breakfast|alarm|sunrise|standup|stand-up";
-    const EVENING: &str = "晚饭|晚餐|晚宴|晚会|夜宵|宵夜|睡觉|年夜饭|聚餐|电影|演唱会|dinner|supper|drinks|party|movie|concert|bed|sunset|pub|bbq|gig|theatre|theater|cinema";
+    const MORNING: &str = "起床|早饭|早餐|早会|晨|早班|早自习|叫醒|闹钟|站会|早起|空腹|早高峰|snooze|fasting|school run|wake|wakeup|get up|breakfast|alarm|sunrise|standup|stand-up";
+    const EVENING: &str = "晚饭|晚餐|晚宴|晚会|夜宵|宵夜|睡觉|年夜饭|聚餐|电影|演唱会|dinner|supper|drinks|party|movie|concert|bed|sunset|pub|bbq|gig|theatre|theater|cinema|choir|book club|quiz night|karaoke|poker|date night|晚自习|夜跑|饭局|火锅|烧烤|约会";
     match (mentions(text, MORNING), mentions(text, EVENING)) {
         (true, false) => Leaning::Morning,
         (false, true) => Leaning::Evening,

@@ -68,14 +68,15 @@ impl Ending {
     /// `plan` with this as the end of its repeat, or else of its event. None if it can be neither.
     pub fn applied(&self, mut plan: Plan, resolver: &Resolver) -> Option<Plan> {
         let (zone, schedule) = (resolver.now.time_zone(), &plan.schedule);
-        if let Some(until) = self.until(schedule, resolver) {
+        if let (Extent::Times(count), Some(_)) = (self.extent, &schedule.repeat) {
+            // They are counted from the next.
             let all = Plan::from(schedule.clone()).events(Moment(i64::MIN), zone, resolver.calendar);
-            let is_counted = matches!(self.extent, Extent::Times(_));
-            let count = is_counted.then(|| {
-                all.take(MOST_COUNTED).take_while(|at| at.in_zone(zone).datetime() <= until).count()
-            });
-            (plan.until, plan.count) =
-                (Some(until), count.filter(|count| *count < MOST_COUNTED).map(|count| count as u16));
+            let past = all.take(MOST_COUNTED).take_while(|at| *at <= Moment::from(resolver.now)).count();
+            let count = u16::try_from(past).ok().filter(|_| past < MOST_COUNTED)? + count;
+            return plan.ending_after(count, zone, resolver.calendar);
+        }
+        if let Some(until) = self.until(schedule, resolver) {
+            (plan.until, plan.count) = (Some(until), None);
         } else {
             plan.span = Some(self.span(schedule, resolver).filter(|_| self.mark != Mark::Bare)?);
         }
@@ -119,7 +120,7 @@ impl Ending {
         let events = Schedule { alert: Alert::AtEvent, ..schedule.clone() };
         let next = resolver.firing(&events)?;
         let first = next.in_zone(zone).datetime();
-        let is_once_a_day = schedule.also_at.is_empty() && !matches!(repeat, Repeat::Minutes { .. });
+
         // To the end of the day, so that a change of the hour keeps the last one.
         let whole = |day: Date| day.at(23, 59, 59, 0);
         let until = match self.extent {
@@ -136,13 +137,7 @@ impl Ending {
                     _ => resolver.shifted(first.date().yesterday().ok()?, length)?,
                 })
             }
-            Extent::Times(count) => {
-                let mut all = std::iter::successors(Some(next), |last| {
-                    events.next_after(*last, zone, resolver.calendar)
-                });
-                let last = all.nth(usize::from(count) - 1)?.in_zone(zone).datetime();
-                if is_once_a_day { whole(last.date()) } else { last }
-            }
+            Extent::Times(_) => return None,
             // In "every day from 9 until 11", it is each event that ends.
             Extent::Until(frame) if !frame.has_day() => {
                 let times =

@@ -33,6 +33,10 @@ pub(super) fn expressions(text: &str, day_first: bool) -> Vec<Expression> {
         found.retain(|it| !folded::overlap(&it.range, &new.range));
         found.insert(found.partition_point(|it| it.range.start < new.range.start), new);
     };
+    // "Two thirty" after "make that" is a time.
+    for it in found.iter_mut().filter(|it| it.weak && it.frame.clock.is_some()) {
+        it.weak = !Surroundings::of(text, it).is_replacement();
+    }
     for loose in grammar::loose_clocks(text) {
         let frame = Frame { clock: Some(loose.time), ..Frame::default() };
         let guess = Expression { range: loose.range.clone(), frame, ..Expression::default() };
@@ -94,10 +98,23 @@ fn is_a_time(text: &str, loose: &LooseClock, guess: &Expression, found: &[Expres
         return folded::has_words(after)
             && (is_plan || (opens && mentions(after, APPOINTMENTS) && !mentions(after, "室|厅|room")));
     }
+    // "Sat 9 football 1 lunch" goes on as it began.
+    let is_bare = |it: &Expression| {
+        it.frame.clock.is_some_and(|clock| !clock.settled)
+            && folded::has_words(&text[it.range.end..loose.range.start])
+    };
+    if earlier_clock.is_some_and(is_bare)
+        && before.is_ascii()
+        && starts_with(after, APPOINTMENTS)
+        && !ends_with(before, BOUND)
+    {
+        return true;
+    }
     let has_clock = strong().any(|it| it.frame.clock.is_some() && folded::overlap(&it.range, &clause));
     let day_follows =
         strong().any(|it| text.get(loose.range.end..it.range.start).is_some_and(|gap| gap.trim().is_empty()));
-    if ends_with(before, BOUND) || has_clock || !(loose.ends_phrase || day_follows) {
+    let follows_a_code = before.trim_end().ends_with(|c: char| c.is_ascii_digit());
+    if ends_with(before, BOUND) || follows_a_code || has_clock || !(loose.ends_phrase || day_follows) {
         return false;
     }
     let has_day = strong().any(|it| it.frame.has_day() && !it.frame.is_elapsed());

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Alert, Calendar, Schedule, days, instant};
+use super::{Alert, Calendar, Repeat, Schedule, days, instant};
 use crate::{Language, Moment};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -116,7 +116,7 @@ impl Plan {
     ) -> Option<Moment> {
         let next = |alone: Schedule| {
             let floor = finished.and_then(|event| alone.firing(event, zone));
-            let last = self.until.and_then(|until| alone.firing(instant(until, zone)?, zone));
+            let last = self.last_event(zone).and_then(|last| alone.firing(last, zone));
             let after = floor.map_or(moment, |floor| floor.max(moment));
             let firing_of = |event: DateTime| alone.firing(instant(event, zone)?, zone);
             let mut next = alone.next_after(after, zone, calendar);
@@ -180,6 +180,16 @@ impl Plan {
         let end =
             until.strftime(if until.second() == 59 { "%Y-%m-%d" } else { "%Y-%m-%d %H:%M" }).to_string();
         Some(language.text("repeat.until", &[("repeat", &repeat), ("end", &end)]))
+    }
+
+    /// No event of the repeat is later.
+    fn last_event(&self, zone: &TimeZone) -> Option<Moment> {
+        // A local time cannot tell apart the two hours that are the same when the clocks go back.
+        if let (Some(Repeat::Minutes { every }), Some(count)) = (&self.schedule.repeat, self.count) {
+            let first = self.schedule.instant.or_else(|| instant(self.schedule.event, zone))?;
+            return Some(first.plus(SignedDuration::from_mins(i64::from(*every) * (i64::from(count) - 1))));
+        }
+        instant(self.until?, zone)
     }
 
     fn each_alert(&self) -> impl DoubleEndedIterator<Item = Schedule> {

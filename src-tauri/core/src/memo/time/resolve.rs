@@ -223,6 +223,10 @@ impl Resolver<'_> {
             event = days::add_months(event.date(), i64::from((13 - event.month()) % 3))?
                 .to_datetime(event.time());
         }
+        // "Every 3 months" with no day counts from today, also once today's hour has passed.
+        if unit == Unit::Month && count > 1 && !plain.has_day() && event.date() > today {
+            event = days::add_months(today, count.into())?.to_datetime(event.time());
+        }
         let event = if unit == Unit::Minute { trial.event } else { event };
         Some(Schedule { repeat: repeat(count), default_hour: frame.clock.is_none(), ..Schedule::at(event) })
     }

@@ -44,7 +44,10 @@ pub(crate) struct Timing {
 /// `text` is folded, with its links and titles hidden.
 pub(crate) fn timing(text: &str, is_note: bool, day_first: bool, resolver: Resolver) -> Timing {
     let found = guessing::expressions(text, day_first);
-    let resolver = Resolver { leaning: cues::leaning(text), ..resolver };
+    // What is said at a second hour tells nothing of the first.
+    let second_hour = found.iter().filter(|it| it.frame.clock.is_some_and(|clock| !clock.settled)).nth(1);
+    let own = second_hour.map_or(text, |second| &text[..second.range.start]);
+    let resolver = Resolver { leaning: cues::leaning(own), ..resolver };
     let endings = if found.is_empty() { Vec::new() } else { Ending::find_all(text, &found) };
     // Words are the end of something only if that is left without them.
     let ended = endings.iter().take(MOST_ENDINGS_TRIED).find_map(|ending| {
@@ -95,7 +98,7 @@ fn choose(
         understood.extend(events.remove(index).ranges.iter().cloned());
     }
     let requested = alerts::take_requested(text, &mut events);
-    let is_typed = text.chars().count() <= LONGEST_TYPED && !text.starts_with('【');
+    let is_typed = text.chars().count() <= LONGEST_TYPED && !text.contains(['【', '\n']);
     events.sort_by_key(|it| it.around(text).distance(is_typed));
     let nearest = events.first().map(|it| it.around(text).distance(is_typed));
     let (tasks, asides): (Vec<_>, Vec<_>) =
@@ -199,7 +202,14 @@ fn described(
         named.retain(|(range, _)| !requested.iter().any(|it| folded::overlap(&it.expression.range, range)));
         let on_the_day =
             alerts::on_the_day(text, &plan.schedule, !named.is_empty() || !all.is_empty(), resolver);
-        for (range, alert) in named.into_iter().chain(on_the_day) {
+        // In "at 4pm on the day" these words only date that alert.
+        let dates_an_alert = |range: &Range<usize>| {
+            requested.iter().any(|it| {
+                text.get(it.expression.range.end..range.start).is_some_and(|gap| gap.trim().is_empty())
+            })
+        };
+        for (range, alert) in named.into_iter().chain(on_the_day.filter(|(range, _)| !dates_an_alert(range)))
+        {
             timing.ranges.push(range);
             all.push(alert);
         }

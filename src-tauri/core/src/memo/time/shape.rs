@@ -33,7 +33,12 @@ pub(super) fn plan(
     let follows = ending.filter(|it| {
         let is_next =
             text.get(event.expression.range.end..it.range.start).is_some_and(|gap| !folded::has_words(gap));
-        is_next || it.mark == Mark::Daily || folded::mentions(text, HABITS)
+        let is_habit = folded::mentions(text, HABITS);
+        match it.mark {
+            Mark::Daily => true,
+            Mark::Lasting => is_next || is_habit,
+            Mark::Bare => is_habit && matches!(it.extent, Extent::For(length) if length.days > 1),
+        }
     });
     let mut frame =
         Frame { every: said.every.or_else(|| implied_repeat(&said, &times, follows, is_start)), ..said };
@@ -58,6 +63,10 @@ pub(super) fn plan(
     if plan.schedule.repeat.is_some() && plan.until.is_none() {
         if said.every.is_none() && !said.has_day() && !times.is_empty() {
             return plan.ending_after(times.len() as u16, resolver.now.time_zone(), resolver.calendar);
+        }
+        if said.every.is_none() && said.other_day.is_some() {
+            plan.until = Some(plan.schedule.event.date().last_of_month().at(23, 59, 59, 0));
+            return Some(plan);
         }
         plan.until = implied_end(&said, &plan.schedule, is_start);
     }
@@ -120,8 +129,11 @@ fn implied_repeat(
     if named > 1 && (said.has_time() || !said.weekdays.is_some_and(is_run)) {
         return weekly;
     }
+    if said.other_day.is_some() {
+        return Some((1, Unit::Month));
+    }
     let is_open = said.has_time() && (!said.has_day() || is_start);
-    match ending.filter(|it| it.mark != Mark::Bare).map(|it| (it.extent, it.mark)) {
+    match ending.map(|it| (it.extent, it.mark)) {
         Some((Extent::For(length), _)) if length.seconds != 0 => {}
         Some((Extent::For(length), _)) if is_weekly && length.days % 7 == 0 && length.days != 7 => {
             return weekly;

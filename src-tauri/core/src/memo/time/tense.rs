@@ -84,7 +84,7 @@ impl Surroundings<'_> {
         // A past verb that reports a plan: "got a dentist appointment on Friday".
         let reports_a_plan = mentions(
             self.before,
-            "appointment|appt|reservation|booking|tickets|ticket|invited|is|are|said|says",
+            "signed up|registered|appointment|appt|reservation|booking|tickets|ticket|invited|is|are|said|says",
         );
         if told_in_english && !reports_a_plan {
             return true;
@@ -92,7 +92,7 @@ impl Surroundings<'_> {
         // 了 is no past tense in an order: 把房租交了, 别迟到了.
         let is_completed = self.after.split_once('了').is_some_and(|(verb, rest)| {
             let is_order = mentions(verb, "把|别|不") || (rest.is_empty() && frame.clock.is_some());
-            let is_other_word = ends_with(verb, "为|除|好|完") || rest.starts_with('解');
+            let is_other_word = ends_with(verb, "为|除|好|完|订|约|预定|排|挂") || rest.starts_with('解');
             !is_order && !is_other_word
         });
         let is_remark = self.sets_the_scene()

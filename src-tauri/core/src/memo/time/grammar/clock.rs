@@ -65,7 +65,12 @@ pub(super) fn part_of_day(p: &mut Parser) -> Option<()> {
     let (kind, hour) = p.choose(&PARTS).or_else(|| p.attempt(half_of_day)).or_else(|| {
         // One character is enough in 早8点 and 周五晚.
         let part = p.choose(&[("早", (PartKind::Morning, 8)), ("晚|夜", (PartKind::Night, 20))])?;
-        let hour_follows = !p.sees("一点") && p.ahead(|p| p.number().and(p.need("点|时|:")));
+        let is_bare_hour = |p: &mut Parser| {
+            p.digits()
+                .filter(|(hour, _)| (5..=11).contains(hour) && !p.sees_measure() && !p.sees("分|秒|号|周|年"))
+        };
+        let hour_follows =
+            !p.sees("一点") && (p.ahead(|p| p.number().and(p.need("点|时|:"))) || p.ahead(is_bare_hour));
         let closes_a_day =
             p.frame.has_day() && !p.sees("点|一点|些|饭|餐|会|宴|安|起|睡|班|市|自习|到|退|就|高峰");
         (hour_follows || closes_a_day).then_some(part)

@@ -110,7 +110,7 @@ pub(super) fn time(p: &mut Parser) -> Option<ClockTime> {
         is_usual || is_at || (is_long && is_hour)
     } else if is_at {
         let is_address = folded::mentions(p.rest(), STREETS);
-        (is_usual || is_army_hour || (is_odd && !may_be_money))
+        (is_usual || is_army_hour || (is_odd && time.minute % 10 == 0 && !may_be_money))
             && (p.at_phrase_end() || !is_address && !counts_things(p))
     } else {
         // "1530 pick up the kids", but 1945 and 2030 are years.

@@ -32,7 +32,7 @@ pub(super) const NUMBERED_THINGS: &str = "线|楼|门|电池|口|房|床|桌|位
     公路|航站楼|出口|病|技师|色|文件|风球|台风|码|螺丝|坑|厂|棚|游|元素";
 
 /// After these, "12th" is no day.
-const ORDERED_THINGS: &str = "floor|fl|street|st|ave|avenue|century|birthday|bday|anniversary|edition|ed|grade|place|time|\
+const ORDERED_THINGS: &str = "floor|fl|street|st|ave|avenue|century|birthday|bday|anniversary|edition|ed|grade|place|time|times|\
     percentile|amendment|hour|gen|row|round|attempt|try|draft|dose|session|lesson|class|annual";
 
 /// After these, a festival only describes a thing.
@@ -59,7 +59,10 @@ pub(super) fn festival(p: &mut Parser) -> Option<()> {
     require(p.frame.shift.is_none_or(|shift| shift.anchored))?;
     // 明天大雪 is a forecast, and "Friday, Christmas shopping" is not about Christmas Day.
     require(p.frame.weekdays.is_none() || p.frame.nth.is_some() || start.after("after|before"))?;
-    p.weak = name.is_everyday_word && !marked && !(is_number && start.before().is_empty());
+    p.weak = name.is_everyday_word
+        && !marked
+        && !p.sees("那天|当天|这天")
+        && !(is_number && start.before().is_empty());
     p.frame.which = which.or(p.frame.which);
     fill(&mut p.frame.festival, name.festival)
 }
@@ -140,7 +143,7 @@ pub(super) fn chinese_day(p: &mut Parser) -> Option<()> {
         p.frame.doubt = Some(Doubt::Calendar);
     }
     p.frame.lunar |= early && !marked;
-    if p.frame.every.is_some() {
+    if p.frame.every.is_some() || (marked && p.sees("和|、|及|与")) {
         p.frame.other_day = p.attempt(|p| {
             p.eat("和|、|,|及|与");
             if p.eat("月底|月末|最后一天") {
@@ -233,6 +236,7 @@ pub(super) fn english_day(p: &mut Parser) -> Option<()> {
             .after("on the|by the|due the|until the|before the|on|for the|from the|due|by|before|until")
             && start.sees_digit();
         let ends = p.at_phrase_end()
+            || other.is_some()
             || p.sees("of this|of next|of every|of each|of the month|of last")
             || p.sees("of the next|of the following|of the coming")
             || p.sees_digit();
@@ -252,6 +256,7 @@ pub(super) fn english_day(p: &mut Parser) -> Option<()> {
                 || (introduced && !p.sees(ORDERED_THINGS) && (opens || day > 3)),
         )?;
         p.weak = !(introduced
+            || other.is_some()
             || is_a_day
             || start.after("on the")
             || (start.sees_digit() && start.after("the") && p.at_clause_end()));

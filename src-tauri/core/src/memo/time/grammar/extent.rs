@@ -51,8 +51,13 @@ pub(crate) fn extents(text: &str) -> Vec<(Range<usize>, Extent, Mark)> {
     found
 }
 
+/// The x of 3x8 belongs to the number before it.
+fn is_a_product(p: &Parser) -> bool {
+    p.sees("x|×|*") && p.touches() && p.before().ends_with(|c: char| c.is_ascii_digit())
+}
+
 fn lasting(p: &mut Parser) -> Option<(Extent, Mark)> {
-    require(!p.after("in|within|in the|within the"))?;
+    require(!p.after("in|within|in the|within the") && !is_a_product(p))?;
     let mark = p.choose(&[(LASTING, Mark::Lasting), (RUNNING, Mark::Daily)]).unwrap_or(Mark::Bare);
     let is_article = p.sees("a|an");
     let nights = p.attempt(|p| p.number_in(2..=99).filter(|_| p.eat("nights|mornings|evenings|晚|个晚上")));
@@ -68,7 +73,7 @@ fn lasting(p: &mut Parser) -> Option<(Extent, Mark)> {
 
 fn counted(p: &mut Parser) -> Option<(Extent, Mark)> {
     let recent: String = p.before().chars().rev().take(4).collect();
-    let is_multiplied = !(p.touches() && p.before().ends_with(|c: char| c.is_ascii_digit())) && p.eat("x|×");
+    let is_multiplied = !is_a_product(p) && p.eat("x|×");
     let is_marked = is_multiplied || p.eat(COUNTED);
     let count = p.number_in(1..=999)?;
     let is_marked = p.eat("more") || is_marked;

@@ -53,6 +53,7 @@ pub(super) fn amount(p: &mut Parser) -> Option<f64> {
             amount + f64::from(value) / 10f64.powi(width as i32)
         };
     }
+    amount += if p.eat("1/2|½") { 0.5 } else { 0.0 };
     p.eat("个|more|-|upcoming");
     Some(amount + if p.eat("半|and a half|and an half") { 0.5 } else { 0.0 })
 }
@@ -62,6 +63,8 @@ pub(super) fn length(p: &mut Parser) -> Option<Length> {
         let mut amount = amount(p)?;
         let counted = p.after("个|半");
         let word = p.token();
+        // On its own, w is "with".
+        require(word != "w" || p.touches())?;
         let (size, unit) = unit(p)?;
         // 三月 is March, and 15日前 is "by the 15th".
         require(
@@ -92,8 +95,8 @@ pub(super) fn length(p: &mut Parser) -> Option<Length> {
 }
 
 pub(super) fn shift(p: &mut Parser) -> Option<()> {
-    let forms: [fn(&mut Parser) -> Option<Shift>; 5] =
-        [direction_last, direction_first, weekdays_away, bare_minutes, lead];
+    let forms: [fn(&mut Parser) -> Option<Shift>; 6] =
+        [direction_last, direction_first, weekdays_away, bare_minutes, bare_lead, lead];
     let shift = forms.into_iter().find_map(|form| p.attempt(form))?;
     require(shift.anchored || !p.frame.has_exact_day() || p.frame.days_ahead == Some(0))?;
     require(
@@ -190,13 +193,21 @@ fn weekdays_away(p: &mut Parser) -> Option<Shift> {
 
 /// "Back in 15".
 fn bare_minutes(p: &mut Parser) -> Option<Shift> {
-    require(p.frame.is_empty() && p.eat("in") && p.sees_digit())?;
+    require(p.frame.is_empty() && p.eat("in"))?;
     let minutes = p.number_in(5..=90).filter(|minutes| minutes % 5 == 0)?;
     p.weak = !p.eat("'") && folded::mentions(p.before(), "1 in|one in|was|were|is|are");
     require(
         (p.at_phrase_end() || p.before().starts_with("in ") && !compact::counts_things(p)) && !p.sees(":"),
     )
     .and(from_now(Length::default().plus(minutes.into(), Unit::Minute)))
+}
+
+/// "Remind me 5 before".
+fn bare_lead(p: &mut Parser) -> Option<Shift> {
+    require(p.frame.is_empty())?;
+    let minutes = p.number_in(5..=90).filter(|minutes| minutes % 5 == 0)?;
+    require(p.eat("before|early|prior") && p.at_clause_end())?;
+    from_anchor(Length::default().plus(minutes.into(), Unit::Minute).reversed())
 }
 
 /// "The night before", "the day after".

@@ -10,7 +10,7 @@ const MEASURES: &str = "%|个|位|人|名|次|遍|元|块|毛|角|万|千|百|�
 
 /// Words that can follow a complete time, where a noun would show that the number counts something.
 const FUNCTION_WORDS: &str = "to|with|for|in|on|at|and|or|then|but|so|if|is|about|from|until|till|sharp|please|remind|\
-    i|we|every|each|this|next|today|tonight|tomorrow|instead|actually|pls|plz|w|re|before|after|by|the";
+    i|we|every|each|this|next|today|tonight|tomorrow|instead|daily|weekly|monthly|yearly|actually|pls|plz|w|re|before|after|by|the";
 
 #[derive(Clone, Copy)]
 pub(super) struct Parser<'a> {

@@ -5,7 +5,10 @@ use super::{
     parser::{Parser, require},
     relative::{self, WORKDAY},
 };
-use crate::memo::time::frame::{DayPart, PartKind, Unit, Weekdays, fill};
+use crate::memo::time::{
+    folded,
+    frame::{DayPart, PartKind, Unit, Weekdays, fill},
+};
 
 pub(super) fn every(p: &mut Parser) -> Option<()> {
     // Prescriptions write q4h.
@@ -14,7 +17,7 @@ pub(super) fn every(p: &mut Parser) -> Option<()> {
     {
         return fill(&mut p.frame.every, (hours as u16 * 60, Unit::Minute));
     }
-    let apart = p.choose(&[("每|每逢|逢|every|each", false), ("每隔|隔", true)])?;
+    let apart = p.choose(&[("每|每逢|逢|every|each", false), ("每隔|隔|alternate|alternating", true)])?;
     let alone = p.after("隔") && !p.after("每隔");
     let other = p.eat("other|alternate")
         || p.attempt(|p| {
@@ -52,7 +55,9 @@ pub(super) fn every(p: &mut Parser) -> Option<()> {
     let amount = p.attempt(length::amount);
     // The 周 of 每两周五 belongs to the weekday as well.
     let (size, unit) = if p.ahead(relative::one_weekday) { (1.0, Unit::Week) } else { length::unit(p)? };
-    require(!alone || (amount.is_none() && unit == Unit::Week))?;
+    // 隔天 is also the next day, unless a start or a count shows a series.
+    let is_series = unit == Unit::Day && folded::mentions(p.text(), "起|开始|次");
+    require(!alone || is_series || (amount.is_none() && unit == Unit::Week))?;
     let count = match amount {
         // 每隔一天 leaves a day out, while 每隔三天 is commonly every third day.
         Some(amount) if apart && amount == 1.0 && matches!(unit, Unit::Day | Unit::Week) => 2.0,

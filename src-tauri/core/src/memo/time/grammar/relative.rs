@@ -16,7 +16,7 @@ const MORNING: Option<DayPart> = Some(DayPart { kind: PartKind::Morning, hour: 8
 
 const DAYS: [(&str, (i8, Option<DayPart>)); 15] = [
     ("今天|今日|今儿|今儿个|今个|今个儿|本日|today|todays", (0, None)),
-    ("明天|明日|明儿|明儿个|明个|明个儿|听日|tomorrow|tomorrows|the next day", (1, None)),
+    ("明天|明日|明儿|明儿个|明个|明个儿|明后天|听日|tomorrow|tomorrows|the next day", (1, None)),
     ("后天|后日|后儿|后儿个|day after tomorrow", (2, None)),
     ("大后天|大后日|大后儿", (3, None)),
     ("大大后天", (4, None)),

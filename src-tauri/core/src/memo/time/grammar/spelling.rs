@@ -40,6 +40,9 @@ const SPELLINGS: &[(&str, &str, Guard)] = &[
     ("aft|aftn", "afternoon", always),
     ("morn", "morning", always),
     ("nite", "night", always),
+    ("trmw", "tomorrow", always),
+    ("thrus|thrs|thur", "thurs", always),
+    ("teus", "tues", always),
     ("nex|nx", "next", always),
     // The key beside the right one.
     ("om|pn|pmm", "pm", touches_digit),
@@ -176,6 +179,10 @@ fn meant_by(word: &str) -> Option<&'static str> {
         WORDS.split(' ').chain(LOOKALIKES.split(' ')).any(|known| known == word || known == singular);
     if word.len() < 3 || is_a_word {
         return None;
+    }
+    // Any jumble of these letters is meant for "tmrw".
+    if word.starts_with("tm") && word.contains('r') && word.chars().all(|letter| "tmrwo".contains(letter)) {
+        return Some("tomorrow");
     }
     let written = word.as_bytes();
     // The longest words survive two slips, as in "wendsday" and "tommorw".
