@@ -14,6 +14,7 @@ mod memo_delivery;
 mod memo_events;
 mod memo_files;
 mod memo_import;
+mod memo_reading;
 mod models;
 mod overview;
 mod privacy;

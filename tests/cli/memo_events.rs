@@ -4,11 +4,11 @@ use serde_json::{Value, json};
 
 use crate::hdesk::Hdesk;
 
-fn minutes(times: &Value) -> Vec<String> {
+pub fn minutes(times: &Value) -> Vec<String> {
     times.as_array().unwrap().iter().map(|time| time.as_str().unwrap()[..16].replace('T', " ")).collect()
 }
 
-fn parse(text: &str) -> Value {
+pub fn parse(text: &str) -> Value {
     Hdesk::new().json(&["memo", "parse", text, "--now", "2027-04-07T10:00:00"])
 }
 
@@ -154,4 +154,29 @@ fn a_second_tick_changes_nothing_and_a_skip_does() {
         }
         assert_eq!(hdesk.json(&["memo", "skip", "1"])["remind_at"], doses[next + 1]);
     }
+}
+
+#[test]
+fn one_occurrence_is_moved_or_skipped_and_several_memos_change_at_once() {
+    let hdesk = Hdesk::new();
+    hdesk.json(&["memo", "add", "Iron #health every day at 8am from 2090-01-09, 3 times"]);
+    hdesk.json(&["memo", "move", "1", "9pm", "--on", "2090-01-10"]);
+    let memo = hdesk.json(&["memo", "skip", "1", "--on", "2090-01-11"]);
+    assert_eq!(minutes(&memo["firings"]), ["2090-01-09 08:00", "2090-01-10 21:00"]);
+    let history = hdesk.json(&["memo", "history", "1"]);
+    assert_eq!([&history[0]["outcome"], &history[1]["moved_to"]], ["skipped", "2090-01-10T21:00:00+08:00"]);
+
+    hdesk.json(&["memo", "add", "Away tomorrow"]);
+    let agenda = hdesk.json(&["memo", "agenda", "--days", "1"]);
+    assert_eq!(
+        (&agenda["days"][0]["memos"][0]["id"], &agenda["days"][0]["memos"][0]["all_day"]),
+        (&json!(2), &json!(true))
+    );
+    assert_eq!(hdesk.json(&["memo", "tag", "1,2", "trip"])[0]["tags"], json!(["health", "trip"]));
+    assert_eq!(hdesk.json(&["memo", "tags"])[0], json!({ "name": "trip", "pending": 2 }));
+    assert_eq!(hdesk.json(&["memo", "list", "--tag", "health"]).as_array().unwrap().len(), 1);
+    hdesk.json(&["memo", "delete", "1,2"]);
+    assert_eq!(hdesk.json(&["memo", "list"]), json!([]));
+    hdesk.json(&["memo", "undo"]);
+    assert_eq!(hdesk.json(&["memo", "list"]).as_array().unwrap().len(), 2);
 }

@@ -4,6 +4,7 @@ mod blank;
 mod data;
 mod engine;
 mod growth;
+mod memos;
 mod process;
 mod review;
 mod window;
@@ -18,7 +19,7 @@ struct Arguments {
     /// Keeps the data for the next run
     folder: Option<PathBuf>,
     /// What to measure
-    #[arg(long, value_delimiter = ',', default_value = "window,report,growth,review")]
+    #[arg(long, value_delimiter = ',', default_value = "window,report,growth,memos,review")]
     only: Vec<Part>,
     /// Little data and short waits, to see that each row works; the figures mean nothing
     #[arg(long)]
@@ -40,6 +41,8 @@ enum Part {
     Growth,
     /// Gathering a review's context, and a batch of reviews
     Review,
+    /// Reading a memo, and the agenda
+    Memos,
     /// Slow: each list and search at two sizes, and four simulated weeks
     Queries,
 }
@@ -84,6 +87,9 @@ fn main() {
     }
     if only.contains(&Part::Review) {
         review::measure(small);
+    }
+    if only.contains(&Part::Memos) {
+        runtime.block_on(memos::measure(small));
     }
     if only.contains(&Part::Queries) {
         // In a process of its own: the memory that building frees would hide any later growth.

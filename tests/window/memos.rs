@@ -261,33 +261,3 @@ fn a_file_that_is_not_utf_8_is_shown_before_it_is_imported() {
     app.sees("这个文件不是 UTF-8");
     app.inspect("import-zh-dark");
 }
-
-#[test]
-fn a_sentence_is_split_and_a_new_hour_keeps_the_event_and_its_alerts() {
-    let app = App::start(&[]);
-    app.go("memos", None);
-    app.type_in("Write a memo", "Call the bank 2090-05-06 10am and collect the suit 2090-05-07 4pm");
-    app.sees("No reminder for: 2090-05-07 4pm");
-    app.inspect("memos-split-en-light");
-    app.click("Save as 2 memos");
-    eventually("both memos", || (app.call("memo_counts", json!({}))["all"] == 2).then_some(()));
-
-    app.add_memo("Flight 2090-04-10 2pm, remind me 1 day before and 2 hours before");
-    app.click("Flight");
-    app.sees("1 day before · 2 hours before");
-    app.click_in("dd button", "14:00");
-    app.type_in("When", "5pm");
-    let field = "return [...document.querySelectorAll('dialog [type=date], dialog [type=time]')].map((it) => it.value)";
-    eventually("the same day", || {
-        (app.script(field, json!([])) == json!(["2090-04-10", "17:00"])).then_some(())
-    });
-    app.click("Save");
-    eventually("the new hour", || (app.detail().matches("17:00").count() == 2).then_some(()));
-    app.sees("1 day before · 2 hours before");
-    app.inspect("memos-event-en-light");
-
-    app.look("zh", "dark");
-    app.type_in("记一条备忘", "明天9点开会，下午3点取快递");
-    app.sees("存为 2 条");
-    app.inspect("memos-event-zh-dark");
-}

@@ -1,5 +1,6 @@
 //! The served interface in Chromium, at a phone's size and a desktop's, on plain HTTP.
 
+mod memos;
 mod pairing;
 mod review;
 

@@ -1,10 +1,12 @@
 //! Memos from capture to delivery, with a clock that the tests move.
 
+mod agenda;
 mod alerts;
 mod changes;
 mod clock;
 mod delivery;
 mod lists;
+mod occurrences;
 
 use std::sync::Arc;
 

@@ -20,6 +20,8 @@ pub(crate) mod grammar;
 mod guessing;
 mod leftovers;
 mod plan;
+#[cfg(test)]
+mod properties;
 mod repeat;
 pub(crate) mod resolve;
 mod schedule;
