@@ -2,8 +2,16 @@ import tailwindcss from "@tailwindcss/vite";
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
 
+/** Every supported browser reads WOFF2, so KaTeX's fonts are not shipped twice more. */
+const woff2Only = {
+  name: "woff2-only",
+  enforce: "pre",
+  transform: (css, id) =>
+    id.endsWith("katex.min.css") ? css.replace(/,url\([^)]+\.(?:woff|ttf)\) format\("\w+"\)/g, "") : null,
+};
+
 export default defineConfig({
-  plugins: [react(), tailwindcss()],
+  plugins: [react(), woff2Only, tailwindcss()],
   build: {
     target: "safari16",
     // The content security policy allows no data: URL.

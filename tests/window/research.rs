@@ -1,5 +1,6 @@
 //! The research journeys.
 
+mod figures;
 mod killed;
 mod reading;
 pub mod script;
@@ -59,6 +60,7 @@ fn is_writing(request: &Request) -> bool {
 fn a_goal_becomes_a_cited_report_whose_follow_up_can_be_compared_after_a_restart() {
     let Scene { mut app, model: _model, _web } = open(&SODIUM, |request| SODIUM.reply(request));
     app.sees("No research yet");
+    app.sees("Estimate: ");
     app.inspect("research-new");
     start(&app, &format!("{} #energy", SODIUM.goal));
     assert!(text_of(&app, "[data-report]").contains("should trial it now"));
@@ -69,10 +71,11 @@ fn a_goal_becomes_a_cited_report_whose_follow_up_can_be_compared_after_a_restart
     assert!(text_of(&app, "mark").starts_with("The sodium-ion batteries kept 90%"));
     app.sees("Field trial of sodium-ion grid storage");
     app.inspect("research-source");
-    app.click("Export");
-    app.sees("Share as Word, without check marks (sentences not supported: 1)");
-    app.shot("research-export");
-    app.click("Copy as Markdown");
+    app.click("Share or export");
+    app.click("Share or print");
+    app.sees("1 sentence is not supported.");
+    app.inspect("research-share");
+    app.click("Copy Markdown");
     app.sees("Copied");
 
     app.type_in("Follow up", &format!("Correct the forecast{ENTER}"));
@@ -91,6 +94,22 @@ fn a_goal_becomes_a_cited_report_whose_follow_up_can_be_compared_after_a_restart
     app.click("By claim");
     app.sees("Figure changed 1 · Added 1 · Dropped 0 · Only reworded 1");
     app.inspect("research-diff-claims");
+
+    app.click("More");
+    app.click("Run again on a schedule");
+    app.click("every day 9am");
+    app.sees("Next run");
+    app.inspect("research-schedule");
+    app.click("Save");
+    eventually("the schedule", || app.call("research_schedule", json!({ "id": 1 }))["next_at"].as_i64());
+    app.go("research", Some("1:diff:2"));
+    assert_eq!(text_of(&app, "del"), "45");
+
+    app.click("Compare");
+    app.click("Ask about this report");
+    app.type_in("Your question", &format!("What is left in the cold?{ENTER}"));
+    app.click("Add to the report");
+    app.sees("Follow-up to v2: Work the answer to this question into the report: What is left in the cold?");
 }
 
 #[test]
@@ -147,15 +166,19 @@ fn a_deep_report_in_chinese_is_checked_asked_edited_and_filed() {
     app.sees("所引原文中没有数字 9000");
     app.click("引文说锂电池的寿命更长");
     let card = text_of(&app, "[role=tooltip]");
-    assert!(["6000次", "无可比对", "与引文矛盾"].iter().all(|part| card.contains(part)), "{card}");
+    assert!(["6000次", "无依据", "引文说锂电池的寿命更长"].iter().all(|part| card.contains(part)), "{card}");
     app.inspect("research-zh-checks");
-    app.click("过程");
+    app.click("评审");
     app.sees(SODIUM_IN_CHINESE.criticism);
-    app.inspect("research-zh-progress");
+    app.inspect("research-zh-critique");
     app.click("提问");
     app.type_in("你的问题", &format!("低温下还剩多少容量？{ENTER}"));
     text_of(&app, "[aria-label=侧栏] .markdown a");
     app.inspect("research-zh-ask");
+    app.click_in("[aria-label=侧栏] .markdown a", "");
+    assert!(text_of(&app, "mark").contains("90%"));
+    app.click_in("[aria-label=侧栏] button", "提问");
+    app.sees("写进报告");
     app.click("关闭");
 
     app.press("e");

@@ -12,7 +12,7 @@ use crate::harness::{App, ENTER};
 const IN_VIEW: &str = "return [...document.querySelectorAll('[data-report] p')]
     .find((it) => it.getBoundingClientRect().top > 200)?.innerText";
 
-fn start_on_a_file(app: &App, goal: &str, bytes: &[u8], encoding: Option<&str>) -> tempfile::TempDir {
+pub fn start_on_a_file(app: &App, goal: &str, bytes: &[u8], encoding: Option<&str>) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("tides.txt");
     fs::write(&file, bytes).unwrap();
@@ -37,8 +37,9 @@ fn a_long_report_is_drawn_where_it_is_read_and_opens_there_again() {
         |n| format!("Place {} has tides of **7.3 metres** [1]. They come twice a day.\n\n", name(n));
     let middle = "Oslo has tides of 99 metres [1], says [the table][t].\n\n";
     let [first, second] = [0..1500, 1500..3000].map(|places| places.map(paragraph).collect::<String>());
-    let markdown =
-        format!("# Long\n\n{first}{middle}{second}The very end.\n\n[t]: https://tides.example/table\n");
+    let markdown = format!(
+        "# Long\n\n{first}{middle}{second}## Last\n\nThe **very** end.\n\n[t]: https://tides.example/table\n"
+    );
     app.call("research_edit", json!({ "id": 1, "from": 1, "markdown": markdown }));
     eventually("the edit", || text_of(&app, "[data-report]").contains("They come twice a day").then_some(()));
     let drawn = app.script("return document.querySelectorAll('[data-report] p').length", json!([]));
@@ -66,7 +67,24 @@ fn a_long_report_is_drawn_where_it_is_read_and_opens_there_again() {
     eventually("the same paragraph", || (in_view(&app) == left_at).then_some(()));
     app.click_in("[data-report] p:has([data-claim]) a", "Citation");
     assert!(text_of(&app, "mark").contains("Brest"));
-    assert_eq!(app.script("return window.find('The very end.')", json!([])), true);
+
+    let shows = |selector: &str, words: &str| {
+        let in_sight = "return [...document.querySelectorAll(arguments[0])].some((it) => {
+            const { top, bottom } = it.getBoundingClientRect();
+            return it.textContent.includes(arguments[1]) && top > 80 && bottom < innerHeight - 50;
+        })";
+        eventually(words, || (app.script(in_sight, json!([selector, words])) == true).then_some(()));
+    };
+    app.press("ctrl+f");
+    app.type_in("Find in the report", "place cjjj has TIDES of 7.3");
+    app.sees("1 of 1");
+    shows("[data-report] p", "Place cjjj");
+    app.shot("research-find");
+    app.click("Back to where you were");
+    shows("[data-claim]", "Oslo");
+    app.click("Table of contents");
+    app.click_in("nav button", "Last");
+    shows("[data-report] p", "The very end.");
 }
 
 #[test]

@@ -51,7 +51,7 @@ export function Composer<T>({
           aria-label={label}
           placeholder={placeholder}
           readOnly={sending.isPending}
-          className="flex-1 placeholder:truncate"
+          className="flex-1 placeholder:truncate phone:min-h-11 phone:py-2.5"
           value={text}
           onChange={(event) => setText(event.target.value)}
           onKeyDown={(event) => event.key === "Escape" && event.currentTarget.blur()}

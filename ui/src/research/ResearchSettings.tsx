@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { t } from "../locales";
-import { call } from "../backend/ipc";
+import { call, can } from "../backend/ipc";
 import { Button } from "../components/Button";
 import { attempt, toast } from "../state/toast";
 import { Group, Row, SelectField, SwitchField, TextField } from "../components/fields";
@@ -25,9 +25,11 @@ export default function ResearchSettings(): ReactNode {
       <Group>
         <SwitchField name="research.knowledge_base" label={t("form.knowledge")} hint={t("form.knowledge.hint")} />
         <SwitchField name="research.notify_feishu" label={t("form.feishu")} hint={t("form.feishu.hint")} />
-        <Row label={t("form.trash")} hint={t("form.trash.hint")}>
-          <Button onClick={() => void attempt(eraseDeleted)}>{t("form.trash.erase")}</Button>
-        </Row>
+        {can("research_erase_deleted") && (
+          <Row label={t("form.trash")} hint={t("form.trash.hint")}>
+            <Button onClick={() => void attempt(eraseDeleted)}>{t("form.trash.erase")}</Button>
+          </Row>
+        )}
       </Group>
       <Group title={t("form.models")} hint={t("form.models.hint")}>
         {PHASES.map((phase) => (

@@ -5,7 +5,7 @@ export function Tab({ active, ...rest }: ComponentProps<"button"> & { active: bo
     <button
       type="button"
       aria-pressed={active}
-      className="flex h-full shrink-0 items-center gap-1 px-2.5 text-muted -outline-offset-2 hover:text-text aria-pressed:text-text aria-pressed:shadow-[inset_0_-2px_var(--accent)]"
+      className="flex h-full shrink-0 items-center justify-center gap-1 px-2.5 phone:min-w-11 text-muted -outline-offset-2 hover:text-text aria-pressed:text-text aria-pressed:shadow-[inset_0_-2px_var(--accent)]"
       {...rest}
     />
   );

@@ -1,7 +1,6 @@
 import {
   ArrowLeft,
-  Copy,
-  Download,
+  CalendarSync,
   Ellipsis,
   FileX,
   ListChecks,
@@ -11,15 +10,14 @@ import {
   Pencil,
   Pin,
   PinOff,
-  Share,
+  RefreshCw,
   Square,
+  TextCursorInput,
   Trash2,
 } from "lucide-react";
-import type { ReactNode } from "react";
-import { chooseSavePath } from "../backend/dialogs";
+import { type ReactNode, useState } from "react";
 import { call } from "../backend/ipc";
-import type { ExportFormat } from "../backend/types/research/ExportFormat";
-import type { Marks } from "../backend/types/research/Marks";
+import type { Report } from "../backend/types/research/Report";
 import type { Task } from "../backend/types/research/Task";
 import { Button, IconButton } from "../components/Button";
 import { Menu } from "../components/Menu";
@@ -28,47 +26,13 @@ import { RemindMe } from "../capture/RemindMe";
 import { attempt, toast } from "../state/toast";
 import { t } from "../locales";
 import { type Action, useActions } from "../state/actions";
+import { usePhone } from "../state/phone";
 import { navigate } from "../state/route";
-import type { Mode, Panel } from "./TaskView";
-
-const EXTENSIONS: Record<ExportFormat, string> = { markdown: "md", html: "html", docx: "docx" };
-const LONGEST_FILE_NAME = 60;
-
-function exportActions({ id, goal }: Task, version: number, unsupported: number): Action[] {
-  const name = [...goal.replace(/[\\/:*?"<>|\p{Cc}]+/gu, " ")].slice(0, LONGEST_FILE_NAME).join("").trim();
-  const save = async (format: ExportFormat, marks: Marks): Promise<void> => {
-    const path = await chooseSavePath(`${name} v${version}.${EXTENSIONS[format]}`);
-    if (!path) return;
-    await call("research_export", { id, version, format, marks, file: path });
-    toast(t("data.exported", { path }));
-  };
-  const copy = async (): Promise<void> => {
-    // WebKit allows a write only during the click, so the text is handed over as a promise.
-    const text = call("research_markdown", { id, version }).then(
-      (markdown) => new Blob([markdown], { type: "text/plain" }),
-    );
-    await navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]);
-    toast(t("common.copied"));
-  };
-  return [
-    ...(Object.keys(EXTENSIONS) as ExportFormat[]).map((format) => ({
-      id: `research.export.${format}`,
-      title: t(`report.export.${format}`),
-      icon: Download,
-      run: () => save(format, "shown"),
-    })),
-    ...(["docx", "html"] as const).map((format) => {
-      const title = t(`report.share.${format}`);
-      return {
-        id: `research.share.${format}`,
-        title: unsupported ? t("report.share.unsupported", { title, count: unsupported }) : title,
-        icon: Share,
-        run: () => save(format, "left_out"),
-      };
-    }),
-    { id: "research.copy", title: t("report.copy"), icon: Copy, run: copy },
-  ];
-}
+import type { Panel } from "./panel/SidePanel";
+import { ExportMenu } from "./send/ExportMenu";
+import type { Mode } from "./TaskView";
+import { Title } from "./Title";
+import { useTitles } from "./titles";
 
 function libraryActions({ id, pinned, versions }: Task, version: number): Action[] {
   const discard = async (): Promise<void> => {
@@ -102,11 +66,13 @@ interface TaskHeaderProps {
   task: Task;
   version: number;
   done: boolean;
-  /** How many of the sentences failed a check. */
-  unsupported: number;
+  /** Absent while it loads. */
+  report?: Report;
   panel: Panel | null;
   onPanel: (panel: Panel | null) => void;
   onMode: (mode: Mode) => void;
+  onSchedule: () => void;
+  onStarted: (version: number) => Promise<void>;
   onToggleLibrary: () => void;
 }
 
@@ -114,26 +80,37 @@ export function TaskHeader({
   task,
   version,
   done,
-  unsupported,
+  report,
   panel,
   onPanel,
   onMode,
+  onSchedule,
+  onStarted,
   onToggleLibrary,
 }: TaskHeaderProps): ReactNode {
   const running = task.status === "running";
-  const togglePanel = (): void => onPanel(panel ? null : "progress");
+  const togglePanel = (): void => onPanel(panel ? null : done ? "contents" : "progress");
   const stop = (): Promise<unknown> => call("research_stop", { id: task.id });
-  const exports = done ? exportActions(task, version, unsupported) : [];
+  const rerun = async (): Promise<void> => onStarted(await call("research_rerun", { id: task.id }));
+  const [renaming, setRenaming] = useState(false);
+  const [phone, title] = [usePhone(), useTitles()[task.id] ?? task.goal];
   const reading: Action[] = [
     { id: "research.edit", title: t("report.edit"), icon: Pencil, keys: "e", run: () => onMode("edit") },
     { id: "research.ask", title: t("ask.action"), icon: MessageCircleQuestion, keys: "a", run: () => onPanel("ask") },
     { id: "research.checks", title: t("checks.action"), icon: ListChecks, keys: "c", run: () => onPanel("checks") },
+    ...(running ? [] : [{ id: "research.rerun", title: t("report.rerun"), icon: RefreshCw, run: rerun }]),
+    { id: "research.schedule", title: t("schedule.action"), icon: CalendarSync, run: onSchedule },
   ];
-  const more = [...(done ? reading : []), ...libraryActions(task, version)];
+  // A menu takes the focus back as it closes, which would end the renaming at once.
+  const rename = (): unknown => setTimeout(() => setRenaming(true), 50);
+  const more = [
+    { id: "research.rename", title: t("report.rename"), icon: TextCursorInput, keys: "f2", run: rename },
+    ...(done ? reading : []),
+    ...libraryActions(task, version),
+  ];
   useActions([
     ...(running ? [{ id: "research.stop", title: t("run.stop"), icon: Square, keys: "mod+.", run: stop }] : []),
     ...more,
-    ...exports,
     { id: "research.panel", title: t("report.panel"), icon: PanelRight, keys: "]", run: togglePanel },
     { id: "research.library", title: t("report.library"), icon: PanelLeft, keys: "[", run: onToggleLibrary },
     {
@@ -146,23 +123,25 @@ export function TaskHeader({
   ]);
   return (
     <PaneHeader>
-      <IconButton
-        icon={ArrowLeft}
-        label={t("report.back")}
-        keys="escape"
-        className="-ml-2 wide:hidden"
-        onClick={() => navigate("research")}
-      />
-      <IconButton
-        icon={PanelLeft}
-        label={t("report.library")}
-        keys="["
-        className="-ml-2 max-wide:hidden"
-        onClick={onToggleLibrary}
-      />
-      <h2 title={task.goal} className="min-w-0 flex-1 truncate font-semibold">
-        {task.goal}
-      </h2>
+      {!phone && (
+        <>
+          <IconButton
+            icon={ArrowLeft}
+            label={t("report.back")}
+            keys="escape"
+            className="-ml-2 wide:hidden"
+            onClick={() => navigate("research")}
+          />
+          <IconButton
+            icon={PanelLeft}
+            label={t("report.library")}
+            keys="["
+            className="-ml-2 max-wide:hidden"
+            onClick={onToggleLibrary}
+          />
+        </>
+      )}
+      <Title task={task} renaming={renaming} onRenaming={setRenaming} />
       {running && (
         <Button icon={Square} onClick={() => void attempt(stop)}>
           {t("common.stop")}
@@ -176,16 +155,18 @@ export function TaskHeader({
           onClick={() => onPanel(panel === "ask" ? null : "ask")}
         />
       )}
-      <RemindMe link={{ to: "report", id: task.id }} title={task.goal} />
-      {done && <Menu trigger={<IconButton icon={Download} label={t("report.export")} />} actions={exports} />}
+      {!(phone && renaming) && <RemindMe link={{ to: "report", id: task.id }} title={title} />}
+      {done && report && <ExportMenu report={report} onChecks={() => onPanel("checks")} />}
       <Menu trigger={<IconButton icon={Ellipsis} label={t("common.more")} />} actions={more} />
-      <IconButton
-        icon={PanelRight}
-        label={t("report.panel")}
-        keys="]"
-        aria-pressed={panel !== null}
-        onClick={togglePanel}
-      />
+      {!phone && (
+        <IconButton
+          icon={PanelRight}
+          label={t("report.panel")}
+          keys="]"
+          aria-pressed={panel !== null}
+          onClick={togglePanel}
+        />
+      )}
     </PaneHeader>
   );
 }

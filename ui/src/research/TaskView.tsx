@@ -1,6 +1,7 @@
 /** An open task: its versions as tabs, the chosen one's text, and the side panel. */
 import { useQuery } from "@tanstack/react-query";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { call } from "../backend/ipc";
 import type { Task } from "../backend/types/research/Task";
 import { Button } from "../components/Button";
@@ -10,23 +11,25 @@ import { errorText, t } from "../locales";
 import { queries } from "../state/queries";
 import { navigate } from "../state/route";
 import { useKept } from "../state/kept";
+import { usePhone } from "../state/phone";
 import { CircleAlert } from "lucide-react";
-import { SidePanel } from "./panel/SidePanel";
+import { type Panel, SidePanel, type TabName, tabsOf } from "./panel/SidePanel";
 import { CompareView } from "./report/CompareView";
 import { Editor } from "./report/Editor";
+import { FindBar } from "./report/FindBar";
 import { FollowUp } from "./report/FollowUp";
 import { ReportView } from "./report/ReportView";
 import { RunView } from "./run/RunView";
-import { doubtedClaims } from "./report/annotate";
+import { ScheduleDialog } from "./schedule/ScheduleDialog";
 import { TaskHeader } from "./TaskHeader";
 import { VersionBar } from "./VersionBar";
 
-/** A tab of the side panel, or the stored page behind a piece of evidence. */
-export type Panel = "progress" | "checks" | "ask" | { evidence: number };
 export type Mode = "read" | "compare" | "edit";
 
 interface TaskViewProps {
   id: number;
+  /** The version whose changes a notification leads to. */
+  changed: number | null;
   /** Null once the user has closed it; undefined leaves it open for as long as the run is unfinished. */
   chosenPanel: Panel | null | undefined;
   onPanel: (panel: Panel | null | undefined) => void;
@@ -51,7 +54,14 @@ export function TaskView(props: TaskViewProps): ReactNode {
   );
 }
 
-function OpenTask({ id, task, chosenPanel, onPanel, onToggleLibrary }: TaskViewProps & { task: Task }): ReactNode {
+function OpenTask({
+  id,
+  changed,
+  task,
+  chosenPanel,
+  onPanel,
+  onToggleLibrary,
+}: TaskViewProps & { task: Task }): ReactNode {
   const [chosenVersion, setChosenVersion] = useKept<number | null>(`research.${id}.version`, null);
   const [chosenMode, setMode] = useState<Mode>("read");
   const summary = task.versions.find(({ version }) => version === chosenVersion) ?? task.versions.at(-1);
@@ -64,8 +74,36 @@ function OpenTask({ id, task, chosenPanel, onPanel, onToggleLibrary }: TaskViewP
   const finished = task.versions.filter(({ status }) => status === "done");
   const done = (query.data ?? summary)?.status === "done";
   const mode = done && (chosenMode !== "compare" || finished.length > 1) ? chosenMode : "read";
-  const wanted = chosenPanel === undefined && !done ? "progress" : (chosenPanel ?? null);
-  const panel = wanted && !done ? "progress" : wanted;
+  const phone = usePhone();
+  // On a phone the panel covers the text, so it is there only when asked for.
+  const wanted = chosenPanel === undefined && !done && !phone ? "progress" : (chosenPanel ?? null);
+  const isGone = typeof wanted === "string" && query.data && !tabsOf(query.data).includes(wanted);
+  const panel = wanted && (!done || isGone) ? "progress" : wanted;
+  const [finding, setFinding] = useState(false);
+  const [scheduling, setScheduling] = useState(false);
+  const findField = useRef<HTMLInputElement>(null);
+
+  useEffect(() => {
+    if (changed === null) return;
+    setChosenVersion(changed);
+    setMode("compare");
+    onPanel(null);
+    navigate("research", id);
+  }, [changed, id, setChosenVersion, onPanel]);
+
+  const toggle = (tab: TabName): void => onPanel(panel === tab ? null : tab);
+  const open = (evidence: number): void => onPanel({ evidence, from: typeof panel === "string" ? panel : panel?.from });
+  const read = (): void =>
+    flushSync(() => {
+      setMode("read");
+      if (phone) onPanel(null);
+    });
+  const find = (): void => {
+    read();
+    flushSync(() => setFinding(true));
+    findField.current?.focus();
+    findField.current?.select();
+  };
 
   const show = (next: number): void => {
     setChosenVersion(next);
@@ -85,27 +123,40 @@ function OpenTask({ id, task, chosenPanel, onPanel, onToggleLibrary }: TaskViewP
         task={task}
         version={version}
         done={done}
-        unsupported={query.data ? doubtedClaims(query.data).length : 0}
+        report={query.data}
         panel={panel}
         onPanel={onPanel}
         onMode={setMode}
+        onSchedule={() => setScheduling(true)}
+        onStarted={showNew}
         onToggleLibrary={onToggleLibrary}
       />
+      {scheduling && <ScheduleDialog id={id} onClose={() => setScheduling(false)} />}
       <Loaded query={query}>
         {(report) => (
-          <div className="flex min-h-0 flex-1">
-            <div className="flex min-w-0 flex-1 flex-col">
+          <div className="relative flex min-h-0 flex-1">
+            <div inert={phone && panel !== null} className="flex min-w-0 flex-1 flex-col">
               <VersionBar
                 task={task}
                 report={report}
                 mode={mode}
                 onVersion={show}
                 onMode={setMode}
-                onChecks={() => onPanel(panel === "checks" ? null : "checks")}
+                onTab={toggle}
+                onFind={find}
               />
+              {done && mode === "read" && finding && (
+                <FindBar key={`find ${version}`} field={findField} onClose={() => setFinding(false)} />
+              )}
               {!done && <RunView key={version} task={task} report={report} />}
               {done && mode === "read" && (
-                <ReportView key={version} task={task} report={report} onOpen={(evidence) => onPanel({ evidence })} />
+                <ReportView
+                  key={version}
+                  task={task}
+                  report={report}
+                  onOpen={open}
+                  onSchedule={() => setScheduling(true)}
+                />
               )}
               {mode === "compare" && <CompareView key={version} id={id} version={version} finished={finished} />}
               {mode === "edit" && (
@@ -116,7 +167,15 @@ function OpenTask({ id, task, chosenPanel, onPanel, onToggleLibrary }: TaskViewP
               )}
             </div>
             {panel && (
-              <SidePanel key={version} report={report} panel={panel} onPanel={onPanel} onRead={() => setMode("read")} />
+              <SidePanel
+                key={version}
+                report={report}
+                panel={panel}
+                onPanel={onPanel}
+                onOpen={open}
+                onRead={read}
+                onStarted={showNew}
+              />
             )}
           </div>
         )}

@@ -1,19 +1,11 @@
 /** How the screen names and colours the core's states. */
-import {
-  CircleAlert,
-  CircleCheck,
-  CircleDashed,
-  CircleHelp,
-  CircleMinus,
-  type LucideIcon,
-  TriangleAlert,
-} from "lucide-react";
-import type { Claim } from "../backend/types/research/Claim";
-import type { ClaimState } from "../backend/types/research/ClaimState";
+import { CircleAlert, CircleCheck, CircleDashed, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { Depth } from "../backend/types/research/Depth";
 import type { Phase } from "../backend/types/research/Phase";
+import type { RatedClaim } from "../backend/types/research/RatedClaim";
+import type { Report } from "../backend/types/research/Report";
 import type { Source } from "../backend/types/research/Source";
-import type { Verdict } from "../backend/types/research/Verdict";
+import type { Support } from "../backend/types/research/Support";
 import type { Usage } from "../backend/types/services/Usage";
 import type { Tone } from "../components/Badge";
 import { t } from "../locales";
@@ -22,34 +14,37 @@ import { formatCompact, formatNumber } from "../locales/format";
 export const DEPTHS: Depth[] = ["quick", "standard", "deep"];
 export const PHASES: Phase[] = ["plan", "research", "draft", "critique", "revise"];
 
-export const CLAIM_STATES: Record<ClaimState, { tone: Tone; icon: LucideIcon; fill: string }> = {
-  matched: { tone: "accent", icon: CircleCheck, fill: "bg-accent" },
-  unchecked: { tone: "info", icon: CircleDashed, fill: "bg-info" },
-  mismatch: { tone: "danger", icon: TriangleAlert, fill: "bg-danger" },
-  unknown_source: { tone: "warning", icon: CircleHelp, fill: "bg-warning" },
-  uncited: { tone: "muted", icon: CircleMinus, fill: "bg-divider" },
+export const VERDICTS: Record<Support, { tone: Tone; icon: LucideIcon; fill: string }> = {
+  supported: { tone: "accent", icon: CircleCheck, fill: "bg-accent" },
+  partly: { tone: "warning", icon: CircleAlert, fill: "bg-warning" },
+  not_supported: { tone: "danger", icon: TriangleAlert, fill: "bg-danger" },
+  not_checked: { tone: "muted", icon: CircleDashed, fill: "bg-divider" },
 };
 
-export const VERDICTS: Record<Verdict, { tone: Tone; icon: LucideIcon }> = {
-  supported: { tone: "accent", icon: CircleCheck },
-  partly: { tone: "warning", icon: CircleAlert },
-  unsupported: { tone: "danger", icon: CircleAlert },
-  contradicted: { tone: "danger", icon: CircleAlert },
-};
-
-export function failedCheck(claim: Claim): boolean {
-  return claim.missing.length > 0;
+export function isDoubted({ verdict }: RatedClaim): boolean {
+  return verdict === "partly" || verdict === "not_supported";
 }
 
-export function reasons(claim: Claim): string[] {
-  return claim.missing.map(({ kind, text }) => t(`claim.missing.${kind}`, { text }));
+/** Code's reasons are worded in the window's language. The model's are in the report's. */
+export function reasonOf({ verdict, check, missing, reason }: RatedClaim): string {
+  const lacking = missing.map(({ kind, text }) => t(`claim.missing.${kind}`, { text }));
+  if (lacking.length > 0) return lacking.join(t("claim.reason.separator"));
+  if (verdict !== "not_checked") return reason;
+  return t(`claim.reason.${check === "uncited" ? check : check === "matched" ? "figures_found" : "unjudged"}`);
+}
+
+/** The report's own language picks its fonts, whatever the window's. */
+export function langOf({ language }: Report): string | undefined {
+  return language === "zh" ? "zh-CN" : /^[a-z]{2}$/.test(language) ? language : undefined;
 }
 
 /** A site's name, or a file's. */
 export function placeOf(url: string): string {
   try {
     const { protocol, hostname, pathname } = new URL(url);
-    return protocol === "file:" ? decodeURIComponent(pathname.split("/").at(-1) ?? "") : hostname.replace(/^www\./, "");
+    return ["file:", "upload:"].includes(protocol)
+      ? decodeURIComponent(pathname.split("/").at(-1) ?? "")
+      : hostname.replace(/^www\./, "");
   } catch {
     return url;
   }

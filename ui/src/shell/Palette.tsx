@@ -11,6 +11,7 @@ import { ErrorNote } from "../components/states";
 import { attempt } from "../state/toast";
 import { t } from "../locales";
 import { formatAgo, formatDayAndTime } from "../locales/format";
+import { useTitles } from "../research/titles";
 import { itemOf } from "../review/verdict";
 import { currentActions } from "../state/actions";
 import { navigate } from "../state/route";
@@ -26,7 +27,10 @@ interface Entry {
 
 const LONGEST_TITLE = 200;
 
-function matches({ memos, research, pulls, reviews }: Found): [string, Entry[]][] {
+function matches(
+  { memos, research, pulls, reviews }: Found,
+  titles: ReturnType<typeof useTitles>,
+): [string, Entry[]][] {
   return [
     [
       t("screen.memos"),
@@ -42,7 +46,7 @@ function matches({ memos, research, pulls, reviews }: Found): [string, Entry[]][
       t("screen.research"),
       research.map(({ id, goal, updated_at }) => ({
         id: `task ${id}`,
-        title: goal,
+        title: titles[id] ?? goal,
         icon: Telescope,
         detail: formatAgo(updated_at),
         run: () => navigate("research", id),
@@ -80,11 +84,12 @@ export default function Palette({ onClose }: { onClose: () => void }): ReactNode
     placeholderData: keepPreviousData,
   });
 
+  const titles = useTitles();
   const wanted = words.toLowerCase().split(/\s+/);
   const research = { id: "research these words", title: t("palette.research", { words }), icon: Telescope };
   const groups: [string, Entry[]][] = [
     [t("palette.actions"), actions.filter(({ title }) => wanted.every((word) => title.toLowerCase().includes(word)))],
-    ...(words && found.data ? matches(found.data) : []),
+    ...(words && found.data ? matches(found.data, titles) : []),
     [t("palette.more"), words ? [{ ...research, run: () => navigate("research", `new:${words}`) }] : []],
   ];
   // Results arrive after the keystroke, so the first entry stays chosen until the user moves.

@@ -30,7 +30,7 @@ const LONGEST_QUESTION: usize = 2000;
 const ANSWER_IN_A_REQUEST: usize = 1500;
 
 #[derive(Serialize, TS)]
-#[ts(export, export_to = "research/")]
+#[ts(export, export_to = "research/", rename = "ReportConversation")]
 pub(crate) struct Conversation {
     /// Oldest first.
     answers: Vec<ReportAnswer>,

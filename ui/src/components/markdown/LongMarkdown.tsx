@@ -2,7 +2,7 @@
  * Markdown of any length. Only the parts near the reader are parsed and laid out. The others hold their source
  * unseen, so that a search of the page or a copy of all of it still has every word.
  */
-import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { memo, type ReactNode, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { keepSoon, readKept } from "../../state/kept";
 import { Blocks, type Extension, Markdown } from "./Markdown";
@@ -13,11 +13,18 @@ const AHEAD = "100% 0px";
 /** For the height of a part that has never been drawn. */
 const PIXELS_PER_CHARACTER = 0.5;
 
-const undrawn = new Set<{ text: string; draw: () => void }>();
+const undrawn = new Set<{ text: string; box: HTMLElement; draw: () => void }>();
 
 /** Draws the part whose source holds `text`, so that its elements can be found. */
 export function drawPartWith(text: string): void {
   for (const part of [...undrawn]) if (part.text.includes(text)) flushSync(part.draw);
+}
+
+/** Draws the part that holds `node`, and says whether it had been undrawn. */
+export function drawPartAround(node: Node): boolean {
+  const part = [...undrawn].find(({ box }) => box.contains(node));
+  if (part) flushSync(part.draw);
+  return part !== undefined;
 }
 
 function scrollerOf(element: HTMLElement): HTMLElement | null {
@@ -33,16 +40,17 @@ interface PartProps {
   keptAs?: string;
 }
 
-function Part({ text, index, definitions, extension, keptAs }: PartProps): ReactNode {
+const Part = memo(function Part({ text, index, definitions, extension, keptAs }: PartProps): ReactNode {
   const box = useRef<HTMLDivElement>(null);
   const [drawn, setDrawn] = useState(index === 0);
   const [guess] = useState(
     () => (keptAs && readKept<number[]>(keptAs)?.[index]) || Math.round(text.length * PIXELS_PER_CHARACTER),
   );
 
-  useEffect(() => {
+  // In the commit itself, so that a jump can follow the text's first drawing at once.
+  useLayoutEffect(() => {
     if (drawn || !box.current) return;
-    const part = { text, draw: () => setDrawn(true) };
+    const part = { text, box: box.current, draw: () => setDrawn(true) };
     const options = { root: scrollerOf(box.current), rootMargin: AHEAD };
     const near = new IntersectionObserver((entries) => entries.some((it) => it.isIntersecting) && part.draw(), options);
     near.observe(box.current);
@@ -78,7 +86,7 @@ function Part({ text, index, definitions, extension, keptAs }: PartProps): React
       {extension?.plain?.(text) ?? text}
     </div>
   );
-}
+});
 
 interface LongMarkdownProps {
   text: string;

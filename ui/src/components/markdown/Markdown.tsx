@@ -11,6 +11,8 @@ import "./markdown.css";
 export interface Extension {
   rehypePlugins: Options["rehypePlugins"];
   components: Components;
+  /** Rewrites the source before it is parsed. */
+  prepare?: (text: string) => string;
   /** Takes its own marks out of a text that is shown unparsed. */
   plain?: (text: string) => string;
 }
@@ -18,16 +20,20 @@ export interface Extension {
 // With a single tilde, 3~5天，7~9天 would be struck through.
 const REMARK: Options["remarkPlugins"] = [[remarkGfm, { singleTilde: false }], remarkCjkFriendly, remarkTidy];
 
+export function Table({ children }: { children?: ReactNode }): ReactNode {
+  return (
+    <div tabIndex={0} className="table-scroller">
+      <table>{children}</table>
+    </div>
+  );
+}
+
 const COMPONENTS: Components = {
   a: ({ href = "", children }) => <ExternalLink href={href}>{children}</ExternalLink>,
   img: ({ alt }) => alt,
   input: ({ checked }) => (checked ? "☑" : "☐"),
   pre: ({ children }) => <pre tabIndex={0}>{children}</pre>,
-  table: ({ children }) => (
-    <div tabIndex={0} className="table-scroller">
-      <table>{children}</table>
-    </div>
-  ),
+  table: Table,
 };
 
 interface BlocksProps {
@@ -43,7 +49,7 @@ export const Blocks = memo(function Blocks({ text, extension }: BlocksProps): Re
       rehypePlugins={extension?.rehypePlugins}
       components={{ ...COMPONENTS, ...extension?.components }}
     >
-      {endBareAddresses(text)}
+      {endBareAddresses(extension?.prepare?.(text) ?? text)}
     </ReactMarkdown>
   );
 });

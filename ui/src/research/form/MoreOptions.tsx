@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { can } from "../../backend/ipc";
 import type { Readiness } from "../../backend/types/research/Readiness";
 import { Input, Segmented, Switch } from "../../components/inputs";
 import { t } from "../../locales";
@@ -16,6 +17,7 @@ interface MoreOptionsProps {
 
 export function MoreOptions({ request, readiness, badDay, onChange }: MoreOptionsProps): ReactNode {
   const defaults = useSettings().settings.research;
+  const isLocal = can("research_start");
   const text = (
     label: string,
     placeholder: string,
@@ -41,14 +43,16 @@ export function MoreOptions({ request, readiness, badDay, onChange }: MoreOption
   return (
     <>
       <Group>
-        <Row label={t("form.engine")}>
-          <Segmented
-            label={t("form.engine")}
-            value={request.engine ?? readiness.engine}
-            options={(["direct", "hermes"] as const).map((value) => ({ value, label: t(`form.engine.${value}`) }))}
-            onChange={(engine) => onChange({ engine: engine === readiness.engine ? null : engine })}
-          />
-        </Row>
+        {isLocal && (
+          <Row label={t("form.engine")}>
+            <Segmented
+              label={t("form.engine")}
+              value={request.engine ?? readiness.engine}
+              options={(["direct", "hermes"] as const).map((value) => ({ value, label: t(`form.engine.${value}`) }))}
+              onChange={(engine) => onChange({ engine: engine === readiness.engine ? null : engine })}
+            />
+          </Row>
+        )}
         <Row label={t("form.review_plan")} hint={t("form.review_plan.hint")}>
           <Switch
             label={t("form.review_plan")}
@@ -76,24 +80,28 @@ export function MoreOptions({ request, readiness, badDay, onChange }: MoreOption
         )}
         {text(t("form.include"), t("form.include.placeholder"), request.include, (include) => ({ include }))}
         {text(t("form.exclude"), t("form.exclude.placeholder"), request.exclude, (exclude) => ({ exclude }))}
-        <Row label={t("form.private")} hint={t("form.private.hint")}>
-          <Switch
-            label={t("form.private")}
-            checked={request.allowPrivate}
-            onChange={(allowPrivate) => onChange({ allowPrivate })}
-          />
-        </Row>
-      </Group>
-      <Group title={t("form.models")}>
-        {PHASES.map((phase) =>
-          text(
-            t(`research.phase.${phase}`),
-            defaults[`${phase}_model`] || t("form.models.placeholder"),
-            request.models[phase],
-            (name) => ({ models: { ...request.models, [phase]: name.trim() } }),
-          ),
+        {isLocal && (
+          <Row label={t("form.private")} hint={t("form.private.hint")}>
+            <Switch
+              label={t("form.private")}
+              checked={request.allowPrivate}
+              onChange={(allowPrivate) => onChange({ allowPrivate })}
+            />
+          </Row>
         )}
       </Group>
+      {isLocal && (
+        <Group title={t("form.models")}>
+          {PHASES.map((phase) =>
+            text(
+              t(`research.phase.${phase}`),
+              defaults[`${phase}_model`] || t("form.models.placeholder"),
+              request.models[phase],
+              (name) => ({ models: { ...request.models, [phase]: name.trim() } }),
+            ),
+          )}
+        </Group>
+      )}
     </>
   );
 }

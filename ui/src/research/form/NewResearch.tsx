@@ -1,26 +1,30 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { ChevronDown, ChevronRight, Telescope } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { call } from "../../backend/ipc";
+import { call, can } from "../../backend/ipc";
+import type { FileBytes } from "../../backend/types/FileBytes";
 import { Button } from "../../components/Button";
 import { Segmented, TextArea } from "../../components/inputs";
 import { DetailPane, PaneHeader } from "../../components/panes";
 import { ErrorNote } from "../../components/states";
 import { useDraft } from "../../components/useDraft";
 import { t } from "../../locales";
+import { isPhone } from "../../state/phone";
 import { navigate } from "../../state/route";
 import { useSettings } from "../../state/status";
 import { DEPTHS } from "../words";
 import { Documents } from "./Documents";
+import { Estimate } from "./Estimate";
 import { MoreOptions } from "./MoreOptions";
 import { Missing } from "./Missing";
-import { countOptions, isDay, optionsOf, readRequest, type Request } from "./request";
+import { countOptions, isDay, optionsOf, readRequest, remoteTaskOf, type Request } from "./request";
 
 /** `offered` is the goal that a route brought, which may be empty. */
 export function NewResearch({ offered }: { offered: string | null }): ReactNode {
   const defaults = useSettings().settings.research;
   const [draft, setDraft] = useDraft("research.new");
   const [expanded, setExpanded] = useState(false);
+  const [uploads, setUploads] = useState<FileBytes[]>([]);
   const goalField = useRef<HTMLTextAreaElement>(null);
   const readiness = useQuery({
     queryKey: ["settings", "research-readiness"],
@@ -31,15 +35,19 @@ export function NewResearch({ offered }: { offered: string | null }): ReactNode 
   const request = { ...readRequest(draft), ...(offered ? { goal: offered } : {}) };
   const change = (changes: Partial<Request>): void => {
     setDraft(JSON.stringify({ ...request, ...changes }));
-    if (offered !== null) navigate("research");
+    // A phone shows the form only while the route has an item.
+    if (offered !== null) navigate("research", isPhone() ? "new:" : null);
   };
   useEffect(() => {
-    if (offered !== null || !document.activeElement?.matches("input, textarea")) goalField.current?.focus();
+    if (offered !== null || !(isPhone() || document.activeElement?.matches("input, textarea")))
+      goalField.current?.focus();
   }, [offered]);
 
   const start = useMutation({
     mutationFn: () =>
-      call("research_start", { goal: request.goal, options: optionsOf(request), encoding: request.encoding }),
+      can("research_start")
+        ? call("research_start", { goal: request.goal, options: optionsOf(request), encoding: request.encoding })
+        : call("research_new", { ...remoteTaskOf(request, uploads.length), uploads }),
     onSuccess(id) {
       if (!offered) setDraft("");
       navigate("research", id);
@@ -86,9 +94,10 @@ export function NewResearch({ offered }: { offered: string | null }): ReactNode 
               </Button>
             </div>
             <p className="text-xs text-muted">{t(`form.depth.${depth}.hint`)}</p>
+            <Estimate request={request} uploads={uploads} />
           </div>
           <ErrorNote error={start.error ?? readiness.error} />
-          <Documents request={request} onChange={change} />
+          <Documents request={request} onChange={change} uploads={uploads} onUploads={setUploads} />
           <Button
             variant="quiet"
             icon={expanded ? ChevronDown : ChevronRight}

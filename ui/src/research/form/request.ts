@@ -1,4 +1,5 @@
 /** What the user has filled in for a new task. It is kept as a draft, so it must read back from any text. */
+import type { CoreCommands } from "../../backend/types/CoreCommands";
 import type { Depth } from "../../backend/types/research/Depth";
 import type { Engine } from "../../backend/types/research/Engine";
 import type { PhaseModels } from "../../backend/types/research/PhaseModels";
@@ -76,6 +77,14 @@ export function optionsOf(request: Request): TaskOptions {
     token_budget: request.budget ? Number(request.budget) : null,
     models: request.models,
   };
+}
+
+/** The same for a browser, which may name no path, engine, model or private host. */
+export function remoteTaskOf(request: Request, uploads: number): CoreCommands["research_new"]["input"] {
+  const { depth, review_plan, language, since, include_domains, exclude_domains, token_budget } = optionsOf(request);
+  const options = { depth, review_plan, language, since, include_domains, exclude_domains, token_budget };
+  const docs_only = request.docsOnly && request.docs.length + uploads > 0;
+  return { ...options, goal: request.goal, addresses: request.docs, docs_only, encoding: request.encoding };
 }
 
 /** How many of the folded-away options are set, so that none applies unseen. */

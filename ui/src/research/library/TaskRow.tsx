@@ -4,6 +4,7 @@ import type { TaskSummary } from "../../backend/types/research/TaskSummary";
 import { Badge } from "../../components/Badge";
 import { t } from "../../locales";
 import { formatAgo } from "../../locales/format";
+import { useTitles } from "../titles";
 
 const STATUSES = {
   running: { tone: "accent", icon: LoaderCircle },
@@ -31,7 +32,7 @@ export function TaskRow({ task }: { task: TaskSummary }): ReactNode {
   return (
     <div className="flex flex-col gap-1 border-b px-4 py-2.5">
       <div className="flex gap-2">
-        <p className="line-clamp-2 min-w-0 flex-1 font-medium wrap-anywhere">{task.goal}</p>
+        <p className="line-clamp-2 min-w-0 flex-1 font-medium wrap-anywhere">{useTitles()[task.id] ?? task.goal}</p>
         {task.pinned && <Pin role="img" aria-label={t("library.shelf.pinned")} className="mt-1 size-3.5 text-muted" />}
       </div>
       {task.summary && <p className="truncate text-muted">{task.summary}</p>}

@@ -1,62 +1,48 @@
-/** The code's check of a report's citations and, apart from it, the model's judgement of them. */
+/** How many of a report's sentences have each verdict, and those that are in doubt. */
 import { useMutation } from "@tanstack/react-query";
 import { Scale } from "lucide-react";
-import type { ReactNode } from "react";
-import { flushSync } from "react-dom";
+import { type ReactNode, useState } from "react";
 import { call } from "../../backend/ipc";
-import type { ClaimState } from "../../backend/types/research/ClaimState";
 import type { Report } from "../../backend/types/research/Report";
-import { Badge } from "../../components/Badge";
+import type { Support } from "../../backend/types/research/Support";
 import { Button } from "../../components/Button";
-import { drawPartWith } from "../../components/markdown/LongMarkdown";
 import { ErrorNote } from "../../components/states";
 import { t } from "../../locales";
 import { formatNumber } from "../../locales/format";
-import { fenceOf } from "../report/annotate";
-import { CLAIM_STATES, failedCheck, reasons, VERDICTS } from "../words";
+import { jumpToClaim } from "../report/place";
+import { Verdict } from "../report/Verdict";
+import { isDoubted, reasonOf, VERDICTS } from "../words";
 import { Section, Sections } from "./Section";
+
+const CARDS_AT_ONCE = 50;
 
 export function ChecksPanel({ report, onRead }: { report: Report; onRead: () => void }): ReactNode {
   const { id, version, claims, judgements } = report;
   const judge = useMutation({ mutationFn: () => call("research_judge", { id, version }) });
-  const shares = (Object.keys(CLAIM_STATES) as ClaimState[]).map((state) => ({
-    state,
-    count: claims.filter(({ check }) => check === state).length,
+  const [shown, setShown] = useState(CARDS_AT_ONCE);
+  const shares = (Object.keys(VERDICTS) as Support[]).map((verdict) => ({
+    verdict,
+    count: claims.filter((claim) => claim.verdict === verdict).length,
   }));
-  const doubts = judgements?.filter(({ verdict }) => verdict !== "supported") ?? [];
-
-  const card = (index: number, children: ReactNode): ReactNode => (
-    <button
-      key={index}
-      type="button"
-      className="flex shrink-0 flex-col items-start gap-1 rounded-md border p-2 text-left text-xs [contain-intrinsic-height:auto_80px] [content-visibility:auto] hover:bg-raised"
-      onClick={() => {
-        flushSync(onRead);
-        drawPartWith(fenceOf(index));
-        const flag = document.querySelector<HTMLElement>(`[data-report] [data-flag="${index}"]`);
-        flag?.scrollIntoView({ block: "center" });
-        flag?.focus();
-      }}
-    >
-      <span className="line-clamp-3 text-sm">{claims[index]?.text}</span>
-      {children}
-    </button>
+  const unchecked = claims.filter(({ verdict }) => verdict === "not_checked");
+  const [uncited, found] = (["uncited", "matched"] as const).map(
+    (state) => unchecked.filter(({ check }) => check === state).length,
   );
-
+  const doubted = claims.flatMap((claim, index) => (isDoubted(claim) ? { claim, index } : []));
   return (
     <Sections>
-      <Section title={t("checks.by_code")} aside={t("checks.sentences", { count: claims.length })}>
+      <Section title={t("checks.code")} aside={t("checks.sentences", { count: claims.length })}>
         <div className="flex h-1.5 gap-px overflow-hidden rounded-full">
           {shares.map(
-            ({ state, count }) =>
-              count > 0 && <div key={state} style={{ flexGrow: count }} className={CLAIM_STATES[state].fill} />,
+            ({ verdict, count }) =>
+              count > 0 && <div key={verdict} style={{ flexGrow: count }} className={VERDICTS[verdict].fill} />,
           )}
         </div>
         <ul className="flex flex-col gap-0.5">
-          {shares.map(({ state, count }) => (
-            <li key={state} title={t(`checks.meaning.${state}`)} className="flex items-center gap-2 tabular-nums">
-              <span className={`size-2 rounded-full ${CLAIM_STATES[state].fill}`} />
-              <span className="flex-1">{t(`claim.state.${state}`)}</span>
+          {shares.map(({ verdict, count }) => (
+            <li key={verdict} className="flex items-center gap-2 tabular-nums">
+              <span className={`size-2 rounded-full ${VERDICTS[verdict].fill}`} />
+              <span className="flex-1">{t(`claim.verdict.${verdict}`)}</span>
               <span>{count}</span>
               <span className="w-10 text-right text-muted">
                 {formatNumber(count / (claims.length || 1), { style: "percent" })}
@@ -64,45 +50,46 @@ export function ChecksPanel({ report, onRead }: { report: Report; onRead: () => 
             </li>
           ))}
         </ul>
-        <p className="text-xs text-muted">{t("checks.by_code.hint")}</p>
-        {claims.map(
-          (claim, index) =>
-            failedCheck(claim) &&
-            card(
-              index,
-              reasons(claim).map((reason) => (
-                <span key={reason} className="text-danger">
-                  {reason}
-                </span>
-              )),
-            ),
-        )}
-      </Section>
-      <Section
-        title={t("checks.model")}
-        aside={
-          judgements
-            ? t("checks.supported", { supported: judgements.length - doubts.length, total: judgements.length })
-            : undefined
-        }
-      >
-        <p className="text-xs text-muted">{t("checks.model.hint")}</p>
+        <p className="text-xs text-muted">
+          {[
+            uncited && t("checks.uncited", { count: uncited }),
+            found && t("checks.found", { count: found }),
+            t("checks.hint"),
+          ]
+            .filter(Boolean)
+            .join(" ")}
+        </p>
         <ErrorNote error={judge.error} />
-        {!judgements && (
+        {!judgements && unchecked.length > (uncited ?? 0) && (
           <Button icon={Scale} className="self-start" busy={judge.isPending} onClick={() => judge.mutate()}>
             {t("checks.judge")}
           </Button>
         )}
-        {doubts.map(({ claim, verdict, reason }) =>
-          card(
-            claim,
-            <>
-              <Badge {...VERDICTS[verdict]}>{t(`checks.verdict.${verdict}`)}</Badge>
-              <span className="text-muted">{reason}</span>
-            </>,
-          ),
-        )}
       </Section>
+      {doubted.length > 0 && (
+        <Section title={t("checks.doubted", { count: doubted.length })}>
+          {doubted.slice(0, shown).map(({ claim, index }) => (
+            <button
+              key={index}
+              type="button"
+              className="flex shrink-0 flex-col items-start gap-1 rounded-md border p-2 text-left hover:bg-raised"
+              onClick={() => {
+                onRead();
+                jumpToClaim(index);
+              }}
+            >
+              <Verdict claim={claim} />
+              <span className="line-clamp-3">{claim.text}</span>
+              <span className="text-xs text-muted">{reasonOf(claim)}</span>
+            </button>
+          ))}
+          {doubted.length > shown && (
+            <Button onClick={() => setShown(shown + CARDS_AT_ONCE)}>
+              {t("checks.more", { count: doubted.length - shown })}
+            </Button>
+          )}
+        </Section>
+      )}
     </Sections>
   );
 }

@@ -9,7 +9,6 @@ import { errorText, t } from "../../locales";
 import { formatCompact, formatDuration } from "../../locales/format";
 import { useProgress } from "../run/useProgress";
 import { spent } from "../words";
-import { Critique } from "./Critique";
 import { Section, Sections } from "./Section";
 import { Timeline } from "./Timeline";
 
@@ -47,7 +46,6 @@ export function ProgressPanel({ report }: { report: Report }): ReactNode {
               </p>
             </Section>
           )}
-          <Critique points={report.critique} />
           <Timeline report={report} />
         </Sections>
       )}

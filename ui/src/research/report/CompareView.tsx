@@ -25,7 +25,9 @@ export function CompareView({
   finished: VersionSummary[];
 }): ReactNode {
   const [chosen, setChosen] = useState<number | null>(null);
-  const [by, setBy] = useState<"lines" | "claims">("lines");
+  // A re-run may word everything anew, and only its claims say what changed.
+  const isRerun = finished.some((it) => it.version === version && it.kind === "follow_up" && !it.request);
+  const [by, setBy] = useState<"lines" | "claims">(isRerun ? "claims" : "lines");
   const others = finished.map((summary) => summary.version).filter((other) => other !== version);
   const parent = finished.find((summary) => summary.version === version)?.parent;
   const other = [chosen, parent].find((wanted) => others.includes(wanted ?? 0)) ?? others[0] ?? version;

@@ -42,8 +42,8 @@ export function Editor({ report: { id, version, body }, onSaved, onCancel }: Edi
       />
       <div className="flex shrink-0 flex-col gap-2 border-t p-2.5">
         <ErrorNote error={save.error} />
-        <div className="flex items-center gap-2">
-          <p className="min-w-0 flex-1 pl-1.5 text-xs text-muted">{t("report.edit.hint")}</p>
+        <div className="flex flex-wrap items-center justify-end gap-2">
+          <p className="min-w-0 flex-1 pl-1.5 text-xs text-muted phone:basis-full">{t("report.edit.hint")}</p>
           <Button
             onClick={() => {
               setDraft("");

@@ -1,46 +1,63 @@
+import { X } from "lucide-react";
 import type { ReactNode } from "react";
+import type { RatedClaim } from "../../backend/types/research/RatedClaim";
 import type { Report } from "../../backend/types/research/Report";
-import { Badge } from "../../components/Badge";
+import { Button, IconButton } from "../../components/Button";
 import { t } from "../../locales";
-import { CLAIM_STATES, placeOf, reasons, titleOf, VERDICTS } from "../words";
-import type { Checked } from "./annotate";
+import { placeOf, reasonOf, titleOf } from "../words";
+import { Verdict } from "./Verdict";
 
 const WIDTH = 380;
 const GAP = 8;
 
-/** A marker, or the flag after a doubted sentence, under the pointer or the focus. */
+export type Quotes = Pick<Report, "evidence" | "sources">;
+
+/** A sentence or one of its markers, under the pointer or the focus, or tapped. */
 export interface Pointed {
-  claim?: number;
+  claim: number;
   evidence?: number;
   at: DOMRect;
+  /** The card then stays, and has buttons. */
+  tapped?: boolean;
 }
 
-/** The quote behind a marker, what code found in it, and, apart from that, what the model thought. */
-export function QuoteCard({
-  pointed,
-  checked,
-  report,
-}: {
+interface QuoteCardProps {
   pointed: Pointed;
-  checked: Checked;
-  report: Report;
-}): ReactNode {
-  const { at } = pointed;
-  const claim = checked.claims[pointed.claim ?? -1];
-  const judgement = checked.judgements?.find((judged) => judged.claim === pointed.claim);
-  const evidence = report.evidence.find(({ number }) => number === (pointed.evidence ?? claim?.evidence[0]));
-  const source = report.sources.find(({ id }) => id === evidence?.source);
-  const left = Math.max(GAP, Math.min(at.left - WIDTH / 2, innerWidth - WIDTH - GAP));
-  const side = at.top > innerHeight / 2 ? { bottom: innerHeight - at.top + GAP } : { top: at.bottom + GAP };
+  claim?: RatedClaim;
+  quotes: Quotes;
+  onOpen: (evidence: number) => void;
+  onClose: () => void;
+}
+
+/** A sentence's verdict with its reason, and the quote behind it. */
+export function QuoteCard({ pointed, claim, quotes, onOpen, onClose }: QuoteCardProps): ReactNode {
+  const { at, tapped } = pointed;
+  const evidence = quotes.evidence.find(({ number }) => number === (pointed.evidence ?? claim?.evidence[0]));
+  const source = quotes.sources.find(({ id }) => id === evidence?.source);
+  const width = Math.min(WIDTH, innerWidth - 2 * GAP);
+  const left = Math.max(GAP, Math.min(at.left - width / 2, innerWidth - width - GAP));
+  const [above, below] = [at.top, innerHeight - at.bottom];
+  const side = above > below ? { bottom: innerHeight - at.top + GAP } : { top: at.bottom + GAP };
+  const openable = tapped ? [...new Set([evidence?.number ?? [], claim?.evidence ?? []].flat())] : [];
   return (
     <div
-      role="tooltip"
-      style={{ left, width: WIDTH, ...side }}
-      className="pointer-events-none fixed z-40 divide-y rounded-lg border bg-surface text-sm wrap-anywhere shadow-xl"
+      data-card
+      role={tapped ? "dialog" : "tooltip"}
+      aria-label={tapped ? t("checks.why") : undefined}
+      style={{ left, width, maxHeight: Math.max(above, below) - 2 * GAP, ...side }}
+      className={`fixed z-40 divide-y overflow-y-auto rounded-lg border bg-surface text-sm wrap-anywhere shadow-xl ${tapped ? "" : "pointer-events-none"}`}
     >
+      {claim && (
+        <div className="flex flex-col items-start gap-1 px-3 py-2">
+          <Verdict claim={claim} />
+          <p className="empty:hidden">{reasonOf(claim)}</p>
+        </div>
+      )}
       {evidence && source && (
         <div className="flex flex-col gap-1.5 p-3">
-          <p className="line-clamp-6 border-l-2 border-accent pl-2.5">{evidence.quote}</p>
+          <p className={`border-l-2 border-accent pl-2.5 ${tapped ? "line-clamp-4" : "line-clamp-6"}`}>
+            {evidence.quote}
+          </p>
           <p className="truncate text-xs text-muted">
             {[
               ...new Set([
@@ -55,24 +72,14 @@ export function QuoteCard({
           </p>
         </div>
       )}
-      {claim && (
-        <div className="grid grid-cols-[auto_1fr] items-center justify-items-start gap-x-3 gap-y-1 px-3 py-2 text-xs">
-          <span className="text-muted">{t("checks.by_code")}</span>
-          <Badge tone={CLAIM_STATES[claim.check].tone} icon={CLAIM_STATES[claim.check].icon}>
-            {t(`claim.state.${claim.check}`)}
-          </Badge>
-          {reasons(claim).map((reason) => (
-            <p key={reason} className="col-start-2">
-              {reason}
-            </p>
+      {tapped && (
+        <div className="flex flex-wrap gap-1 p-1">
+          {openable.map((number) => (
+            <Button key={number} variant="quiet" className="text-accent" onClick={() => onOpen(number)}>
+              {t("source.open", { number })}
+            </Button>
           ))}
-          {judgement && (
-            <>
-              <span className="col-start-1 text-muted">{t("checks.model")}</span>
-              <Badge {...VERDICTS[judgement.verdict]}>{t(`checks.verdict.${judgement.verdict}`)}</Badge>
-              {judgement.reason && <p className="col-start-2 line-clamp-3">{judgement.reason}</p>}
-            </>
-          )}
+          <IconButton icon={X} label={t("common.close")} className="ml-auto" onClick={onClose} />
         </div>
       )}
     </div>

@@ -1,9 +1,9 @@
-import { Hash } from "lucide-react";
-import { type ReactNode, useState } from "react";
-import { call } from "../../backend/ipc";
+import { CalendarSync, Hash, Undo2, X } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import { call, inBrowser } from "../../backend/ipc";
 import type { Report } from "../../backend/types/research/Report";
 import type { Task } from "../../backend/types/research/Task";
-import { Button } from "../../components/Button";
+import { Button, IconButton } from "../../components/Button";
 import { Input } from "../../components/inputs";
 import { Note } from "../../components/states";
 import { attempt } from "../../state/toast";
@@ -13,62 +13,93 @@ import { useActions } from "../../state/actions";
 import { navigate } from "../../state/route";
 import { splitWords } from "../form/request";
 import { useKeptScroll } from "../../components/keptScroll";
+import { scheduleText, useSchedule } from "../schedule/ScheduleDialog";
+import { useTitles } from "../titles";
+import { langOf } from "../words";
 import { CitedText } from "./CitedText";
 import { Page } from "./Page";
+import { goBack, placeLeft } from "./place";
 import { Skipped, Sources, Warnings } from "./Sources";
 
-export function ReportView({
-  task,
-  report,
-  onOpen,
-}: {
+interface ReportViewProps {
   task: Task;
   report: Report;
   onOpen: (evidence: number) => void;
-}): ReactNode {
+  onSchedule: () => void;
+}
+
+export function ReportView({ task, report, onOpen, onSchedule }: ReportViewProps): ReactNode {
   const summary = task.versions.find(({ version }) => version === report.version);
-  const parent = summary?.parent ?? "";
+  const [parent, schedule] = [summary?.parent ?? "", useSchedule(task.id).data];
+  useEffect(() => () => placeLeft.set(null), []);
   return (
-    <Page ref={useKeptScroll(`research.${task.id}.${report.version}.scroll`)}>
-      <div className="flex flex-col gap-1 text-xs text-muted">
-        <div className="flex flex-wrap items-center gap-x-2">
-          <span>
-            {[t(`form.depth.${task.depth}`), formatDayAndTime(report.finished_at ?? report.created_at)].join(" · ")}
-          </span>
-          <Tags task={task} />
+    <div className="relative flex min-h-0 flex-1 flex-col">
+      <Page ref={useKeptScroll(`research.${task.id}.${report.version}.scroll`)}>
+        <div className="flex flex-col gap-1 text-xs text-muted">
+          <div className="flex flex-wrap items-center gap-x-2">
+            <span>
+              {[t(`form.depth.${task.depth}`), formatDayAndTime(report.finished_at ?? report.created_at)].join(" · ")}
+            </span>
+            <Tags task={task} />
+            {schedule && (
+              <Button
+                variant="quiet"
+                icon={CalendarSync}
+                title={t("schedule.title")}
+                className="max-w-full px-1.5"
+                onClick={onSchedule}
+              >
+                <span className="truncate">{scheduleText(schedule)}</span>
+              </Button>
+            )}
+          </div>
+          {report.kind === "follow_up" && (
+            <p className="line-clamp-3 wrap-anywhere select-text">
+              {summary?.request
+                ? t("report.follows", { version: parent, request: summary.request })
+                : t("report.rerun_of", { version: parent })}
+            </p>
+          )}
+          {report.kind === "hand_edit" && <p>{t("report.hand_edit", { version: parent })}</p>}
         </div>
-        {report.kind === "follow_up" && (
-          <p className="wrap-anywhere select-text">
-            {t("report.follows", { version: parent, request: summary?.request ?? "" })}
-          </p>
+        {report.digest && (
+          <Note
+            action={!inBrowser && <Button onClick={() => navigate("settings", "model")}>{t("form.set_up")}</Button>}
+          >
+            {t("report.digest")}
+          </Note>
         )}
-        {report.kind === "hand_edit" && <p>{t("report.hand_edit", { version: parent })}</p>}
-      </div>
-      {report.digest && (
-        <Note action={<Button onClick={() => navigate("settings", "model")}>{t("form.set_up")}</Button>}>
-          {t("report.digest")}
-        </Note>
-      )}
-      <Skipped report={report} />
-      <Warnings report={report} />
-      <article data-report lang={langOf(report)}>
-        <CitedText
-          markdown={report.body ?? ""}
-          checked={report}
-          report={report}
-          onOpen={onOpen}
-          className="text-base"
-          keptAs={`research.${task.id}.${report.version}.heights`}
-        />
-      </article>
-      <Sources report={report} onOpen={onOpen} />
-    </Page>
+        <Skipped report={report} />
+        <Warnings report={report} />
+        <article data-report lang={langOf(report)}>
+          <CitedText
+            markdown={report.body ?? ""}
+            claims={report.claims}
+            quotes={report}
+            title={useTitles()[task.id]}
+            onOpen={onOpen}
+            className="text-base"
+            keptAs={`research.${task.id}.${report.version}.heights`}
+          />
+        </article>
+        <Sources report={report} onOpen={onOpen} />
+      </Page>
+      {placeLeft.useValue() && <WayBack />}
+    </div>
   );
 }
 
-/** The report's own language picks its fonts, whatever the window's. */
-export function langOf({ language }: Report): string | undefined {
-  return language === "zh" ? "zh-CN" : /^[a-z]{2}$/.test(language) ? language : undefined;
+/** Offered after a jump, until it is taken or put away. */
+function WayBack(): ReactNode {
+  useActions([{ id: "research.return", title: t("report.return"), icon: Undo2, keys: "b", run: goBack }]);
+  return (
+    <div className="absolute bottom-3 flex self-center rounded-lg border bg-surface p-0.5 shadow-lg">
+      <Button variant="quiet" icon={Undo2} onClick={goBack}>
+        {t("report.return")}
+      </Button>
+      <IconButton icon={X} label={t("report.return.dismiss")} onClick={() => placeLeft.set(null)} />
+    </div>
+  );
 }
 
 function Tags({ task }: { task: Task }): ReactNode {
@@ -85,7 +116,7 @@ function Tags({ task }: { task: Task }): ReactNode {
       <button
         type="button"
         title={t("report.tags")}
-        className="h-7 min-w-0 truncate rounded-md px-1.5 hover:bg-raised hover:text-text"
+        className="h-7 min-w-0 truncate rounded-md px-1.5 hover:bg-raised hover:text-text phone:h-11"
         onClick={() => setTyped(shown)}
       >
         {shown || t("report.tags.add")}

@@ -4,49 +4,46 @@
  */
 import type { Element, ElementContent, Root } from "hast";
 import type { Claim } from "../../backend/types/research/Claim";
-import type { Judgement } from "../../backend/types/research/Judgement";
-import { failedCheck } from "../words";
-
-export interface Checked {
-  claims: Claim[];
-  judgements?: Judgement[] | null;
-}
-
-/** The indexes of the claims that failed the code's check, or that the model did not find supported. */
-export function doubtedClaims({ claims, judgements }: Checked): number[] {
-  const judged = new Set(judgements?.filter(({ verdict }) => verdict !== "supported").map(({ claim }) => claim));
-  return claims.flatMap((claim, index) => (failedCheck(claim) || judged.has(index) ? [index] : []));
-}
 
 const [OPEN, CLOSE] = ["\uf8f0", "\uf8f1"];
-const FENCES = /[\uf8f0\uf8f1]/g;
+/** Those of claims, formulas and headings, which a report's own text may not hold. */
+const RESERVED = /[\uf8f0-\uf8f4]/g;
+export const FENCES = /\uf8f0\d+\uf8f0|\uf8f1/g;
 
 /** What opens the claim with this index in a fenced text. */
 export function fenceOf(claim: number): string {
   return `${OPEN}${claim}${OPEN}`;
 }
 
-export function withoutFences(text: string): string {
-  return text.replace(/\uf8f0\d+\uf8f0|\uf8f1/g, "");
+/** Without fences, the marks of headings, and citation markers. */
+export function withoutMarks(text: string): string {
+  return text.replace(/\uf8f0\d+\uf8f0|\uf8f1|\uf8f4\d+\uf8f4 | ?\[(?!19\d\d\]|20\d\d\])\d{1,6}\]/g, "");
 }
 
 /** The core gives ranges in bytes of UTF-8. */
 export function fenceClaims(markdown: string, claims: Claim[]): string {
-  const bytes = new TextEncoder().encode(markdown);
-  const decoder = new TextDecoder();
-  const slice = (start: number, end?: number): string => decoder.decode(bytes.subarray(start, end)).replace(FENCES, "");
-  let [fenced, from] = ["", 0];
-  claims.forEach(({ range: { start, end } }, index) => {
-    if (start < from) return;
+  let [fenced, from, at, bytes] = ["", 0, 0, 0];
+  /** Offsets only grow, so one pass turns them all into indexes. */
+  const indexOf = (offset: number): number => {
+    for (; bytes < offset && at < markdown.length; at += 1) {
+      const unit = markdown.charCodeAt(at);
+      bytes += unit < 0x80 ? 1 : unit < 0x800 || (unit >= 0xd800 && unit < 0xe000) ? 2 : 3;
+    }
+    return at;
+  };
+  const text = markdown.replace(RESERVED, "\ufffd");
+  claims.forEach(({ range }, index) => {
+    if (range.start < bytes) return;
+    const [start, end] = [indexOf(range.start), indexOf(range.end)];
     // A backslash belongs with the character that it escapes.
-    const opening = bytes[start - 1] === 0x5c && start > from ? start - 1 : start;
-    fenced += `${slice(from, opening)}${fenceOf(index)}${slice(opening, end)}${CLOSE}`;
+    const opening = text[start - 1] === "\\" && start > from ? start - 1 : start;
+    fenced += `${text.slice(from, opening)}${fenceOf(index)}${text.slice(opening, end)}${CLOSE}`;
     from = end;
   });
-  return fenced + slice(from);
+  return fenced + text.slice(from);
 }
 
-const TOKEN = /(\uf8f0\d+\uf8f0|\uf8f1| ?[[【]\^?\d{1,6}(?: ?[,，、] ?\d{1,6})*[\]】])/;
+const TOKEN = /(\uf8f0\d+\uf8f0|\uf8f4\d+\uf8f4 ?|\uf8f1| ?[[【]\^?\d{1,6}(?: ?[,，、] ?\d{1,6})*[\]】])/;
 
 /** `[2024]` and `[0, 1]` are not markers, here as in the core. */
 function markerNumbers(token: string): number[] {
@@ -55,7 +52,7 @@ function markerNumbers(token: string): number[] {
   return isYear || (numbers.length > 1 && numbers[0] === 0) ? [] : numbers;
 }
 
-/** Makes `span` of a claim's text, `cite` of a marker, and `ins` where a claim ends. */
+/** Makes `span` of a claim's text, `cite` of a marker, and `ins` where a claim ends, and numbers the headings. */
 export function rehypeCitations(): (tree: Root) => void {
   return (tree) => {
     let claim: number | undefined;
@@ -87,7 +84,11 @@ export function rehypeCitations(): (tree: Root) => void {
         if (child.type === "element") walk(child, literal || ["code", "a"].includes(child.tagName));
         if (child.type !== "text" && child.type !== "raw") return [child];
         const tokens = child.value.split(TOKEN);
-        return tokens.flatMap((token, index) => (token ? convert(token, index % 2 === 1, literal) : []));
+        return tokens.flatMap((token, index) => {
+          if (!token.startsWith("\uf8f4")) return token ? convert(token, index % 2 === 1, literal) : [];
+          if (parent.type === "element") parent.properties.dataHeading = parseInt(token.slice(1));
+          return [];
+        });
       });
     };
     walk(tree, false);

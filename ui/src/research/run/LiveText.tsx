@@ -8,9 +8,9 @@ import { BlockStream } from "../../components/markdown/BlockStream";
 import { StreamingMarkdown } from "../../components/markdown/StreamingMarkdown";
 import { toastError } from "../../state/toast";
 import { t } from "../../locales";
-import { CITATIONS } from "../report/CitedText";
+import { CITATIONS } from "../report/marks";
 import { Page } from "../report/Page";
-import { langOf } from "../report/ReportView";
+import { langOf } from "../words";
 
 /** A reader within this many pixels of the end is following the text. */
 const NEAR_END = 32;

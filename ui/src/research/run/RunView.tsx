@@ -2,7 +2,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { call } from "../../backend/ipc";
+import { call, can } from "../../backend/ipc";
 import type { Approval } from "../../backend/types/research/Approval";
 import type { Report } from "../../backend/types/research/Report";
 import type { RunProgress } from "../../backend/types/research/RunProgress";
@@ -93,15 +93,18 @@ function ApprovalCard({ approval: { id, command, description, choices } }: { app
       <p className="text-muted">{description}</p>
       <pre className="my-2 rounded-md border bg-surface p-2 text-xs whitespace-pre-wrap">{command}</pre>
       <div className="flex flex-wrap gap-2">
-        {choices.map((choice) => (
-          <Button
-            key={choice}
-            variant={choice === "deny" ? "danger" : "plain"}
-            onClick={() => void attempt(() => call("research_answer_approval", { approval: id, choice }))}
-          >
-            {t(`run.approval.${choice}`)}
-          </Button>
-        ))}
+        {!can("research_answer_approval") && t("run.approval.elsewhere")}
+        {choices
+          .filter(() => can("research_answer_approval"))
+          .map((choice) => (
+            <Button
+              key={choice}
+              variant={choice === "deny" ? "danger" : "plain"}
+              onClick={() => void attempt(() => call("research_answer_approval", { approval: id, choice }))}
+            >
+              {t(`run.approval.${choice}`)}
+            </Button>
+          ))}
       </div>
     </Note>
   );
