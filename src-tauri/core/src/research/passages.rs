@@ -32,15 +32,14 @@ pub(super) fn stem(word: &str) -> &str {
     ["ies", "ing", "ed", "es", "s", "e", "y"].iter().find_map(cut).unwrap_or(word)
 }
 
+/// FNV-1a of its stem, since hashes are stored and the standard one may change with the compiler.
+pub(super) fn hash(word: &str) -> u32 {
+    stem(word).bytes().fold(0x811c_9dc5, |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
+
 impl Words {
     pub fn of(text: &str) -> Self {
-        // FNV-1a, since the hashes are stored and the standard one may change with the compiler.
-        let hash = |word: &String| {
-            stem(word)
-                .bytes()
-                .fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
-        };
-        let mut hashes: Vec<u32> = keywords(text).iter().map(hash).collect();
+        let mut hashes: Vec<u32> = keywords(text).iter().map(|word| hash(word)).collect();
         hashes.sort_unstable();
         Self(hashes)
     }
@@ -49,8 +48,13 @@ impl Words {
         self.0[self.0.partition_point(|other| *other < word)..].partition_point(|other| *other == word)
     }
 
+    /// Each word once, with how often it occurs.
+    pub fn counts(&self) -> impl Iterator<Item = (u32, usize)> {
+        self.0.chunk_by(|a, b| a == b).map(|run| (run[0], run.len()))
+    }
+
     fn distinct(&self) -> impl Iterator<Item = u32> {
-        self.0.chunk_by(|a, b| a == b).map(|run| run[0])
+        self.counts().map(|(word, _)| word)
     }
 
     /// The share of these words that `text` has too.
@@ -67,14 +71,22 @@ pub(super) fn scores(question: &Words, texts: &[&Words]) -> Vec<f32> {
     let mut scores = vec![0.0; texts.len()];
     for word in question.distinct() {
         let counts: Vec<f32> = texts.iter().map(|text| text.count(word) as f32).collect();
-        let holders = counts.iter().filter(|count| **count > 0.0).count() as f32;
-        let rarity = (1.0 + (total - holders + 0.5) / (holders + 0.5)).ln();
+        let rarity = rarity(counts.iter().filter(|count| **count > 0.0).count(), texts.len());
         for ((score, count), text) in scores.iter_mut().zip(counts).zip(texts) {
-            let length = 0.5 + 0.5 * text.0.len() as f32 / usual_length;
-            *score += rarity * count * 2.2 / (count + 1.2 * length);
+            *score += rarity * saturated(count, text.0.len() as f32 / usual_length);
         }
     }
     scores
+}
+
+/// Of a word that `holders` of `total` texts have.
+pub(super) fn rarity(holders: usize, total: usize) -> f32 {
+    (1.0 + ((total - holders) as f32 + 0.5) / (holders as f32 + 0.5)).ln()
+}
+
+/// What `count` uses of a word are worth in a text of `length` times the usual.
+pub(super) fn saturated(count: f32, length: f32) -> f32 {
+    count * 2.2 / (count + 0.6 * (1.0 + length))
 }
 
 /// Indices of `scores`, best first. Equals keep their order.

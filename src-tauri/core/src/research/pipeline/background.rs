@@ -1,22 +1,19 @@
 //! Fills the model's window with the sources themselves, around the quotes that Research chose: whole if they fit,
 //! and else the passages nearest to each part of the goal. The report may cite them like any evidence.
 
-use std::{
-    collections::{HashMap, HashSet},
-    ops::Range,
-    sync::Arc,
-};
+use std::{collections::HashSet, ops::Range, sync::Arc};
 
 use super::{
     corpus::{self, Corpus, IndexedPage},
     draft::{LONGEST_ANSWER, WINDOW_FOR_A_REPORT},
     provenance,
+    ranking::{in_order_of_worth, parts_of},
 };
 use crate::{
     Result,
     research::{
         Chooser, Depth, Phase, Plan, SourceId,
-        passages::{self, Words},
+        passages::Words,
         prompts::{self, Form, Tally},
         rows::{
             evidence::{self, SourcedEvidence},
@@ -31,7 +28,6 @@ use crate::{
 pub(in crate::research) const QUICK_TOKENS: usize = 32_000;
 /// For the outline, and the words around a previous report.
 const SPARE_TOKENS: usize = 500;
-const MOST_PARTS: usize = 16;
 
 /// Words of a stored page that are not evidence yet.
 pub(super) struct Candidate {
@@ -43,6 +39,10 @@ pub(super) struct Candidate {
 impl Candidate {
     pub fn words(&self) -> &Words {
         &self.indexed.passages[self.passage].words
+    }
+
+    pub fn source(&self) -> SourceId {
+        self.indexed.page.source.id
     }
 
     pub fn text(&self) -> &str {
@@ -150,48 +150,4 @@ pub(super) fn candidates(pages: &[Arc<IndexedPage>], known: &[SourcedEvidence]) 
         }
     }
     candidates
-}
-
-/// The goal, then the plan's questions and the goal's clauses, each of which gets a turn at the passages.
-fn parts_of(topic: &str, plan: &Plan) -> Vec<Words> {
-    let questions = plan.questions.iter().map(|it| format!("{} {}", it.question, it.query));
-    let marked = topic.replace(". ", ";").replace(" and ", ";").replace("以及", ";");
-    let clauses = marked.split([',', ';', ':', '?', '，', '、', '；', '：', '。', '？']).map(str::to_owned);
-    let parts = [topic.to_owned()].into_iter().chain(questions).chain(clauses);
-    parts
-        .filter(|part| !passages::keywords(part).is_empty())
-        .take(MOST_PARTS)
-        .map(|part| Words::of(&part))
-        .collect()
-}
-
-/// Indices of all `candidates`. The first of `parts` is the whole goal.
-fn in_order_of_worth(candidates: &[Candidate], parts: &[Words]) -> Vec<usize> {
-    let words: Vec<&Words> = candidates.iter().map(Candidate::words).collect();
-    let source = |index: usize| candidates[index].indexed.page.source.id;
-    let none = Words::default();
-    let on_topic = passages::scores(parts.first().unwrap_or(&none), &words);
-    let ranking = |part: &Words| {
-        let own: Vec<f32> =
-            passages::scores(part, &words).iter().zip(&on_topic).map(|(a, b)| a + 0.2 * b).collect();
-        // An answer often follows the passage that names its subject. A passage in another language still gets a turn.
-        let with_neighbours = |index: usize| {
-            let near = [index.checked_sub(1), Some(index + 1).filter(|next| *next < own.len())];
-            let near = near.into_iter().flatten().filter(|other| source(*other) == source(index));
-            own[index] + 0.25 * near.map(|other| own[other]).sum::<f32>() + 0.001
-        };
-        let mut scores: Vec<f32> = (0..own.len()).map(with_neighbours).collect();
-        let mut taken: HashMap<SourceId, f32> = HashMap::new();
-        for index in passages::best_first(&scores) {
-            let before = taken.entry(source(index)).or_default();
-            scores[index] /= 1.0 + 0.02 * *before;
-            *before += 1.0;
-        }
-        passages::best_first(&scores)
-    };
-    let rankings: Vec<Vec<usize>> =
-        if parts.is_empty() { vec![ranking(&none)] } else { parts.iter().map(ranking).collect() };
-    let mut seen = HashSet::new();
-    let in_turn = (0..candidates.len()).flat_map(|rank| rankings.iter().map(move |ranking| ranking[rank]));
-    in_turn.filter(|index| seen.insert(*index)).collect()
 }

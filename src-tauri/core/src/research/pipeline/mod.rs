@@ -16,6 +16,7 @@ mod judge;
 mod plan;
 mod provenance;
 mod question;
+mod ranking;
 mod reading;
 mod refresh;
 mod repair;
