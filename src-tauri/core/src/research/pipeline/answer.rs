@@ -5,18 +5,14 @@ use std::collections::{HashMap, HashSet};
 
 use rusqlite::{Connection, params};
 
-use super::{
-    Writer,
-    background::{Candidate, candidates},
-    corpus, list_quotes,
-};
+use super::{Writer, background::candidates, corpus, list_quotes, ranking::in_order_of_worth};
 use crate::{
     Result,
     research::{
         Evidence, ReportAnswer, Source,
         citation::{apply_edits, find_markers, without_markers},
         fault::ResearchFault,
-        passages::{self, Words},
+        passages::Words,
         prompts::{self, Form, Part, Tally},
         prose,
         rows::{
@@ -106,11 +102,10 @@ async fn stored_sources(writer: &Writer<'_>) -> Result<Vec<Source>> {
 async fn add_passages(writer: &mut Writer<'_>, subject: &str, tokens: usize) -> Result<()> {
     let ids = stored_sources(writer).await?.iter().map(|it| it.id).collect();
     let (pages, known, subject) =
-        (corpus::open(writer.run, ids).await?, writer.evidence.clone(), Words::of(subject));
+        (corpus::open(writer.run, ids).await?, writer.evidence.clone(), subject.to_owned());
     let choose = move || {
         let all = candidates(&pages, &known);
-        let scores = passages::scores(&subject, &all.iter().map(Candidate::words).collect::<Vec<_>>());
-        let (mut chosen, mut tally) = (passages::best_first(&scores), Tally::default());
+        let (mut chosen, mut tally) = (in_order_of_worth(&all, &[subject]), Tally::default());
         chosen.retain(|index| all[*index].fits(&mut tally, tokens));
         chosen.sort_unstable();
         let numbered = |(number, index): (u32, usize)| {
