@@ -6,6 +6,7 @@ mod engine;
 mod growth;
 mod memos;
 mod process;
+mod research;
 mod review;
 mod window;
 
@@ -19,7 +20,7 @@ struct Arguments {
     /// Keeps the data for the next run
     folder: Option<PathBuf>,
     /// What to measure
-    #[arg(long, value_delimiter = ',', default_value = "window,report,growth,memos,review")]
+    #[arg(long, value_delimiter = ',', default_value = "window,report,growth,memos,review,research")]
     only: Vec<Part>,
     /// Little data and short waits, to see that each row works; the figures mean nothing
     #[arg(long)]
@@ -43,6 +44,8 @@ enum Part {
     Review,
     /// Reading a memo, and the agenda
     Memos,
+    /// Research against its critical path, and on 200 documents
+    Research,
     /// Slow: each list and search at two sizes, and four simulated weeks
     Queries,
 }
@@ -70,6 +73,10 @@ fn main() {
     }
 
     println!("| Benchmark | Measured | Target | |\n|---|---|---|---|");
+    // First, while this process holds no memory of the other parts.
+    if only.contains(&Part::Research) {
+        runtime.block_on(research::measure(small));
+    }
     if only.contains(&Part::Window) {
         let (data, amount) = match small {
             true => (root.join("small"), Amount { memos: 1000, reports: 2, reviews: 2 }),

@@ -1,6 +1,7 @@
 //! Stateful stand-ins for the outside services, on loopback. Each refuses what the real service refuses and
 //! has a switch for each fault.
 
+pub mod author;
 mod desktop;
 pub mod feishu;
 pub mod github;
