@@ -210,7 +210,8 @@ fn a_phases_model_is_sent_if_the_gateway_lists_it_and_named_if_not() {
     let models = ["--model", "draft=writer", "--model", "research=absent"];
     let outcome = hdesk.run(&[&["research", "run", "Tides at Brest"][..], &models].concat()).exits(0);
     let sent: Vec<Option<String>> = gateway.runs().into_iter().map(|run| run.model).collect();
-    assert_eq!(sent, [None, None, None, None, Some("writer".to_owned())]);
+    let writer = Some("writer".to_owned());
+    assert_eq!(sent, [None, None, None, None, writer.clone(), writer], "the draft, and the judging of it");
     assert_eq!(outcome.stderr.matches("absent").count(), 1, "{}", outcome.stderr);
 }
 

@@ -3,9 +3,10 @@
 use std::fs;
 
 use hermes_fakes::model::{Reply, Request};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::stage::{Call, Stage, author, evidence_in, items, text};
+use crate::hdesk::Hdesk;
 
 /// A source's sentence, then true and false sentences that cite it.
 type Case = (&'static str, &'static [&'static str], &'static [&'static str]);
@@ -95,7 +96,7 @@ fn nothing_planted_is_matched_and_nothing_true_is_flagged() {
 }
 
 #[test]
-fn the_models_judgement_is_given_on_request_and_apart_from_the_check() {
+fn after_quick_the_models_judgement_is_given_on_request_and_leaves_the_check_as_it_was() {
     let stage = Stage::new(|request| match Call::of(request) {
         Call::Judge => Reply::json(json!({ "verdicts": [
             { "statement": 2, "verdict": "contradicted", "reason": "The quote says the opposite." },
@@ -103,10 +104,15 @@ fn the_models_judgement_is_given_on_request_and_apart_from_the_check() {
         ] })),
         _ => author(request),
     });
-    let before = stage.run(&[]).exits(0).json();
+    let before = stage.run(&["--depth", "quick"]).exits(0).json();
     assert!(before["judgements"].is_null());
     let after = stage.hdesk.json(&["research", "judge", "1"]);
-    assert_eq!(after["claims"], before["claims"]);
+    let each =
+        |report: &Value, field: &str| Vec::from_iter(items(&report["claims"]).map(|it| it[field].clone()));
+    assert_eq!(each(&after, "check"), each(&before, "check"));
+    assert_eq!(each(&before, "verdict")[..3], ["not_checked"; 3]);
+    assert_eq!(each(&after, "verdict")[..3], ["supported", "not_supported", "not_checked"]);
+    assert_eq!(after["claims"][1]["reason"], "The quote says the opposite.");
     assert_eq!(
         after["judgements"][1],
         json!({ "claim": 1, "verdict": "contradicted", "reason": "The quote says the opposite." })
@@ -127,4 +133,31 @@ fn a_draft_that_cites_nothing_is_asked_for_once_more() {
     let report = stage.run(&["--depth", "quick"]).exits(0).json();
     assert_eq!(stage.calls(), [Call::Draft, Call::Draft]);
     assert_eq!(report["claims"][0]["check"], "matched");
+}
+
+#[test]
+fn an_index_in_prose_or_a_formula_cites_nothing_and_a_marker_after_a_row_does() {
+    let written = "# Docks\n\nThe program prints tolls[1].\n\nThe function sums cell[1, 2].\n\n\
+        Take $\\sqrt[1]{V}$ of it.\n\n| Dock | Cranes |\n|---|---|\n| North | 6<br>in all | [1]\n";
+    let stage = Stage::new(move |_| Reply::text(written));
+    fs::write(stage.hdesk.home().join("docks.md"), "The North dock has 6 cranes.").unwrap();
+    let report = stage.run(&["--docs", "docks.md", "--docs-only", "--depth", "quick"]).exits(0).json();
+    let checks = Vec::from_iter(items(&report["claims"]).map(|claim| text(&claim["check"])));
+    assert_eq!(checks, ["uncited", "uncited", "uncited", "matched"], "{}", report["body"]);
+    assert_eq!(report["claims"][1]["text"], "The function sums cell[1, 2].");
+}
+
+#[test]
+fn a_digest_names_the_columns_of_a_row_far_down_its_table() {
+    let hdesk = Hdesk::new();
+    let rows: String = (0..200).map(|n| format!("| Pier {n} | {n} | 2 |\n")).collect();
+    let table = format!("| Place | Berths | Depth (m) |\n|---|---|---|\n{rows}| Lighthouse | 77 | 12 |\n");
+    fs::write(hdesk.home().join("survey.md"), table).unwrap();
+    let report = hdesk.json(&["research", "run", "lighthouse", "--docs", "survey.md"]);
+    assert!(
+        text(&report["body"]).contains("Place: Lighthouse · Berths: 77 · Depth (m): 12"),
+        "{}",
+        report["body"]
+    );
+    assert!(items(&report["claims"]).all(|claim| claim["verdict"] == "supported"), "{}", report["claims"]);
 }

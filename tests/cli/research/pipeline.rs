@@ -28,9 +28,12 @@ fn with_notes(hdesk: Hdesk) -> Hdesk {
 fn standard_plans_researches_and_drafts_and_is_there_afterwards() {
     let stage = Stage::new(author);
     let report = stage.run(&[]).exits(0).json();
-    assert_eq!(stage.calls(), [Call::Plan, Call::Quotes, Call::Quotes, Call::Quotes, Call::Draft]);
+    assert_eq!(
+        stage.calls(),
+        [Call::Plan, Call::Quotes, Call::Quotes, Call::Quotes, Call::Draft, Call::Judge]
+    );
     assert_eq!((&report["version"], &report["status"]), (&json!(1), &json!("done")));
-    assert_eq!(report["usage"]["calls"], 5);
+    assert_eq!(report["usage"]["calls"], 6);
     assert!(items(&report["claims"]).all(|claim| claim["check"] == "matched"), "{report}");
     // Evidence is numbered in the plan's order.
     let first_words = |at: usize| text(&report["evidence"][at]["quote"]).to_owned();
@@ -168,7 +171,7 @@ fn each_phase_may_have_its_own_model_and_the_report_its_own_language() {
     stage.run(&["--model", "draft=strong", "--language", "zh"]).exits(0);
     let requests = stage.model.requests();
     let names: Vec<&str> = requests.iter().map(|request| request.model()).collect();
-    assert_eq!(names, ["usual", "cheap", "cheap", "cheap", "strong"]);
+    assert_eq!(names, ["usual", "cheap", "cheap", "cheap", "strong", "strong"]);
     assert!(stage.prompt(Call::Draft).contains("Write in Chinese"));
 }
 

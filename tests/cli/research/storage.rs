@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use hermes_fakes::model::Reply;
+use hermes_fakes::model::{FakeModel, Reply};
 use rusqlite::Connection;
 use serde_json::Value;
 
@@ -107,7 +107,7 @@ fn research_of_schema_6_is_the_same_afterwards_and_stored_once() {
     assert_eq!(count(&hdesk, "SELECT count(*) FROM research_evidence WHERE version_id IN (2, 3, 4)"), 2);
 
     assert_eq!(hdesk.json(&["research", "resume", "3"])["status"], "done");
-    assert_eq!(model.requests().iter().map(Call::of).collect::<Vec<_>>(), [Call::Draft]);
+    assert_eq!(model.requests().iter().map(Call::of).collect::<Vec<_>>(), [Call::Draft, Call::Judge]);
     for id in ["1", "2", "3"] {
         hdesk.json(&["research", "delete", id]);
     }
@@ -115,5 +115,39 @@ fn research_of_schema_6_is_the_same_afterwards_and_stored_once() {
     assert_eq!(
         count(&hdesk, "SELECT (SELECT count(*) FROM texts) + (SELECT count(*) FROM research_vectors)"),
         0
+    );
+}
+
+#[test]
+fn an_unchanged_file_is_neither_parsed_nor_indexed_again() {
+    let hdesk = Hdesk::new();
+    let (file, filler) = (hdesk.home().join("tides.md"), "The keeper walks along the bank.\n\n".repeat(400));
+    fs::write(&file, format!("# Tides\n\nThe tide rises 4 m.\n\n# Walks\n\n{filler}")).unwrap();
+    hdesk.json(&["research", "run", "tide rises", "--docs", "tides.md", "--docs-only"]);
+    // What only the store holds can come back only from there.
+    let plant = "UPDATE research_sources SET title = 'Planted'; UPDATE research_passages SET passages = x'090000001200000000000000'";
+    Connection::open(hdesk.data_dir().join("hermes.db")).unwrap().execute_batch(plant).unwrap();
+    let model = FakeModel::start(author);
+    let hdesk = hdesk.env("LLM_BASE_URL", &model.url);
+    let run = || {
+        hdesk.json(&[
+            "research",
+            "run",
+            "tide rises",
+            "--docs",
+            "tides.md",
+            "--docs-only",
+            "--depth",
+            "quick",
+        ])
+    };
+    let again = run();
+    assert_eq!([&again["sources"][0]["title"], &again["evidence"][0]["quote"]], ["Planted", "The tide "]);
+
+    fs::write(&file, format!("# Tides\n\nThe tide rises 5 m.\n\n# Walks\n\n{filler}")).unwrap();
+    let changed = run();
+    assert_eq!(
+        [&changed["sources"][0]["title"], &changed["evidence"][0]["quote"]],
+        ["Tides", "The tide rises 5 m."]
     );
 }

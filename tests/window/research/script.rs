@@ -131,6 +131,8 @@ impl Topic {
                 false => json!({ "statement": statement, "verdict": "supported", "reason": "" }),
             };
             json!({ "verdicts": prompt.split("Statement ").enumerate().skip(1).map(verdict).collect::<Vec<_>>() })
+        } else if request.wants("repairs") {
+            json!({ "repairs": [] })
         } else if prompt.contains("<points>") {
             json!({ "points": (1..=5).map(|point| json!({ "point": point, "resolved": false, "note": "" })).collect::<Vec<_>>() })
         } else {

@@ -117,7 +117,9 @@ fn calls(config: &RunConfig, window: u64, own: Bounds, bound: usize) -> Vec<Call
     let (room, report) = (window * 17 / 20, report[bound].min(window / 3));
     // Quick reads whole only what fits, so the least is what it takes if the sources turn out not to.
     let is_ranked = config.depth == Depth::Quick && sources(1 - bound) > room;
-    let evidence = sources(bound).min(if is_ranked { room.min(QUICK_TOKENS as u64) } else { room });
+    let filled = if is_ranked { room.min(QUICK_TOKENS as u64) } else { room };
+    // Our count of tokens errs high, so a prompt that it fills has fewer.
+    let evidence = sources(bound).min([filled * 2 / 3, filled][bound]);
     let prompt = evidence + INSTRUCTIONS;
     if config.depth == Depth::Quick {
         return vec![Calls(Phase::Draft, 1, prompt, report)];

@@ -2,7 +2,10 @@
 
 use std::{fs, time::Duration};
 
-use hermes_fakes::model::{Ending, FakeModel, Reply, Request};
+use hermes_fakes::{
+    author::author,
+    model::{Ending, FakeModel, Reply, Request},
+};
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -30,6 +33,7 @@ impl Rig {
                     json!({ "sections": ["A", "B", "C"], "questions": [{ "question": "Tides?" }] }),
                 ),
                 (_, true) => Reply::json(json!({ "findings": [{ "quote": "Tides rise 8 metres" }] })),
+                _ if request.wants("verdicts") => author(request),
                 _ => draft(request),
             });
         Self { folder, model }
@@ -121,7 +125,7 @@ async fn nothing_more_is_spent_until_the_plan_is_accepted_and_the_edit_is_what_r
     assert_eq!((progress.status, progress.plan), (Status::Done, Some(plan)));
     let prompts: Vec<String> = rig.model.requests().iter().map(Request::text).collect();
     assert!(
-        prompts.len() == 3 && prompts[1].contains("How high") && prompts[2].contains("## Height"),
+        prompts.len() == 4 && prompts[1].contains("How high") && prompts[2].contains("## Height"),
         "{prompts:?}"
     );
 }

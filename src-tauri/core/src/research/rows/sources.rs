@@ -80,7 +80,9 @@ pub(in crate::research) fn store(tx: &Tx, task: TaskId, page: &NewPage, now: Mom
                 seen_at, links, file_hash, warnings)
                VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?9, ?12, ?13, ?14)
                ON CONFLICT DO UPDATE
-               SET origin = ?6, asked_url = ?4, seen_at = ?9, links = ?12, file_hash = ?13, warnings = ?14 RETURNING id";
+               SET origin = ?6, asked_url = ?4, seen_at = iif(?7, seen_at, ?9), links = iif(?7, links, ?12),
+                   file_hash = ?13, warnings = ?14
+               RETURNING id";
     let values = params![
         task.0,
         url,
