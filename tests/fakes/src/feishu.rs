@@ -217,7 +217,9 @@ async fn hook(State(shared): State<Shared>, Path(token): Path<String>, bytes: By
     show(&shared, chat::from_bot("group", "text", body["content"].clone()), None).await
 }
 
-async fn token(State(shared): State<Shared>, Json(body): Json<Value>) -> Response {
+async fn token(State(shared): State<Shared>, bytes: Bytes) -> Response {
+    // The official client names no content type here.
+    let body: Value = serde_json::from_slice(&bytes).unwrap_or_default();
     if body["app_id"] != APP_ID || body["app_secret"] != APP_SECRET {
         return reply(200, 10014, "app secret invalid");
     }

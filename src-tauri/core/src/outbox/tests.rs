@@ -1,8 +1,6 @@
 //! The outbox against a fake Feishu and a clock that the tests move.
 
-use std::time::Duration;
-
-use std::sync::Mutex;
+use std::{sync::Mutex, time::Duration};
 
 use hermes_fakes::feishu::{FakeFeishu, Fault};
 
