@@ -30,10 +30,10 @@ pub(super) fn list(report: &Report, reader: Reader, numbering: &Numbering, langu
             continue;
         }
         lines.push(format!("- {name}"));
-        lines.extend(quotes.map(|(number, evidence)| match table(&evidence.quote) {
-            Some(table) => format!("  - {TARGET}{number}{TARGET}{}\n\n{table}\n", page(evidence)),
-            None => format!("  - {TARGET}{number}{TARGET} “{}”{}", escape(&evidence.quote), page(evidence)),
-        }));
+        lines
+            .extend(quotes.map(|(number, it)| {
+                format!("  - {TARGET}{number}{TARGET}{}{}", page(it), quoted(&it.quote))
+            }));
     }
     if lines.is_empty() {
         return String::new();
@@ -41,18 +41,33 @@ pub(super) fn list(report: &Report, reader: Reader, numbering: &Numbering, langu
     format!("## {}\n\n{}", language.text("export.sources", &[]), lines.join("\n"))
 }
 
-/// A quote that is a table with its header, set in under its list item.
-fn table(quote: &str) -> Option<String> {
-    let rows: Vec<&str> = quote.lines().map(str::trim).collect();
+/// A quote, set in under its list item. A table in it stays one, and rows that come without a header read as a list.
+fn quoted(quote: &str) -> String {
+    let lines: Vec<&str> = quote.lines().map(str::trim).collect();
     let is_rule = |row: &&str| row.contains('-') && row.chars().all(|c| "|-: ".contains(c));
-    if !rows.get(1).is_some_and(is_rule) || !rows.iter().all(|row| row.starts_with('|')) {
-        return None;
-    }
-    let line = |row: &&str| {
-        let cells: Vec<String> = row.replace("\\|", "¦").split('|').map(escape).collect();
-        format!("    {}", cells.join("|").replace('¦', "\\|"))
+    let cells = |row: &str| -> Vec<String> {
+        let row = row.replace("\\|", "¦");
+        let row = row.strip_prefix('|').unwrap_or(&row);
+        row.strip_suffix('|').unwrap_or(row).split('|').map(|cell| escape(cell).replace('¦', "\\|")).collect()
     };
-    Some(rows.iter().map(line).collect::<Vec<_>>().join("\n"))
+    let mut text = String::new();
+    for block in lines.chunk_by(|a, b| a.starts_with('|') == b.starts_with('|')) {
+        let words = if !block[0].starts_with('|') {
+            escape(&block.join(" "))
+        } else if block.get(1).is_some_and(is_rule) {
+            text.push('\n');
+            text.extend(block.iter().map(|row| format!("\n    |{}|", cells(row).join("|"))));
+            text.push('\n');
+            continue;
+        } else {
+            let rows = block.iter().filter(|row| !is_rule(row));
+            rows.map(|row| cells(row).join(" · ")).collect::<Vec<_>>().join("; ")
+        };
+        if !words.is_empty() {
+            text += &format!("{}“{words}”", if text.ends_with('\n') { "\n    " } else { " " });
+        }
+    }
+    text
 }
 
 /// Its title, site, date and address.

@@ -205,6 +205,21 @@ fn formulas_line_breaks_and_quoted_tables_survive() {
 }
 
 #[test]
+fn a_quote_shows_no_bars_when_it_is_more_or_less_than_a_table() {
+    for (quote, expected) in [
+        (
+            "Two pits:\n\n| Pit | Depth |\n|---|---|\n| Elm | 52 |\n\nBoth open.",
+            "<td>52</td></tr>\n</tbody></table>\n<p>“Both open.”",
+        ),
+        ("| Elm | 52 |\n| Ash | 37 |", "“Elm · 52; Ash · 37”"),
+    ] {
+        let html = text_of(&report("# A\n\nIt is deep [1].", "A", quote), ExportFormat::Html);
+        let sources = html.split_once("<h2>").unwrap().1;
+        assert!(sources.contains(expected) && !sources.contains('|'), "{sources}");
+    }
+}
+
+#[test]
 fn word_gets_equations_linked_citations_and_a_head_on_each_page_of_a_table() {
     let body = "# A\n\nSee https://a.example/x, and $\\sqrt[3]{V} < \\sum_{i=1}^n \\frac{a_i}{2}$ [2].&#1;\n\n\
                 | a | b |\n|-|-:|\n| $|x|$ | ~~7~~ |\n";

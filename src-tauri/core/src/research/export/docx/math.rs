@@ -4,6 +4,7 @@ use crate::research::export::{formula::Node, html::escape};
 
 const NAMESPACE: &str = "xmlns:m=\"http://schemas.openxmlformats.org/officeDocument/2006/math\"";
 const LARGE_OPERATORS: &str = "∑∏∐∫∬∭∮⋀⋁⋂⋃";
+const OPERATORS: &str = "+−=<>≤≥≈≠×⋅∗±÷∈→";
 /// Each accent as it stands alone, and as it combines with a letter.
 const ACCENTS: [(&str, char); 6] = [
     ("^ˆ", '\u{302}'),
@@ -40,6 +41,12 @@ fn row(nodes: &[Node]) -> String {
     let (mut xml, mut rest) = (String::new(), nodes);
     while let [node, after @ ..] = rest {
         rest = after;
+        // LibreOffice parses signs again, and fails on one that lacks an operand. So only these are not plain text.
+        let is_sign = |node: &Node| !node.text.is_empty() && OPERATORS.contains(node.text.as_str());
+        if is_sign(node) && !xml.is_empty() && rest.first().is_some_and(|next| !is_sign(next)) {
+            xml += &run(&node.text, &value("sty", "p"));
+            continue;
+        }
         let operator = node.children.first().filter(|_| is_script(node)).unwrap_or(node);
         if operator.text.is_empty() || !LARGE_OPERATORS.contains(operator.text.as_str()) {
             xml += &element(node);
@@ -65,6 +72,10 @@ fn row(nodes: &[Node]) -> String {
 
 fn is_script(node: &Node) -> bool {
     matches!(node.name, "msub" | "msup" | "msubsup" | "munder" | "mover" | "munderover")
+}
+
+fn is_variable(node: &Node) -> bool {
+    node.text.chars().map(char::is_alphabetic).eq([true]) && node.attribute("mathvariant").is_empty()
 }
 
 fn child(node: &Node, index: usize) -> String {
@@ -97,11 +108,9 @@ fn element(node: &Node) -> String {
     match node.name {
         // The unseen sign between a function and its argument.
         "mo" if node.text == "\u{2061}" => String::new(),
-        "mi" if node.text.chars().count() == 1 && node.attribute("mathvariant").is_empty() => {
-            run(&node.text, "")
-        }
-        "mi" | "mn" | "mo" => run(&node.text, &value("sty", "p")),
-        "mtext" => run(&node.text, "<m:nor/>"),
+        "mi" if is_variable(node) => run(&node.text, ""),
+        "mn" => run(&node.text, &value("sty", "p")),
+        "mi" | "mo" | "mtext" => run(&node.text, "<m:nor/>"),
         "mspace" if node.attribute("width").starts_with('-') => String::new(),
         "mspace" => {
             run(if node.attribute("width").starts_with('0') { "\u{2009}" } else { "\u{2003}" }, "<m:nor/>")

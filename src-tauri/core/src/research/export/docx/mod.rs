@@ -7,13 +7,13 @@ mod styles;
 use std::{io::Cursor, mem::take, sync::LazyLock};
 
 use docx_rs::{
-    AlignmentType, BreakType, Docx, Hyperlink, HyperlinkType, IndentLevel, LineSpacing, Numbering,
-    NumberingId, Paragraph, Pic, Run, Shading, TableCell, TableRow, VertAlignType,
+    AlignmentType, BreakType, Docx, Hyperlink, HyperlinkType, IndentLevel, Numbering, NumberingId, Paragraph,
+    Pic, Run, Shading, TableCell, TableRow, VertAlignType,
 };
 use pulldown_cmark::{Alignment, Event, Tag, TagEnd};
 use regex::{Captures, Regex};
 
-use self::styles::{INDENT, monospace};
+use self::styles::{INDENT, monospace, spacing};
 use super::{
     Picture,
     document::{Document, Piece},
@@ -23,6 +23,7 @@ use crate::{Error, Result};
 
 const ACCENT: &str = "007A52";
 const DANGER: &str = "B3261E";
+const MUTED: &str = "595959";
 const SHADE: &str = "F2F2F2";
 /// Word has nine levels of lists.
 const DEEPEST_LEVEL: usize = 8;
@@ -164,8 +165,7 @@ impl Writer {
             }
             TagEnd::Table => {
                 let docx = take(&mut self.docx).add_table(styles::table(take(&mut self.rows), &self.lengths));
-                self.docx =
-                    docx.add_paragraph(Paragraph::new().line_spacing(LineSpacing::new().after(0).line(160)));
+                self.docx = docx.add_paragraph(Paragraph::new().line_spacing(spacing(0, 160)));
             }
             _ => {}
         }
@@ -196,7 +196,7 @@ impl Writer {
             Some(Alignment::Center) => AlignmentType::Center,
             _ => AlignmentType::Left,
         });
-        let paragraph = paragraph.line_spacing(LineSpacing::new().after(0).line(240)).keep_next(self.in_head);
+        let paragraph = paragraph.line_spacing(spacing(0, 240)).keep_next(self.in_head);
         let cell = TableCell::new().add_paragraph(paragraph);
         self.cells.push(if self.in_head { cell.shading(Shading::new().fill(SHADE)) } else { cell });
     }
@@ -249,6 +249,7 @@ impl Writer {
         let run = if self.struck > 0 { run.strike() } else { run };
         let run = if self.small { run.size(18) } else { run };
         let run = if self.italic > 0 { run.italic() } else { run };
+        let run = if self.quoted > 0 { run.color(MUTED) } else { run };
         match self.link.take() {
             Some(link) => self.link = Some(link.add_run(run.color(ACCENT).underline("single"))),
             None => self.paragraph = take(&mut self.paragraph).add_run(run),

@@ -1,9 +1,9 @@
 //! How a Word export looks: the page, the headings, lists and tables.
 
 use docx_rs::{
-    AbstractNumbering, AlignmentType, Docx, Footer, Level, LevelJc, LevelText, LineSpacing, NumberFormat,
-    PageMargin, PageNum, Paragraph, RunFonts, SpecialIndentType, Start, Style, StyleType, Table, TableBorder,
-    TableBorderPosition, TableCellMargins, TableRow, WidthType,
+    AbstractNumbering, AlignmentType, Docx, Footer, Level, LevelJc, LevelText, LineSpacing, LineSpacingType,
+    NumberFormat, PageMargin, PageNum, Paragraph, RunFonts, SpecialIndentType, Start, Style, StyleType,
+    Table, TableBorder, TableBorderPosition, TableCellMargins, TableRow, WidthType,
 };
 
 /// Sizes are in half points, and lengths in twentieths of a point.
@@ -18,12 +18,17 @@ pub(super) fn page() -> Docx {
         .footer(Footer::new().add_paragraph(number))
         .default_size(22)
         .default_fonts(RunFonts::new().ascii("Calibri").hi_ansi("Calibri").east_asia("Microsoft YaHei"))
-        .default_line_spacing(LineSpacing::new().after(120).line(280));
+        .default_line_spacing(spacing(120, 280));
     HEADING_SIZES.into_iter().enumerate().fold(base, |docx, (index, size)| {
         let style = Style::new(format!("Heading{}", index + 1), StyleType::Paragraph);
         let style = style.name(format!("heading {}", index + 1)).size(size).bold().outline_lvl(index);
         docx.add_style(style.line_spacing(LineSpacing::new().before(320).after(120)))
     })
+}
+
+/// `line` is in 240ths of a line. Without a rule LibreOffice takes it for a fixed height, and crops figures to it.
+pub(super) fn spacing(after: u32, line: i32) -> LineSpacing {
+    LineSpacing::new().after(after).line(line).line_rule(LineSpacingType::Auto)
 }
 
 pub(super) fn monospace() -> RunFonts {

@@ -150,7 +150,8 @@ fn measured(text: &str, outline: Outline) -> Label {
     let width = lines.iter().map(|line| width_of(line)).fold(0.0, f32::max);
     let height = LINE_HEIGHT * lines.len() as f32;
     let size = match outline {
-        Outline::None => [width, height],
+        Outline::None if lines.is_empty() => [0.0, 0.0],
+        Outline::None => [width + 10.0, height],
         Outline::Diamond => [2.0 * width + 8.0, 2.0 * height + 8.0],
         Outline::Square | Outline::Round => [width + 24.0, height + 16.0],
     };
