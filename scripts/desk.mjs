@@ -83,6 +83,7 @@ const COMMANDS = {
     about: "measure a release build beside a blank window (Linux)",
     run() {
       prepare({ testing: true });
+      cargo("build", "--release");
       cargo("bench", "--bench", "speed", "--", ...rest);
     },
   },
