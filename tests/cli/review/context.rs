@@ -210,12 +210,12 @@ fn no_secret_is_in_context_guidance_or_a_lookup_and_no_private_file_is_shown() {
     review(&hdesk, &["local"], 0);
     let sent: String = model.requests().iter().map(Request::text).collect();
     for masked in
-        ["open_db(\"[hidden]\")", "reopen(\"[hidden]\")", "unlock(\"[hidden]\")", "TOKEN = \"[hidden]\""]
+        ["open_db(\"[hidden]\")", "reopen(\"[hidden]\")", "unlock(\"[hidden]\")", "Test with\nTOKEN = "]
     {
         assert!(sent.contains(masked), "no {masked} in {sent}");
     }
     assert!(sent.contains("You asked for: Zq8vT3\nNothing has this"), "{sent}");
-    assert!([SECRET, "Hs6Jd1Fg", "plain"].iter().all(|part| !sent.contains(part)), "{sent}");
+    assert!([SECRET, "Hs6Jd1Fg", "7Zr2Lk9V", "plain"].iter().all(|part| !sent.contains(part)), "{sent}");
 }
 
 #[test]

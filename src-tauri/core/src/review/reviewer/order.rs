@@ -3,18 +3,14 @@
 use std::collections::{HashMap, HashSet};
 
 use super::context::words::{Kind, declared, module_name, words};
-use crate::review::{
-    diff::{FileStatus, LineKind},
-    source::ChangedFile,
-};
+use crate::review::{diff::FileStatus, source::ChangedFile};
 
 /// Code before settings, tests, prose and deletions; within each, a file before those that use what it defines.
 pub(super) fn reading_order(files: &[ChangedFile]) -> Vec<String> {
     let mut homes: HashMap<&str, usize> = HashMap::new();
     for (at, ChangedFile { diff, .. }) in files.iter().enumerate() {
-        let changed =
-            diff.lines().filter(|line| line.kind != LineKind::Context).map(|line| line.text.as_str());
-        let defined = changed.chain(diff.hunks.iter().map(|hunk| hunk.heading.as_str())).filter_map(declared);
+        let shown = diff.lines().map(|line| line.text.as_str());
+        let defined = shown.chain(diff.hunks.iter().map(|hunk| hunk.heading.as_str())).filter_map(declared);
         if Kind::of(&diff.path) == Kind::Code {
             homes.extend(defined.chain([module_name(&diff.path)]).map(|name| (name, at)));
         }

@@ -4,155 +4,57 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{
-    Codebase, LONGEST_LINE, Selection,
-    words::{self, Kind, declared, is_comment, is_compound, module_name},
-};
-use crate::review::{
-    diff::{FileStatus, LineKind},
-    reviewer::excerpt::Piece,
-    source::ChangedFile,
+    Codebase, Interests, LONGEST_LINE, Selection,
+    interests::{GONE, Interest},
+    words::{self, Kind, declared, is_comment, module_name},
 };
 
 /// For one name. Files are searched nearest first.
 const MOST_SITES: usize = 2_000;
 const MOST_USES: usize = 60;
 const MOST_DEFINITIONS: usize = 3;
-const LEAST_SCORE: f32 = 0.08;
-
-/// How much each kind of place matters for one name.
-#[derive(Clone, Copy, Default)]
-struct Interest {
-    /// The change defines, alters or removes it, so each user may break.
-    users: f32,
-    /// The change uses it.
-    definition: f32,
-    /// It stands on a changed line, like a field or a key. The rarer it is, the more another mention matters.
-    mentions: f32,
-}
-
-/// What one piece of a diff makes worth looking for.
-pub(in crate::review::reviewer) struct Interests {
-    path: String,
-    names: BTreeMap<String, Interest>,
-    /// A file that has one of these names probably imports the changed file.
-    links: Vec<String>,
-}
-
-impl Interests {
-    pub fn of(piece: &Piece, file: &ChangedFile, codebase: &Codebase) -> Self {
-        let (diff, own) = (&file.diff, codebase.file(&file.diff.path));
-        let links = vec![module_name(&diff.path).to_owned()];
-        let mut all = Self { path: diff.path.clone(), names: BTreeMap::new(), links };
-        let gone = if diff.status == FileStatus::Removed { Some(&diff.path) } else { diff.old_path.as_ref() };
-        if let Some(path) = gone {
-            all.raise(module_name(path), Interest { users: 3.0, ..Interest::default() });
-            all.links.push(module_name(path).to_owned());
-        }
-
-        // Only the start of a long deleted file is shown, and all of it is gone.
-        let rows: Vec<(LineKind, u32, &str)> = match diff.status {
-            FileStatus::Removed => diff.lines().map(|line| (line.kind, 0, line.text.as_str())).collect(),
-            _ => piece.rows.iter().map(|row| (row.kind, row.at, row.text.as_str())).collect(),
-        };
-        let side = |kind: LineKind| -> HashSet<&str> {
-            rows.iter().filter(|row| row.0 == kind).flat_map(|row| words::words(row.2)).collect()
-        };
-        let (removed, added) = (side(LineKind::Removed), side(LineKind::Added));
-        let is_prose = Kind::of(&diff.path) == Kind::Prose;
-        for &(kind, at, line) in &rows {
-            let is_code = !is_prose && !is_comment(line);
-            for word in words::words(line).filter(|word| is_code || is_compound(word)) {
-                let (definition, mentions) = match kind {
-                    LineKind::Removed if !added.contains(word) => (1.0, 2.0),
-                    LineKind::Added if !removed.contains(word) => (1.5, 1.0),
-                    LineKind::Added | LineKind::Removed => (1.2, 0.8),
-                    LineKind::Context => (0.4, 0.3),
-                };
-                let weight = distinctness(line, word) * if is_code { 1.0 } else { 0.5 };
-                let interest =
-                    Interest { users: 0.0, definition: definition * weight, mentions: mentions * weight };
-                all.raise(word, interest);
-            }
-            if kind == LineKind::Context || is_prose {
-                continue;
-            }
-            if let Some(name) = declared(line) {
-                let users = if kind == LineKind::Removed && !added.contains(name) { 3.0 } else { 2.0 };
-                all.raise(name, Interest { users, ..Interest::default() });
-            }
-            if let Some(own) = own.filter(|_| !line.trim().is_empty()) {
-                all.alter(codebase, own, at, kind == LineKind::Removed, if is_code { 2.0 } else { 0.5 });
-            }
-        }
-        if let Some(own) = own {
-            let types =
-                codebase.outline(own).iter().filter(|it| !it.is_function && *it.lines.end() > it.head);
-            all.links
-                .extend(types.map(|it| it.name.clone()).filter(|name| name.starts_with(char::is_uppercase)));
-        } else {
-            // Without the file, a hunk's heading names its function.
-            for name in diff.hunks.iter().filter_map(|hunk| declared(&hunk.heading)) {
-                all.raise(name, Interest { users: 1.5, ..Interest::default() });
-            }
-        }
-        for (word, interest) in
-            all.names.clone().into_iter().filter(|(_, it)| it.mentions.max(it.users) >= 1.0)
-        {
-            for spelling in words::other_spellings(&word) {
-                all.raise(
-                    &spelling,
-                    Interest { mentions: 0.6 * interest.mentions.max(interest.users), ..Interest::default() },
-                );
-            }
-        }
-        all
-    }
-
-    /// A change inside a definition may break its users; less so those of the class around it.
-    fn alter(&mut self, codebase: &Codebase, file: usize, line: u32, is_removal: bool, mut users: f32) {
-        // What was removed stood between this line and the one before it.
-        let before = codebase.around(file, line.saturating_sub(1)).filter(|_| is_removal);
-        let mut around: Vec<_> = codebase.around(file, line).chain(before).collect();
-        around.sort_by_key(|definition| std::cmp::Reverse(definition.head));
-        around.dedup_by_key(|definition| definition.head);
-        for definition in around {
-            let name = definition.name.as_str();
-            // These are called by the name of their class.
-            if name.starts_with("__") && name.ends_with("__") || matches!(name, "constructor" | "initialize")
-            {
-                continue;
-            }
-            self.raise(name, Interest { users, ..Interest::default() });
-            users *= 0.4;
-        }
-    }
-
-    fn raise(&mut self, name: &str, by: Interest) {
-        if by.users > 0.0 || !words::is_reserved(name) {
-            let now = self.names.entry(name.to_owned()).or_default();
-            now.users = now.users.max(by.users);
-            now.definition = now.definition.max(by.definition);
-            now.mentions = now.mentions.max(by.mentions);
-        }
-    }
-}
-
-/// Low for a bare short word, which is most likely a local variable.
-fn distinctness(line: &str, word: &str) -> f32 {
-    let start = words::offset(line, word);
-    let (before, after) = (&line[..start], &line[start + word.len()..]);
-    let is_member = before.ends_with(['.', '>', ':', '@', '-', '"', '\'', '`']);
-    let is_key = before.trim().is_empty() && after.starts_with([':', ',']);
-    let is_named = is_compound(word) || word.starts_with(|c: char| c.is_uppercase() || c == '_');
-    if is_member || is_key || is_named || after.starts_with(['(', '!']) { 1.0 } else { 0.25 }
-}
+pub(super) const LEAST_SCORE: f32 = 0.08;
 
 #[derive(Clone, Copy)]
 struct Site {
     file: u32,
     line: u32,
     defines: bool,
-    is_comment: bool,
+    role: Role,
+}
+
+#[derive(Clone, Copy)]
+enum Role {
+    Comment,
+    Import,
+    /// A case of a `match` or a `switch`, which a new variant may be missing from.
+    Case,
+    Other,
+}
+
+impl Role {
+    fn of(line: &str) -> Self {
+        match line.trim_start() {
+            line if is_comment(line) => Self::Comment,
+            line if words::is_import(line) => Self::Import,
+            line if line.starts_with("case ")
+                || (line.starts_with(char::is_uppercase) && line.contains(" => ")) =>
+            {
+                Self::Case
+            }
+            _ => Self::Other,
+        }
+    }
+
+    /// An import breaks only if its name is gone.
+    fn weight(self, interest: &Interest) -> f32 {
+        match self {
+            Self::Comment => 0.3,
+            Self::Import if interest.users < GONE => 0.1,
+            Self::Case => 1.6,
+            Self::Import | Self::Other => 1.0,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -188,11 +90,11 @@ impl<'a> Index<'a> {
                     if found.kept.last().is_some_and(|last| (last.file, last.line) == (file, number)) {
                         continue;
                     }
-                    let (name, is_comment) = *facts.get_or_insert_with(|| match source.kind {
-                        Kind::Prose => (None, false),
-                        _ => (declared(line), is_comment(line)),
+                    let (name, role) = *facts.get_or_insert_with(|| match source.kind {
+                        Kind::Prose => (None, Role::Other),
+                        _ => (declared(line), Role::of(line)),
                     });
-                    let site = Site { file, line: number, defines: name == Some(word), is_comment };
+                    let site = Site { file, line: number, defines: name == Some(word), role };
                     found.total += 1;
                     if found.kept.len() < MOST_SITES || (site.defines && found.kept.len() < 2 * MOST_SITES) {
                         found.kept.push(site);
@@ -295,16 +197,16 @@ impl<'a> Origin<'a> {
             let unshown = in_file.iter().filter(|site| !selection.has(file, site.line));
             let mut earlier = 0.0;
             for site in unshown.filter(|_| weight >= LEAST_SCORE) {
-                found
-                    .push((*site, weight * if site.is_comment { 0.3 } else { 1.0 } / (1.0 + 0.15 * earlier)));
-                earlier += if site.is_comment { 0.2 } else { 1.0 };
+                let role = site.role.weight(interest);
+                found.push((*site, weight * role / (1.0 + 0.08 * earlier)));
+                earlier += role.min(1.0);
             }
         }
         found.sort_by(|one, other| other.1.total_cmp(&one.1));
         found.truncate(MOST_USES);
         (0u8..)
             .zip(found)
-            .map(|(rank, (site, score))| (site, score / (1.0 + 0.1 * f32::from(rank))))
+            .map(|(rank, (site, score))| (site, score / (1.0 + 0.07 * f32::from(rank))))
             .collect()
     }
 }

@@ -3,6 +3,7 @@
 use super::{
     Allowance, Codebase, LONGEST_LINE, Selection,
     leads::Lead,
+    selection::Reach,
     words::{self, Kind, declared, is_letter},
 };
 use crate::{review::rules, services::openai::clip_to_tokens};
@@ -56,7 +57,10 @@ impl Codebase {
             );
         }
         leads.sort_by(|one, other| other.score.total_cmp(&one.score));
-        leads.iter().take(MOST_MATCHES).for_each(|lead| selection.follow(lead));
+        leads.iter().filter(|lead| lead.is_definition).for_each(|lead| selection.follow(lead, Reach::Far));
+        for reach in [Reach::Near, Reach::Middle] {
+            leads.iter().take(MOST_MATCHES).for_each(|lead| selection.follow(lead, reach));
+        }
         if leads.len() >= MOST_MATCHES || leads.iter().any(|lead| !selection.has(lead.file, lead.line)) {
             *note = "More lines may have it.\n".to_owned();
         }

@@ -1,6 +1,7 @@
-//! The repository as the model is shown it. `leads` finds the code that a change concerns, `selection` fits it
+//! The repository as the model is shown it. `interests` and `leads` find the code that a change concerns, `selection` fits it
 //! into a prompt, and `lookup` answers what the model asks for besides.
 
+mod interests;
 mod leads;
 mod lookup;
 mod outline;
@@ -16,7 +17,8 @@ use std::{
     },
 };
 
-pub(super) use leads::{Index, Interests};
+pub(super) use interests::Interests;
+pub(super) use leads::Index;
 use outline::Definition;
 pub(super) use selection::{Allowance, Selection};
 use words::Kind;

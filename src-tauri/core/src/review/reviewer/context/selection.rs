@@ -7,7 +7,7 @@ use std::{
 
 use super::{
     Codebase, Index, Interests, LONGEST_LINE,
-    leads::Lead,
+    leads::{LEAST_SCORE, Lead},
     words::{self, Kind},
 };
 use crate::{
@@ -16,15 +16,26 @@ use crate::{
 };
 
 const LONGEST_FUNCTION: usize = 150;
-/// A user that is this short is shown whole at once; a longer one by a few lines, until there is room to spare.
-const SHORT_FUNCTION: usize = 16;
-const LONGEST_DEFINITION: u32 = 50;
+/// At the middle reach, a user that is this short is shown whole, and this much of a definition.
+const SHORT_FUNCTION: usize = 20;
+const LONGEST_DEFINITION: u32 = 60;
 const MOST_FILES: usize = 50;
 /// A lead with this score comes before the rest of a changed file.
 const STRONG: f32 = 0.4;
-const WIDENED_LEADS: usize = 12;
 /// Stands for the heading of an excerpt, in characters.
 const HEADING: usize = 10;
+
+/// How much is shown around a lead.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reach {
+    Near,
+    Middle,
+    Far,
+}
+
+/// What each reach is worth, as a part of the lead's score. A glance at many callers finds more than a long look
+/// at a few.
+const REACHES: [(Reach, f32); 3] = [(Reach::Near, 1.0), (Reach::Middle, 0.4), (Reach::Far, 0.15)];
 
 /// What context may cost. Both limits hold.
 #[derive(Clone, Copy)]
@@ -62,25 +73,26 @@ impl<'a> Selection<'a> {
         Self { codebase, allowance, left, in_diff, chosen: BTreeMap::new() }
     }
 
-    /// Whole files stop at half of the room until the strong leads have had theirs, or one long file would crowd
-    /// out every caller. `guidance` is the rest of the repository's guidance; gives whether it fits.
+    /// Changed files stop at a third of the room until the strong leads have had theirs, or one long file would
+    /// crowd out every caller. `guidance` is the rest of the repository's guidance; gives whether it fits.
     pub fn fill(&mut self, index: &Index, interests: &[Interests], guidance: &str) -> bool {
-        self.take_functions(self.allowance.chars * 6 / 10);
-        self.take_changed_files(self.allowance.chars / 2);
+        self.take_functions(self.allowance.chars * 2 / 3);
+        self.take_changed_files(self.allowance.chars * 2 / 3);
         let leads = index.leads(interests, self);
-        let (strong, weak) = leads.split_at(leads.partition_point(|lead| lead.score >= STRONG));
-        strong.iter().for_each(|lead| self.follow(lead));
+        let mut steps: Vec<(f32, &Lead, Reach)> = leads
+            .iter()
+            .flat_map(|lead| REACHES.map(|(reach, worth)| (lead.score * worth, lead, reach)))
+            .collect();
+        steps.retain(|step| step.0 >= LEAST_SCORE);
+        steps.sort_by(|one, other| other.0.total_cmp(&one.0));
+        let (strong, weak) = steps.split_at(steps.partition_point(|step| step.0 >= STRONG));
+        strong.iter().for_each(|(_, lead, reach)| self.follow(lead, *reach));
         self.take_functions(0);
         self.take_changed_files(0);
-        for lead in strong.iter().take(WIDENED_LEADS) {
-            if let Some(function) = self.function_at(lead.file, lead.line, LONGEST_FUNCTION) {
-                self.take(lead.file, function, 0);
-            }
-        }
         let cost = self.cost(guidance);
         let has_room = cost <= self.left;
         self.left -= if has_room { cost } else { 0 };
-        weak.iter().for_each(|lead| self.follow(lead));
+        weak.iter().for_each(|(_, lead, reach)| self.follow(lead, *reach));
         has_room
     }
 
@@ -114,7 +126,7 @@ impl<'a> Selection<'a> {
         around.last().map(|definition| definition.lines.clone())
     }
 
-    pub(super) fn follow(&mut self, lead: &Lead) {
+    pub(super) fn follow(&mut self, lead: &Lead, reach: Reach) {
         let (codebase, file, line) = (self.codebase, lead.file, lead.line);
         let is_another_file = !self.chosen.contains_key(&file) && !self.in_diff.contains_key(&file);
         if self.left < 10 * HEADING || (is_another_file && self.chosen.len() >= MOST_FILES) {
@@ -123,20 +135,22 @@ impl<'a> Selection<'a> {
         let source = &codebase.sources[file];
         let near = |before: u32, after: u32| line.saturating_sub(before).max(1)..=line + after;
         let is_code = matches!(source.kind, Kind::Code | Kind::Test);
-        let lines = match source.line(line).unwrap_or_default() {
-            _ if !is_code => near(2, 3),
-            text if words::is_import(text) => near(0, 0),
-            _ if lead.is_definition => match codebase.outline(file).iter().find(|it| it.head == line) {
-                Some(it) => *it.lines.start()..=*it.lines.end().min(&(line + LONGEST_DEFINITION)),
-                None => near(2, 12),
-            },
-            _ => self.function_at(file, line, SHORT_FUNCTION).unwrap_or(near(3, 6)),
+        let definition = codebase.outline(file).iter().find(|it| lead.is_definition && it.head == line);
+        let lines = match (definition, reach) {
+            _ if source.line(line).is_some_and(words::is_import) => near(0, 0),
+            (Some(it), _) => {
+                let most =
+                    [LONGEST_DEFINITION / 4, LONGEST_DEFINITION, LONGEST_FUNCTION as u32][reach as usize];
+                *it.lines.start()..=*it.lines.end().min(&(line + most))
+            }
+            (None, Reach::Near) => near(1, 2),
+            (None, _) if !is_code => near(4, 6),
+            (None, Reach::Middle) => self.function_at(file, line, SHORT_FUNCTION).unwrap_or(near(5, 9)),
+            (None, Reach::Far) => self.function_at(file, line, LONGEST_FUNCTION).unwrap_or(near(15, 25)),
         };
         // The lines that name the function and the class say where this is.
-        let heads = codebase.around(file, line).take(2).map(|definition| definition.head);
-        if !self.take(file, lines.chain(heads), 0) {
-            self.take(file, near(1, 2), 0);
-        }
+        let heads = codebase.around(file, line).take(1 + usize::from(reach != Reach::Near)).map(|it| it.head);
+        self.take(file, lines.chain(heads), 0);
     }
 
     pub(super) fn has(&self, file: usize, line: u32) -> bool {

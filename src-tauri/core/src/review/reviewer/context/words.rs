@@ -85,11 +85,16 @@ pub(super) fn other_spellings(word: &str) -> Vec<String> {
     spellings.into_iter().filter(|spelling| is_compound(word) && spelling != word).collect()
 }
 
-/// A word of the language, which names nothing of the repository.
+/// A word of the language or a small number, which names nothing of the repository.
 pub(super) fn is_reserved(word: &str) -> bool {
     let values = "self this super true false null nil None True False undefined Some Ok Err Self import from use as \
                   in is of not and or mut int str bool void string break continue pass end then finally typeof";
-    is_keyword(word) || is_modifier(word) || is_control(word) || values.split(' ').any(|known| known == word)
+    let is_small_number = word.len() < 3 && word.starts_with(|c: char| c.is_ascii_digit());
+    is_small_number
+        || is_keyword(word)
+        || is_modifier(word)
+        || is_control(word)
+        || values.split(' ').any(|known| known == word)
 }
 
 fn is_keyword(word: &str) -> bool {
