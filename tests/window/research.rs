@@ -1,6 +1,6 @@
 //! The research journeys.
 
-mod figures;
+pub mod figures;
 mod killed;
 mod reading;
 pub mod script;

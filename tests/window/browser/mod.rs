@@ -2,6 +2,7 @@
 
 mod memos;
 mod pairing;
+mod research;
 mod review;
 
 use std::{path::Path, process::Command, sync::MutexGuard};

@@ -6,8 +6,8 @@ use serde_json::json;
 use super::{reading::start_on_a_file, text_of};
 use crate::harness::{App, ENTER};
 
-const SOURCE: &str = "Tides reach 7.3 metres at Brest and 4.2 metres at Cork.";
-const REPORT: &str = "# Tides\n\n## Range\n\n\
+pub const SOURCE: &str = "Tides reach 7.3 metres at Brest and 4.2 metres at Cork.";
+pub const REPORT: &str = "# Tides\n\n## Range\n\n\
     | Port | Range |\n|-|-|\n| Brest | 7.3 metres [1] |\n| Cork | 4.2 metres [1] |\n| Oslo | 99 metres [1] |\n\n\
     ## Energy\n\nA basin of side $\\sqrt[3]{V}$ yields\n\n$$E = \\frac{1}{2} A \\rho g h^2$$\n\n\
     ```mermaid\nsequenceDiagram\nSea->>Basin: flood\nBasin-->>Sea: ebb\n```\n\n```mermaid\ngraph LR\nSea -->\n```\n";
