@@ -14,6 +14,7 @@ mod posting;
 mod reading;
 mod refusals;
 mod requests;
+mod rules;
 mod scripted;
 mod secrets;
 mod tree;

@@ -173,7 +173,8 @@ impl Expression<'_, '_, '_> {
     fn root(&self, at: usize, locals: &Locals) -> Origin {
         let (tokens, name) = (self.tokens, self.tokens.text(at));
         if let Some((_, origin)) = locals.iter().find(|(local, _)| *local == name) {
-            return if names::is_made_safe(name) { Origin::Safe } else { *origin };
+            // Not `n`, which here is more often a name than a number.
+            return if names::is_made_safe(name) && name != "n" { Origin::Safe } else { *origin };
         }
         let member = if among(". ?. ::", tokens.text(at + 1)) { tokens.text(at + 2) } else { "" };
         if tokens.text(at + 1) == "::" || among("strings fmt json util", name) && !member.is_empty() {

@@ -21,6 +21,7 @@ const MEASURES: &str =
     "length len size count int integer float long double number round floor ceil abs ordinal";
 /// Calls whose result holds the text that they were given.
 const CARRIERS: &str = "str string strip lstrip rstrip trim space lower upper lowercase uppercase downcase upcase \
+                        strtolower strtoupper ucfirst ucwords stripslashes \
                         join joined implode explode split format sprintf concat replace slice substring substr \
                         decode unquote urldecode loads parse json list tuple set sorted values keys items entries \
                         iter into owned clone cloned unwrap expect collect some ok from of first last pop shift \
@@ -137,10 +138,9 @@ pub(super) fn label(code: &str) -> String {
         .flat_map(|part| part.split(|c| !in_name(c)))
         .filter(|it| it.contains(char::is_alphabetic));
     let first = paths.next().unwrap_or("…");
-    let path = if first.starts_with('.') || among("str String strings.Join implode", first) {
-        paths.next()
-    } else {
-        None
-    };
-    path.unwrap_or(first).chars().take(60).collect()
+    // Of `trim(name)` and `",".join(names)`, the argument says more.
+    let is_function =
+        code.split_once('(').is_some_and(|(call, _)| call == first && !call.contains(['.', '>']));
+    let argument = (is_function || has_word(first, "join")).then(|| paths.next()).flatten();
+    argument.unwrap_or(first).chars().take(60).collect()
 }

@@ -138,7 +138,10 @@ fn takes_a_value(before: &[&str]) -> bool {
     let before = before.strip_suffix(&["\""]).unwrap_or(before);
     match before {
         [.., last] if is(last, COMPARISONS) || is(last, "in") => true,
-        [.., between, _, and] if is(between, "between") && is(and, "and") => true,
+        [rest @ .., and] if is(and, "and") => {
+            let bound = rest.iter().rev().take(6).take_while(|word| !is(word, "and"));
+            bound.copied().any(|word| is(word, "between"))
+        }
         [.., "(" | ","] => {
             let mut depth = 0;
             let open = before.iter().rposition(|word| {

@@ -233,7 +233,8 @@ impl<'t, 'a> Tracer<'t, 'a> {
         if !(has_word(tokens.text(method), ITERATORS) && among(". ?.", tokens.before(method, 1))) {
             let is_result =
                 tokens.text(method) == "then" || has_word(name, "row rows result results record records");
-            return if is_result || tokens.syntax == Syntax::Ruby { Origin::Unknown } else { Origin::Caller };
+            let is_block = tokens.syntax == Syntax::Ruby && tokens.text(first) != "->";
+            return if is_result || is_block { Origin::Unknown } else { Origin::Caller };
         }
         let mut start = method;
         while start >= 2 && among(". ?. ::", tokens.before(start, 1)) {

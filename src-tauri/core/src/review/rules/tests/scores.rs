@@ -2,11 +2,12 @@
 
 use super::*;
 
-/// Each written by a model that had not seen the rules. `§` breaks up the made-up credentials.
-const PLANTED: [&str; 3] = [
+/// Model-written, the first three without sight of the rules. `§` breaks up the made-up credentials.
+const PLANTED: [&str; 4] = [
     include_str!("../../../../../../tests/fixtures/planted-faults.jsonl"),
     include_str!("../../../../../../tests/fixtures/planted-faults-2.jsonl"),
     include_str!("../../../../../../tests/fixtures/planted-faults-3.jsonl"),
+    include_str!("../../../../../../tests/fixtures/planted-faults-4.jsonl"),
 ];
 
 #[derive(serde::Deserialize)]
