@@ -27,7 +27,10 @@ export function bundle() {
   };
   // On Linux the product name also names the package and its files, where a space is a nuisance.
   const name = process.platform === "linux" ? { productName: "hermes-desk" } : {};
-  const resources = { "ui/node_modules/@fontsource-variable/inter/LICENSE": "Inter-LICENSE.txt" };
+  const resources = {
+    "ui/node_modules/@fontsource-variable/inter/LICENSE": "Inter-LICENSE.txt",
+    "src-tauri/core/src/review/rules/gitleaks/LICENSE": "Gitleaks-LICENSE.txt",
+  };
   const config = { ...name, bundle: { resources, linux: { deb } } };
   const tauri = "ui/node_modules/@tauri-apps/cli/tauri.js";
   run(process.execPath, [tauri, "bundle", "--bundles", BUNDLES[process.platform], "--config", JSON.stringify(config)]);

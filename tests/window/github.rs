@@ -2,7 +2,7 @@
 
 use hermes_fakes::github::{self, FakeGithub, Fault, Pull};
 
-use crate::harness::App;
+use crate::harness::{App, ENTER};
 
 #[test]
 fn each_refusal_shows_its_cause_and_settings_are_changed_one_by_one() {
@@ -49,4 +49,24 @@ fn each_refusal_shows_its_cause_and_settings_are_changed_one_by_one() {
     app.look("zh", "dark");
     app.sees("未能添加标签 bug");
     app.inspect("github-warnings-zh-dark");
+}
+
+#[test]
+fn the_github_app_is_set_up_in_settings() {
+    let app = App::start(&[]);
+    app.click("Settings");
+    app.click("GitHub");
+    app.type_in("Public address", "localhost:8787");
+    app.click("Continue on GitHub");
+    app.sees("GitHub cannot reach “localhost:8787”");
+    app.inspect("github-app-new-en-light");
+
+    app.type_in("App ID", &format!("4711{ENTER}"));
+    app.type_in("Repositories to review", &format!("shop{ENTER}"));
+    app.sees("Reviews are posted as GitHub App 4711");
+    app.sees("No webhook secret is set");
+    app.sees("is neither OWNER/REPO nor OWNER/*");
+    app.look("zh", "dark");
+    app.sees("还没有收到事件");
+    app.inspect("github-app-set-zh-dark");
 }
