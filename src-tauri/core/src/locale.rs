@@ -17,7 +17,7 @@ type Dictionary = HashMap<String, String>;
 
 macro_rules! dictionary {
     ($language:literal) => {
-        dictionary!($language: "app", "base", "data", "documents", "feishu", "github", "memo-reading", "memos",
+        dictionary!($language: "app", "base", "data", "documents", "feishu", "github", "memo-imports", "memo-reading", "memos",
             "research", "research-screen", "review", "review-finish", "review-rules", "review-screen", "serve", "services")
     };
     ($language:literal: $($file:literal),+) => {

@@ -5,6 +5,7 @@ import documents from "../../../locales/en/documents.json";
 import feishu from "../../../locales/en/feishu.json";
 import github from "../../../locales/en/github.json";
 import memoPlans from "../../../locales/en/memo-plans.json";
+import memoImports from "../../../locales/en/memo-imports.json";
 import memoReading from "../../../locales/en/memo-reading.json";
 import memos from "../../../locales/en/memos.json";
 import research from "../../../locales/en/research.json";
@@ -24,6 +25,7 @@ export default {
   ...feishu,
   ...github,
   ...memoPlans,
+  ...memoImports,
   ...memoReading,
   ...memos,
   ...research,

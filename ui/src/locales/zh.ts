@@ -5,6 +5,7 @@ import documents from "../../../locales/zh/documents.json";
 import feishu from "../../../locales/zh/feishu.json";
 import github from "../../../locales/zh/github.json";
 import memoPlans from "../../../locales/zh/memo-plans.json";
+import memoImports from "../../../locales/zh/memo-imports.json";
 import memoReading from "../../../locales/zh/memo-reading.json";
 import memos from "../../../locales/zh/memos.json";
 import research from "../../../locales/zh/research.json";
@@ -24,6 +25,7 @@ export default {
   ...feishu,
   ...github,
   ...memoPlans,
+  ...memoImports,
   ...memoReading,
   ...memos,
   ...research,

@@ -5,6 +5,7 @@ mod files;
 mod parse;
 mod print;
 mod print_days;
+mod print_imports;
 mod print_reading;
 mod refine;
 mod remind;
@@ -147,6 +148,8 @@ pub enum Command {
     Refine,
     /// Add the memos of a file; those already here are skipped
     Import(files::Import),
+    /// List the imports that can be undone
+    Imports,
     /// Print or save every memo that is not in the trash
     Export(files::Export),
 }
@@ -194,7 +197,8 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
         Command::Tag { ids, name } => print.list(&memos.tag(ids.0, &name).await?.memos).await?,
         Command::History { id } => print.history(&memos.timeline(MemoId(id)).await?.history),
         Command::Refine => return refine::waiting(memos, &print).await,
-        Command::Import(import) => return import.run(desk, out).await,
+        Command::Import(import) => return import.run(&print).await,
+        Command::Imports => print.imports(&memos.imports().await?),
         Command::Export(export) => return export.run(desk, out).await,
         Command::Today => print.list(&memos.today().await?).await?,
         Command::Ask { question } => print.answer(&memos.ask(question).await?).await?,

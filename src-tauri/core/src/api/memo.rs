@@ -1,18 +1,16 @@
 //! Commands for memos.
 
-use std::path::PathBuf;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 use ts_rs::TS;
 
 use super::{
-    Access::{Capture, Local, Read, Write},
+    Access::{Capture, Read, Write},
     Nothing, Table,
 };
 use crate::{
-    Desk, Encoding,
-    memo::{ExportFormat, ImportOptions, MemoId, NewMemo, UndoId},
+    Desk,
+    memo::{MemoId, NewMemo, UndoId},
 };
 
 #[derive(Deserialize, TS, JsonSchema)]
@@ -33,18 +31,6 @@ struct OneMemo {
 #[derive(Deserialize, TS, JsonSchema)]
 struct Undo {
     change: UndoId,
-}
-
-#[derive(Deserialize, TS, JsonSchema)]
-struct Import {
-    file: PathBuf,
-    encoding: Option<Encoding>,
-}
-
-#[derive(Deserialize, TS, JsonSchema)]
-struct Export {
-    format: ExportFormat,
-    file: PathBuf,
 }
 
 pub(super) fn add_to(table: &mut Table<Desk>) {
@@ -80,20 +66,5 @@ pub(super) fn add_to(table: &mut Table<Desk>) {
         Write,
         "Deletes the trash, and counts what was in it",
         async |desk, _: Nothing| desk.memos().empty_trash().await,
-    );
-    table.add("memo_import", Local, "Imports a file of memos", async |desk, it: Import| {
-        desk.memos().import_with(&it.file, ImportOptions { encoding: it.encoding, dry_run: false }).await
-    });
-    table.add(
-        "memo_import_sample",
-        Local,
-        "Some lines of a file, to judge its encoding",
-        async |desk, it: Import| desk.memos().import_sample(&it.file, it.encoding).await,
-    );
-    table.add(
-        "memo_export",
-        Local,
-        "Writes all memos to a file, and counts them",
-        async |desk, it: Export| desk.memos().export_to(it.format, &it.file).await,
     );
 }

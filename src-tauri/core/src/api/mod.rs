@@ -10,6 +10,7 @@ mod inbox;
 mod kept;
 mod memo;
 mod memo_changes;
+mod memo_files;
 mod memo_lists;
 mod reports;
 mod research;
@@ -37,6 +38,7 @@ pub fn commands() -> &'static Table<Desk> {
             feishu::add_to,
             kept::add_to,
             memo::add_to,
+            memo_files::add_to,
             memo_lists::add_to,
             memo_changes::add_to,
             reports::add_to,

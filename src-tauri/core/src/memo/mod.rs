@@ -54,7 +54,8 @@ use rusqlite::Connection;
 pub use tags::Tag;
 use time::Calendar;
 pub use timeline::{Entry, Timeline};
-pub use transfer::{ExportFormat, ImportOptions, Imported};
+pub(crate) use transfer::MemoFile;
+pub use transfer::{ExportFormat, ImportId, ImportOptions, ImportPreview, ImportSource, Imported, PastImport, PreviewRow, UndoneImport};
 pub use undo::UndoId;
 pub use view::{Memo, MemoReminder};
 

@@ -36,7 +36,7 @@ pub use calendar::Calendar;
 pub(crate) use calendar::holiday_key;
 pub(crate) use cues::asks_for_reminder;
 pub use event::Event;
-pub(crate) use plan::{Plan, Span};
+pub(crate) use plan::{Exception, Plan, Span};
 pub use repeat::Repeat;
 pub(crate) use schedule::instant;
 pub use schedule::{Alert, Schedule};

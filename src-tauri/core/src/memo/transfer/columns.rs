@@ -9,6 +9,8 @@ pub(super) enum Field {
     NeedsReminder,
     RemindAt,
     Status,
+    /// What the full export adds, as JSON.
+    Details,
     /// This and the rest are other programs' columns. A value there that cannot be read is named, and stops nothing.
     Title,
     DueDate,
@@ -37,6 +39,7 @@ impl Field {
                 Self::NeedsReminder
             }
             "remindat" | "remindtime" | "remindertime" | "提醒时间" => Self::RemindAt,
+            "hermesdesk" => Self::Details,
             "status" | "状态" | "狀態" => Self::Status,
             "title" | "task" | "taskname" | "todo" | "subject" | "summary" | "标题" | "主题" | "任务"
             | "任务名称" | "待办" | "待办事项" => Self::Title,

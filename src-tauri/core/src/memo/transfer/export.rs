@@ -1,16 +1,18 @@
 //! Writes every memo that is not in the trash, oldest first.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use ts_rs::TS;
 
-use super::{icalendar, markdown};
+use super::{ics, markdown, whole};
 use crate::{
     Error, Language, Result,
     memo::{MemoContext, Memos, record::Record},
+    store::Store,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS, JsonSchema)]
@@ -33,6 +35,27 @@ impl ExportFormat {
         }
     }
 
+    pub(crate) fn file_name(self) -> &'static str {
+        match self {
+            Self::Json => "memos.json",
+            Self::Markdown => "memos.md",
+            Self::Icalendar => "memos.ics",
+        }
+    }
+
+    /// As [`ExportFormat::write`], but JSON has all of each memo, on a line of its own.
+    pub(super) fn write_in_full(self, records: &[Record], context: &MemoContext) -> Result<String> {
+        if self != Self::Json {
+            return self.write(records, context);
+        }
+        let line = |record: &Record| -> Result<String> {
+            let mut fields = FiveFields::of(record, context.now.time_zone());
+            fields.hermes_desk = Some(whole::details(record, fields.remind_at.as_deref())?);
+            Ok(serde_json::to_string(&fields)?)
+        };
+        Ok(format!("[\n{}\n]\n", records.iter().map(line).collect::<Result<Vec<_>>>()?.join(",\n")))
+    }
+
     fn write(self, records: &[Record], context: &MemoContext) -> Result<String> {
         let zone = context.now.time_zone();
         Ok(match self {
@@ -41,7 +64,7 @@ impl ExportFormat {
                 serde_json::to_string_pretty(&memos)? + "\n"
             }
             Self::Markdown => markdown::write(records, zone, context.preferences.language),
-            Self::Icalendar => icalendar::write(records, context),
+            Self::Icalendar => ics::write(records, context),
         })
     }
 }
@@ -54,6 +77,8 @@ struct FiveFields<'a> {
     needs_reminder: bool,
     remind_at: Option<String>,
     status: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hermes_desk: Option<Map<String, Value>>,
 }
 
 impl<'a> FiveFields<'a> {
@@ -64,14 +89,16 @@ impl<'a> FiveFields<'a> {
             needs_reminder: record.reminder.is_some(),
             remind_at: local_time(record, zone),
             status: if record.done_at.is_some() { "已完成" } else { "待处理" },
+            hermes_desk: None,
         }
     }
 }
 
 pub(super) fn local_time(record: &Record, zone: &TimeZone) -> Option<String> {
-    Some(record.reminder.as_ref()?.remind_at().in_zone(zone).strftime("%Y-%m-%d %H:%M").to_string())
+    Some(record.reminder.as_ref()?.remind_at().in_zone(zone).strftime(FIVE_FIELDS_TIME).to_string())
 }
 
+pub(super) const FIVE_FIELDS_TIME: &str = "%Y-%m-%d %H:%M";
 const EXPORTED: &str = "WHERE trashed_at IS NULL ORDER BY id";
 
 impl Memos {
@@ -79,34 +106,40 @@ impl Memos {
         self.query(move |db, context| format.write(&Record::select(db, EXPORTED, [])?, context)).await
     }
 
-    /// Gives the number of memos written.
-    pub async fn export_to(&self, format: ExportFormat, path: &Path) -> Result<usize> {
-        self.write_files(vec![(format, path.to_owned())]).await
-    }
-
-    /// Writes `memos.json`, `memos.md` and `memos.ics`, and counts the memos.
-    pub async fn export_all(&self, folder: &Path) -> Result<usize> {
-        tokio::fs::create_dir_all(folder).await.map_err(|cause| Error::writing(folder, &cause))?;
-        let files = [
-            (ExportFormat::Json, "memos.json"),
-            (ExportFormat::Markdown, "memos.md"),
-            (ExportFormat::Icalendar, "memos.ics"),
-        ];
-        self.write_files(files.map(|(format, name)| (format, folder.join(name))).into()).await
-    }
-
-    async fn write_files(&self, files: Vec<(ExportFormat, PathBuf)>) -> Result<usize> {
-        let store = self.context.store.clone();
+    /// With the number of memos. JSON then has all of each beside its five fields, and imports with nothing lost.
+    pub async fn export_in_full(&self, format: ExportFormat) -> Result<(String, usize)> {
         self.query(move |db, context| {
             let records = Record::select(db, EXPORTED, [])?;
-            for (format, path) in files {
-                let text = format.write(&records, context)?;
-                store.write_file(&path, |file| {
-                    file.write_all(text.as_bytes()).map_err(|cause| Error::writing(&path, &cause))
-                })?;
+            Ok((format.write_in_full(&records, context)?, records.len()))
+        })
+        .await
+    }
+
+    /// Gives the number of memos written.
+    pub async fn export_to(&self, format: ExportFormat, path: &Path) -> Result<usize> {
+        let (store, path) = (self.context.store.clone(), path.to_owned());
+        self.query(move |db, context| {
+            let records = Record::select(db, EXPORTED, [])?;
+            save(&store, &path, &format.write(&records, context)?).map(|()| records.len())
+        })
+        .await
+    }
+
+    /// Writes `memos.json` in full, `memos.md` and `memos.ics`, and counts the memos.
+    pub async fn export_all(&self, folder: &Path) -> Result<usize> {
+        tokio::fs::create_dir_all(folder).await.map_err(|cause| Error::writing(folder, &cause))?;
+        let (store, folder) = (self.context.store.clone(), folder.to_owned());
+        self.query(move |db, context| {
+            let records = Record::select(db, EXPORTED, [])?;
+            for format in [ExportFormat::Json, ExportFormat::Markdown, ExportFormat::Icalendar] {
+                save(&store, &folder.join(format.file_name()), &format.write_in_full(&records, context)?)?;
             }
             Ok(records.len())
         })
         .await
     }
+}
+
+fn save(store: &Store, path: &Path, text: &str) -> Result<()> {
+    store.write_file(path, |file| file.write_all(text.as_bytes()).map_err(|cause| Error::writing(path, &cause)))
 }

@@ -4,7 +4,7 @@
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
-use super::{FileFault, LineCounter, columns::Field, row::Rows};
+use super::{FileFault, LineCounter, columns::Field, row::Rows, table::LONGEST_LINE};
 
 const MOST_PROPERTIES: usize = 1000;
 
@@ -107,6 +107,8 @@ impl Walker<'_> {
                 let inside = walker.text[start + 1..walker.offset - 1].trim();
                 if inside.is_empty() {
                     String::new()
+                } else if field == Some(Field::Details) && inside.len() <= LONGEST_LINE {
+                    walker.text[start..walker.offset].to_owned()
                 } else {
                     walker.text[start..walker.offset].chars().take(60).collect()
                 }

@@ -1,19 +1,39 @@
-//! Memos to and from files. Each format has a reader that gives rows of text, and `row` makes sense of them.
+//! Memos to and from files. Each reader gives `draft`s, which are previewed or saved.
+//!
+//! Lists in JSON, CSV and Markdown become `row`s of text, of which `fields` makes sense. Other apps' files have a
+//! reader each, and share `when` and `rule` for their times.
 
 mod columns;
+mod draft;
 mod escape;
 mod export;
-mod icalendar;
+mod fields;
+mod flomo;
+mod ics;
 mod import;
 mod json;
 mod markdown;
+mod preview;
 mod row;
+mod rule;
 mod saving;
+mod sheet;
 mod table;
+#[cfg(test)]
+mod tests;
+mod ticktick;
 mod timestamp;
+mod todoist;
+mod twins;
+mod when;
+mod whole;
 
+pub use draft::ImportSource;
 pub use export::ExportFormat;
+pub(crate) use import::MemoFile;
 pub use import::{ImportOptions, Imported};
+pub use preview::{ImportPreview, PreviewRow};
+pub use saving::{ImportId, PastImport, UndoneImport};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -27,6 +47,11 @@ enum FileFault {
     NotText,
     NoList,
     NoHeader,
+    NotCalendar,
+    NotFlomo,
+    NoImport,
+    BadCalendar { line: usize },
+    BadDetails { line: usize },
     BadJson { line: usize },
     BadRow { line: usize },
     LongRow { line: usize },
@@ -65,13 +90,5 @@ impl<'a> LineCounter<'a> {
         self.line += passed.iter().filter(|byte| **byte == b'\n').count();
         self.offset = offset.max(self.offset);
         self.line
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn file_faults_are_worded() {
-        crate::error::assert_worded::<super::FileFault>();
     }
 }

@@ -81,14 +81,16 @@ pub(super) struct Row {
 
 /// A field that the file leaves blank is none.
 pub(super) struct Entry {
+    pub line: usize,
     pub content: String,
     pub category: Option<Category>,
     pub needs_reminder: Option<bool>,
     pub remind_at: Option<DateTime>,
     pub has_default_hour: bool,
     pub done: bool,
-    /// The line, and a date or a tick in another program's column that could not be read.
-    pub unread: Option<(usize, String)>,
+    /// A date or a tick in another program's column that could not be read.
+    pub unread: Option<String>,
+    pub details: Option<String>,
 }
 
 impl Row {
@@ -163,7 +165,7 @@ impl Row {
         let done =
             self.parsed(Field::Status, is_done).map_err(|value| FileFault::BadStatus { line, value })?;
         let mut unread = None;
-        let mut name = |value| unread = Some((line, value));
+        let mut name = |value| unread = Some(value);
         let time =
             if self.value(Field::RemindAt).is_some_and(|own| self.date().is_none_or(|date| date == own)) {
                 let time = self.parsed(Field::RemindAt, |text| timestamps.parse(text, zone));
@@ -177,6 +179,8 @@ impl Row {
             |text: &str| flag(text).or(is_done(text)).or_else(|| timestamps.parse(text, zone).map(|_| true));
         let done = done.or(self.parsed(Field::Done, is_ticked).map_err(&mut name).unwrap_or_default());
         Ok(Entry {
+            line,
+            details: self.value(Field::Details).map(str::to_owned),
             content,
             category,
             needs_reminder,
@@ -204,7 +208,7 @@ fn word(text: &str) -> String {
     folded::fold(text).trim_end_matches(['.', '。']).to_owned()
 }
 
-fn flag(text: &str) -> Option<bool> {
+pub(super) fn flag(text: &str) -> Option<bool> {
     match word(text).as_str() {
         "true" | "t" | "yes" | "y" | "1" | "1.0" | "on" | "x" | "是" | "需要" | "要" | "真" | "√" | "✓"
         | "✔" => Some(true),

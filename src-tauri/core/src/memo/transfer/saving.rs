@@ -1,105 +1,154 @@
-//! Saves the memos of an import that are not here yet, in turns short enough that other saves go on.
+//! Saves an import and takes it back, both in turns short enough that other saves go on.
 
 use std::{
-    collections::HashMap,
     time::{Duration, Instant},
     vec,
 };
 
 use rusqlite::Connection;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
-use super::{FileFault, Imported};
+use super::{FileFault, Imported, twins::already_here};
 use crate::{
-    Result,
-    memo::{
-        Memos,
-        record::{COLUMNS, Record},
-    },
+    Moment, Result,
+    memo::{MemoId, Memos, record::Record},
+    outbox,
     store::{Topic, Tx},
 };
 
+/// One import or undo at a time, or two of the same file would each find its memos missing.
+const LEASE: &str = "memo-import";
 const TURN: Duration = Duration::from_millis(100);
 /// Longer than SQLite sleeps between its tries while it has waited no longer than a turn.
 const PAUSE: Duration = Duration::from_millis(30);
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
+#[ts(export, export_to = "memos/")]
+pub struct ImportId(pub i64);
+
+/// An import that can be undone.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[ts(export, export_to = "memos/")]
+#[non_exhaustive]
+pub struct PastImport {
+    pub id: ImportId,
+    pub file: String,
+    pub at: Moment,
+    pub imported: u32,
+    /// More than `imported` if it was stopped part-way, or is still running.
+    pub planned: u32,
+    /// Those that the user has not changed since, which an undo removes.
+    pub untouched: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[ts(export, export_to = "memos/")]
+#[non_exhaustive]
+pub struct UndoneImport {
+    pub removed: u32,
+    /// Changed since the import, and left as they are.
+    pub kept: u32,
+}
+
 impl Memos {
-    pub(super) async fn save_new(&self, records: Vec<Record>, dry_run: bool) -> Result<Imported> {
+    /// The latest first.
+    pub async fn imports(&self) -> Result<Vec<PastImport>> {
+        self.context.store.read(past_imports).await
+    }
+
+    /// Deletes the memos of that import, or of the latest, which have not been changed since.
+    pub async fn undo_import(&self, id: Option<ImportId>) -> Result<UndoneImport> {
         let store = &self.context.store;
-        // One import at a time, or two of the same file would each find its memos missing.
-        let _turn = loop {
-            let lease = if dry_run { None } else { store.claim("memo-import").await? };
-            if dry_run || lease.is_some() {
-                break lease;
-            }
-            tokio::time::sleep(TURN).await;
+        let lease = store.wait_for_lease(LEASE).await?;
+        let import = self.imports().await?.into_iter().find(|import| id.is_none_or(|id| id == import.id));
+        let PastImport { id, imported, untouched, .. } = import.ok_or(FileFault::NoImport)?;
+        while store.write(move |tx| remove_some(tx, id)).await? {
+            tokio::time::sleep(PAUSE).await;
+        }
+        lease.release().await?;
+        Ok(UndoneImport { removed: untouched, kept: imported.saturating_sub(untouched) })
+    }
+
+    pub(super) async fn save_new(&self, file: String, records: Vec<Record>) -> Result<(Imported, Option<ImportId>)> {
+        let (store, now, total) = (&self.context.store, self.context.clock.now(), records.len());
+        let _turn = store.wait_for_lease(LEASE).await?;
+        let missing = move |db: &Connection| {
+            let here = already_here(db, &Vec::from_iter(&records))?;
+            Ok(Vec::from_iter(records.into_iter().zip(here).filter(|(_, is_here)| !is_here).map(|(record, _)| record)))
         };
-        let total = records.len();
-        let mut rest = store.read(move |db| missing(db, records)).await?.into_iter();
-        let outcome = Imported { imported: rest.len(), skipped: total - rest.len(), notes: Vec::new() };
-        while !dry_run && rest.len() > 0 {
-            let imported = outcome.imported - rest.len();
+        let (mut rest, mut id) = (store.read(missing).await?.into_iter(), None);
+        let planned = rest.len();
+        while rest.len() > 0 {
+            let (imported, file) = (planned - rest.len(), file.clone());
             if imported > 0 {
                 tokio::time::sleep(PAUSE).await;
             }
-            rest = store.write(move |tx| insert_some(tx, rest)).await.map_err(|cause| match imported {
+            let turn = move |tx: &Tx| {
+                let sql = "INSERT INTO memo_imports (file, at, planned) VALUES (?1, ?2, ?3) RETURNING id";
+                let id = match id {
+                    Some(id) => id,
+                    None => ImportId(tx.query_row(sql, (file, now, planned as i64), |row| row.get(0))?),
+                };
+                Ok((insert_some(tx, id, rest)?, Some(id)))
+            };
+            (rest, id) = store.write(turn).await.map_err(|cause| match imported {
                 0 => cause,
                 _ => FileFault::StoppedPartWay { imported, cause }.into(),
             })?;
         }
-        Ok(outcome)
+        Ok((Imported { imported: planned, skipped: total - planned, notes: Vec::new() }, id))
     }
 }
 
+fn past_imports(db: &Connection) -> Result<Vec<PastImport>> {
+    let sql = "SELECT id, file, at, imported, planned, (SELECT count(*) FROM memo_imported WHERE import = memo_imports.id)
+        FROM memo_imports ORDER BY id DESC";
+    let mut query = db.prepare(sql)?;
+    let imports = query.query_map([], |row| {
+        let (id, file, at, imported, planned, untouched) = row.try_into()?;
+        Ok(PastImport { id: ImportId(id), file, at, imported, planned, untouched })
+    })?;
+    Ok(imports.collect::<Result<_, _>>()?)
+}
+
 /// Gives the memos that are left.
-fn insert_some(tx: &Tx, mut records: vec::IntoIter<Record>) -> Result<vec::IntoIter<Record>> {
-    let start = Instant::now();
+fn insert_some(tx: &Tx, id: ImportId, mut records: vec::IntoIter<Record>) -> Result<vec::IntoIter<Record>> {
+    let (start, before) = (Instant::now(), records.len());
+    let mut list = tx.prepare_cached("INSERT INTO memo_imported VALUES (?1, ?2)")?;
     for mut record in records.by_ref() {
         record.insert(tx)?;
+        list.execute((record.id, id.0))?;
         if start.elapsed() >= TURN {
             break;
         }
     }
+    let saved = (before - records.len()) as i64;
+    tx.execute("UPDATE memo_imports SET imported = imported + ?2 WHERE id = ?1", (id.0, saved))?;
     tx.changed(Topic::Memo, None)?;
     Ok(records)
 }
 
-/// The memos here that have one text. Each stands in for one memo of the file.
-#[derive(Default)]
-struct Twins {
-    left: usize,
-    by_minute: HashMap<Option<i64>, usize>,
-    /// Those whose time may have moved since an earlier import: repeats, and reminders that the user changed.
-    moved: usize,
-}
-
-impl Twins {
-    fn take(&mut self, record: &Record) -> bool {
-        let take_one = |count: &mut usize| count.checked_sub(1).map(|rest| *count = rest).is_some();
-        let minute = minute(record);
-        let matched = self.by_minute.get_mut(&minute).is_some_and(take_one)
-            || take_one(&mut self.moved)
-            || minute.is_none();
-        matched && take_one(&mut self.left)
-    }
-}
-
-fn minute(record: &Record) -> Option<i64> {
-    record.reminder.as_ref().map(|reminder| reminder.remind_at().0 / 60_000)
-}
-
-fn missing(db: &Connection, mut records: Vec<Record>) -> Result<Vec<Record>> {
-    let mut present: HashMap<String, Twins> = HashMap::new();
-    for record in db.prepare(&format!("SELECT {COLUMNS} FROM memos"))?.query_and_then([], Record::from_row)? {
-        let record = record?;
-        let twins = present.entry(record.content.trim().to_owned()).or_default();
-        twins.left += 1;
-        if record.timed_by_user || record.reminder.as_ref().is_some_and(|reminder| reminder.plan.is_series())
-        {
-            twins.moved += 1;
-        } else {
-            *twins.by_minute.entry(minute(&record)).or_default() += 1;
+/// Says whether any are left.
+fn remove_some(tx: &Tx, id: ImportId) -> Result<bool> {
+    let start = Instant::now();
+    tx.changed(Topic::Memo, None)?;
+    while start.elapsed() < TURN {
+        let mut query = tx.prepare_cached("SELECT memo FROM memo_imported WHERE import = ?1 LIMIT 100")?;
+        let memos: Vec<MemoId> = query.query_map([id.0], |row| row.get(0))?.collect::<Result<_, _>>()?;
+        if memos.is_empty() {
+            tx.execute("DELETE FROM memo_imports WHERE id = ?1", [id.0])?;
+            return Ok(false);
+        }
+        // So that an undo which is stopped still counts what is left rightly.
+        let sql = "UPDATE memo_imports SET imported = imported - ?2, planned = planned - ?2 WHERE id = ?1";
+        tx.execute(sql, (id.0, memos.len() as i64))?;
+        for memo in memos {
+            outbox::forget(tx, &memo.subject())?;
+            tx.prepare_cached("DELETE FROM memo_search WHERE rowid = ?1")?.execute([memo])?;
+            tx.prepare_cached("DELETE FROM memos WHERE id = ?1")?.execute([memo])?;
         }
     }
-    records.retain(|record| !present.get_mut(record.content.trim()).is_some_and(|twins| twins.take(record)));
-    Ok(records)
+    Ok(true)
 }

@@ -5,9 +5,10 @@ use csv::{ReaderBuilder, StringRecord};
 use super::{FileFault, LineCounter, columns::Field, row::Rows};
 use crate::memo::category::Category;
 
-const MOST_TITLE_LINES: usize = 30;
+pub(super) const SEPARATORS: [u8; 4] = *b",;\t|";
+pub(super) const MOST_TITLE_LINES: usize = 30;
 /// In bytes: far more than a memo, and little enough to hold as cells.
-const LONGEST_LINE: usize = 1 << 20;
+pub(super) const LONGEST_LINE: usize = 1 << 20;
 
 pub(super) struct Header {
     separator: u8,
@@ -17,7 +18,7 @@ pub(super) struct Header {
     end: usize,
 }
 
-fn records(text: &str, separator: u8) -> impl Iterator<Item = StringRecord> {
+pub(super) fn records(text: &str, separator: u8) -> impl Iterator<Item = StringRecord> {
     let reader = ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
@@ -34,7 +35,7 @@ pub(super) fn header(text: &str) -> Option<Header> {
     for line in
         text.split_inclusive('\n').take(MOST_TITLE_LINES).take_while(|line| line.len() <= LONGEST_LINE)
     {
-        for separator in *b",;\t|" {
+        for separator in SEPARATORS {
             let Some(record) = records(line, separator).next() else { continue };
             let columns: Vec<_> = record.iter().map(Field::named).collect();
             if columns.iter().flatten().any(|field| field.is_text()) {
@@ -61,23 +62,38 @@ impl Header {
     }
 }
 
-pub(super) fn rows(text: &str) -> Result<Rows, FileFault> {
-    if let Some(index) = text.lines().position(|line| line.len() > LONGEST_LINE) {
-        return Err(FileFault::LongRow { line: index + 1 });
+/// The records from `start` on, each with its line. One with more than `width` cells, or an open quote, is an error.
+pub(super) fn numbered(
+    text: &str,
+    start: usize,
+    separator: u8,
+    width: usize,
+) -> Result<impl Iterator<Item = Result<(usize, StringRecord), FileFault>>, FileFault> {
+    check_lengths(text)?;
+    let mut lines = LineCounter::new(text);
+    if let Some(open) = open_quote(&text[start..], separator) {
+        return Err(FileFault::BadRow { line: lines.line_at(start + open) });
     }
-    let header = header(text).ok_or(FileFault::NoHeader)?;
-    let (mut lines, mut rows) = (LineCounter::new(text), Rows::default());
-    if let Some(open) = open_quote(&text[header.end..], header.separator) {
-        return Err(FileFault::BadRow { line: lines.line_at(header.end + open) });
-    }
-    let unnamed: Vec<String> = (1..=header.names.len()).map(|number| format!("#{number}")).collect();
-    for record in records(&text[header.end..], header.separator) {
+    Ok(records(&text[start..], separator).map(move |record| {
         // A record's position is where the reader stood, before any blank lines.
-        let rest = &text[header.end + record.position().map_or(0, |position| position.byte() as usize)..];
+        let rest = &text[start + record.position().map_or(0, |position| position.byte() as usize)..];
         let line = lines.line_at(text.len() - rest.trim_start_matches('\n').len());
-        if record.iter().skip(header.columns.len()).any(|cell| !cell.trim().is_empty()) {
-            return Err(FileFault::BadRow { line });
-        }
+        let is_too_wide = record.iter().skip(width).any(|cell| !cell.trim().is_empty());
+        if is_too_wide { Err(FileFault::BadRow { line }) } else { Ok((line, record)) }
+    }))
+}
+
+fn check_lengths(text: &str) -> Result<(), FileFault> {
+    let too_long = text.lines().position(|line| line.len() > LONGEST_LINE);
+    too_long.map_or(Ok(()), |index| Err(FileFault::LongRow { line: index + 1 }))
+}
+
+pub(super) fn rows(text: &str) -> Result<Rows, FileFault> {
+    let header = header(text).ok_or_else(|| check_lengths(text).err().unwrap_or(FileFault::NoHeader))?;
+    let mut rows = Rows::default();
+    let unnamed: Vec<String> = (1..=header.names.len()).map(|number| format!("#{number}")).collect();
+    for row in numbered(text, header.end, header.separator, header.columns.len())? {
+        let (line, record) = row?;
         let cells: Vec<(&str, Option<Field>, &str)> = (header.columns.iter().zip(&record).enumerate())
             .map(|(index, (field, cell))| {
                 let name = Some(&header.names[index]).filter(|name| !name.trim().is_empty());

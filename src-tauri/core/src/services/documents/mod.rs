@@ -21,6 +21,7 @@ pub(super) use fault::DocumentFault;
 pub(crate) use files::{Skipped, read_changed, read_one, read_upload, sizes};
 pub(super) use format::Format;
 pub(crate) use format::likely_tokens;
+pub(crate) use html::parse as parse_html;
 pub(crate) use markdown::without_links;
 pub use pdf::serve_child_process;
 use regex::Regex;

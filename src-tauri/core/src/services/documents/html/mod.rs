@@ -46,7 +46,7 @@ pub(super) fn whole(html: &str) -> String {
     visible_body(&parse(html)).map(|body| writer::markdown(&body)).unwrap_or_default()
 }
 
-fn parse(html: &str) -> Page {
+pub(crate) fn parse(html: &str) -> Page {
     if depth(html) > DEEPEST { Page::from(flatten(html)) } else { Page::from(html) }
 }
 
