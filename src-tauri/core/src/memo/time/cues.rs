@@ -18,7 +18,7 @@ const LOOKALIKES: &str = "纪要|主要|重要|摘要|要点|需求|纽约|大�
 pub(super) const MOVED: &str = "moved|move|pushed|push|postponed|rescheduled|reschedule|resched|changed|change|delayed|bumped|shifted|switched|brought forward";
 
 /// How a speaker takes back what was just said.
-const CORRECTIONS: &str = "不对|不对是|不对,是|啊不|哦不|噢不|啊不是|哦不是|噢不是|啊不,是|哦不,是|说错了|说错了是|说错了,是|\
+pub(super) const CORRECTIONS: &str = "呃不是|嗯不是|呃,不是|嗯,不是|不对|不对是|不对,是|啊不|哦不|噢不|啊不是|哦不是|噢不是|啊不,是|哦不,是|说错了|说错了是|说错了,是|\
     错了是|应该是|还是改|算了|->|→|=>|actually|sorry|wait|oops|no actually|correction|no wait|no, wait|wait no|no sorry|\
     no, sorry|i mean|i meant|or rather|make it|make that|scratch that";
 

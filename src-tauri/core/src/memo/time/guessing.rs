@@ -33,9 +33,13 @@ pub(super) fn expressions(text: &str, day_first: bool) -> Vec<Expression> {
         found.retain(|it| !folded::overlap(&it.range, &new.range));
         found.insert(found.partition_point(|it| it.range.start < new.range.start), new);
     };
-    // "Two thirty" after "make that" is a time.
-    for it in found.iter_mut().filter(|it| it.weak && it.frame.clock.is_some()) {
-        it.weak = !Surroundings::of(text, it).is_replacement();
+    // "Two thirty" after "make that" is a time, and so is "two" if it takes the place of one.
+    let mut has_hour = false;
+    for it in found.iter_mut() {
+        let Some(clock) = it.frame.clock else { continue };
+        let is_bare_word = clock.minute == 0 && text[it.range.clone()].is_ascii();
+        it.weak = it.weak && !(Surroundings::of(text, it).is_replacement() && (has_hour || !is_bare_word));
+        has_hour |= !it.weak;
     }
     for loose in grammar::loose_clocks(text) {
         let frame = Frame { clock: Some(loose.time), ..Frame::default() };

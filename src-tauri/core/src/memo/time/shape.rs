@@ -129,7 +129,10 @@ fn implied_repeat(
     if named > 1 && (said.has_time() || !said.weekdays.is_some_and(is_run)) {
         return weekly;
     }
-    if said.other_day.is_some() {
+    let is_day_of_month = said.day.is_some() && said.month.is_none() && said.weekdays.is_none() && !is_start;
+    let is_for_months =
+        ending.is_some_and(|it| matches!(it.extent, Extent::For(length) if length.months > 1));
+    if said.other_day.is_some() || (is_day_of_month && is_for_months) {
         return Some((1, Unit::Month));
     }
     let is_open = said.has_time() && (!said.has_day() || is_start);

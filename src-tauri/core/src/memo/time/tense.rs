@@ -51,6 +51,9 @@ pub(super) fn tells_the_past(text: &str) -> bool {
 impl Surroundings<'_> {
     pub(super) fn is_recollection(&self) -> bool {
         let frame = &self.expression.frame;
+        if ends_with(self.before, "已于|已在|已经于|曾于|曾在") && !frame.looks_ahead() {
+            return true;
+        }
         let is_pinned =
             matches!(frame.year, Some(Count::Is(_))) || (frame.days_ahead.is_some() && frame.clock.is_some());
         if frame.looks_ahead()

@@ -6,7 +6,7 @@ use super::{
     relative,
 };
 use crate::memo::time::{
-    cues::MOVED,
+    cues::{CORRECTIONS, MOVED},
     folded,
     frame::{ClockTime, DayPart, PartKind, fill},
 };
@@ -336,11 +336,12 @@ fn digital(p: &mut Parser) -> Option<ClockTime> {
             && (in_context || start.sees_digit())
     } else {
         // "Friday 3 dentist" and 明天7.45出发, but not "tomorrow 3 new hires start".
+        let is_spaced = time.minute > 0 && start.rest()[start.token().len()..].starts_with(' ');
         let leads_a_task = p.frame.names_one_day()
             && (p.frame.days_ahead != Some(0) || time.minute > 0)
             && (p.frame.month.is_none() || time.minute > 0)
             && !start.after(",")
-            && !time.settled
+            && (!time.settled || is_spaced)
             && time.minute % 5 == 0
             && (time.minute > 0 || time.hour > 1 && p.token().is_ascii() && !p.sees("for|to|-"))
             && !compact::counts_things(p);
@@ -359,8 +360,8 @@ fn digital(p: &mut Parser) -> Option<ClockTime> {
     };
     // "Ten thirty" and 3h18 may be times where a plain number is not.
     p.weak = !accepted;
-    require(accepted || (time.minute > 0 && (time.settled && time.hour <= 12 || !start.sees_digit())))
-        .map(|()| time)
+    let is_spoken = !start.sees_digit() && (time.minute > 0 || start.after(CORRECTIONS));
+    require(accepted || is_spoken || (time.minute > 0 && time.settled && time.hour <= 12)).map(|()| time)
 }
 
 pub(super) fn zone(p: &mut Parser) -> Option<()> {

@@ -10,6 +10,8 @@ use crate::memo::time::{folded, frame::ClockTime};
 
 const PARTS_AFTER: &str = "tonight|this morning|this afternoon|this evening|in the morning|in the afternoon|in the evening|at night";
 const TRAVEL: &str = "train|flight|bus|ferry|coach|plane|高铁|火车|动车|飞机|航班|起飞|发车";
+/// A number after one of these is its name.
+const NUMBERED_TRAVEL: &str = "train|flight|bus|coach|高铁|火车|动车|航班";
 /// A number before one of these does not count what comes after it.
 const TASKS: &str = "call|ring|text|email|meet|see|pick|collect|get|grab|buy|bring|take|drop|send|check|feed|water|walk|pay|book|\
     do|go|leave|start|submit|review|return|order|put|move|print";
@@ -74,7 +76,7 @@ pub(super) fn time(p: &mut Parser) -> Option<ClockTime> {
             || (start.after("at|@") || p.frame.has_day() || day_follows(p))
                 && folded::mentions(start.text(), TRAVEL)
     };
-    let is_timetabled = (is_long || start.after("at|@")) && !start.after(TRAVEL) && is_timetabled();
+    let is_timetabled = (is_long || start.after("at|@")) && !start.after(NUMBERED_TRAVEL) && is_timetabled();
     require(time.minute % 5 == 0 || time.minute == 59 || is_timetabled)?;
     let is_at = start.after("at|@") && !start.after(clock::PRICED_AT);
     let follows_day = p.frame.names_one_day();

@@ -29,7 +29,7 @@ const MONTHS: [(&str, i16); 12] = [
 
 /// After these, 5号 is the number of a thing.
 pub(super) const NUMBERED_THINGS: &str = "线|楼|门|电池|口|房|床|桌|位|馆|厅|院|柜|窗|车|站台|机|字|球|选手|会议室|教室|诊室|仓|店|\
-    公路|航站楼|出口|病|技师|色|文件|风球|台风|码|螺丝|坑|厂|棚|游|元素";
+    场|区|栋|包厢|包间|考场|考点|摊|泳道|跑道|公路|航站楼|出口|病|技师|色|文件|风球|台风|码|螺丝|坑|厂|棚|游|元素";
 
 /// After these, "12th" is no day.
 const ORDERED_THINGS: &str = "floor|fl|street|st|ave|avenue|century|birthday|bday|anniversary|edition|ed|grade|place|time|times|\
@@ -59,10 +59,8 @@ pub(super) fn festival(p: &mut Parser) -> Option<()> {
     require(p.frame.shift.is_none_or(|shift| shift.anchored))?;
     // 明天大雪 is a forecast, and "Friday, Christmas shopping" is not about Christmas Day.
     require(p.frame.weekdays.is_none() || p.frame.nth.is_some() || start.after("after|before"))?;
-    p.weak = name.is_everyday_word
-        && !marked
-        && !p.sees("那天|当天|这天")
-        && !(is_number && start.before().is_empty());
+    let is_named = marked || p.sees("那天|当天|这天") || (is_number && start.before().is_empty());
+    p.weak = name.is_everyday_word && !is_named;
     p.frame.which = which.or(p.frame.which);
     fill(&mut p.frame.festival, name.festival)
 }

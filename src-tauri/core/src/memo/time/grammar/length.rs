@@ -172,7 +172,7 @@ fn direction_first(p: &mut Parser) -> Option<Shift> {
     let start = *p;
     p.need("in|within|after|next|upcoming|coming|in the next|within the next|过|再过|等|再等|未来|倒计时|计时|定时")?;
     require(!(start.sees("过") && start.after("超|不|经|通|错|去|做|度|难|跳|试|用|看|学|住")))?;
-    p.eat("about|around|approximately|roughly|just|like|another|less than|under|大约|大概");
+    p.eat("about|around|approximately|roughly|just|like|another|less than|under|大约|大概|个");
     let length = length(p)?;
     require(!p.sees("ago|前|before|after|of|from") || p.eat("from now"))?;
     p.eat("time|'s time|' time|后|之后|以后|内|之内");
