@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::{
-    Codebase,
+    Codebase, LONGEST_LINE,
     outline::Definition,
     words::{self, Kind, declared, is_comment, is_compound, module_name},
 };
@@ -116,6 +116,23 @@ impl Interests {
                 .for_each(|name| all.raise_users(name, ALTERED)),
         }
         all.add_other_spellings();
+        all
+    }
+
+    /// The names in code that the change concerns, each line with its weight. A contract is often kept one step
+    /// away: in what a called function sets, or in what a caller does with the result.
+    pub(super) fn one_step_on(codebase: &Codebase, file: usize, lines: &BTreeMap<u32, f32>) -> Self {
+        let source = &codebase.sources[file];
+        let links = vec![module_name(&source.path).to_owned()];
+        let mut all = Self { path: source.path.clone(), names: BTreeMap::new(), links };
+        for (number, weight) in lines {
+            let is_code = |line: &&str| line.len() <= LONGEST_LINE && !is_comment(line);
+            let Some(line) = source.line(*number).filter(is_code) else { continue };
+            for word in words::words(line).filter(|word| !words::is_reserved(word)) {
+                let weight = weight * distinctness(line, word);
+                all.raise(word, Interest { users: 0.0, definition: weight, mentions: weight });
+            }
+        }
         all
     }
 

@@ -12,8 +12,8 @@ use super::{
 /// For one name. Files are searched nearest first.
 const MOST_SITES: usize = 2_000;
 const MOST_USES: usize = 60;
-const MOST_DEFINITIONS: usize = 3;
-pub(super) const LEAST_SCORE: f32 = 0.08;
+const MOST_DEFINITIONS: usize = 6;
+pub(super) const LEAST_SCORE: f32 = 0.01;
 
 #[derive(Clone, Copy)]
 struct Site {
@@ -180,7 +180,7 @@ impl<'a> Origin<'a> {
             // A name that is defined once can mean nothing else.
             let rivals = found.iter().filter(|rival| rival.1 >= *closeness).count() as f32;
             let closeness = if found.len() == 1 { closeness.max(0.8) } else { *closeness };
-            (*site, interest.definition * closeness / rivals)
+            (*site, interest.definition * closeness / rivals.powf(0.7))
         };
         found.iter().take(MOST_DEFINITIONS).map(score).collect()
     }

@@ -57,9 +57,13 @@ impl Codebase {
             );
         }
         leads.sort_by(|one, other| other.score.total_cmp(&one.score));
-        leads.iter().filter(|lead| lead.is_definition).for_each(|lead| selection.follow(lead, Reach::Far));
+        for lead in leads.iter().filter(|lead| lead.is_definition) {
+            selection.follow(lead, Reach::Far);
+        }
         for reach in [Reach::Near, Reach::Middle] {
-            leads.iter().take(MOST_MATCHES).for_each(|lead| selection.follow(lead, reach));
+            for lead in leads.iter().take(MOST_MATCHES) {
+                selection.follow(lead, reach);
+            }
         }
         if leads.len() >= MOST_MATCHES || leads.iter().any(|lead| !selection.has(lead.file, lead.line)) {
             *note = "More lines may have it.\n".to_owned();

@@ -22,6 +22,16 @@ const LONGEST_DEFINITION: u32 = 60;
 const MOST_FILES: usize = 50;
 /// A lead with this score comes before the rest of a changed file.
 const STRONG: f32 = 0.4;
+/// With this many characters left, names are followed one step further, from so many leads.
+const ROOM_FOR_A_STEP: usize = 2_000;
+const LEADS_FOLLOWED_ON: usize = 16;
+/// What a name weighs in the function that holds a change, and at a lead, as a part of its score.
+const OWN_FUNCTION: f32 = 0.8;
+const ONE_STEP: f32 = 0.4;
+/// It weighs half as much this far from the change or the lead.
+const HALVING_LINES: f32 = 20.0;
+/// After this many excerpts that did not fit, the room counts as full.
+const MOST_REFUSALS: usize = 40;
 /// Stands for the heading of an excerpt, in characters.
 const HEADING: usize = 10;
 
@@ -36,6 +46,19 @@ pub(super) enum Reach {
 /// What each reach is worth, as a part of the lead's score. A glance at many callers finds more than a long look
 /// at a few.
 const REACHES: [(Reach, f32); 3] = [(Reach::Near, 1.0), (Reach::Middle, 0.4), (Reach::Far, 0.15)];
+
+/// A lead at one reach, with its worth.
+type Step<'a> = (f32, &'a Lead, Reach);
+
+/// Best first.
+fn steps_to(leads: &[Lead]) -> Vec<Step<'_>> {
+    let at_each_reach = |lead| REACHES.map(|(reach, worth)| (worth, lead, reach));
+    let scored =
+        leads.iter().flat_map(at_each_reach).map(|(worth, lead, reach)| (lead.score * worth, lead, reach));
+    let mut steps: Vec<Step> = scored.filter(|step| step.0 >= LEAST_SCORE).collect();
+    steps.sort_by(|one, other| other.0.total_cmp(&one.0));
+    steps
+}
 
 /// What context may cost. Both limits hold.
 #[derive(Clone, Copy)]
@@ -79,21 +102,55 @@ impl<'a> Selection<'a> {
         self.take_functions(self.allowance.chars * 2 / 3);
         self.take_changed_files(self.allowance.chars * 2 / 3);
         let leads = index.leads(interests, self);
-        let mut steps: Vec<(f32, &Lead, Reach)> = leads
-            .iter()
-            .flat_map(|lead| REACHES.map(|(reach, worth)| (lead.score * worth, lead, reach)))
-            .collect();
-        steps.retain(|step| step.0 >= LEAST_SCORE);
-        steps.sort_by(|one, other| other.0.total_cmp(&one.0));
-        let (strong, weak) = steps.split_at(steps.partition_point(|step| step.0 >= STRONG));
-        strong.iter().for_each(|(_, lead, reach)| self.follow(lead, *reach));
+        let mut steps = steps_to(&leads);
+        let weak = steps.split_off(steps.partition_point(|step| step.0 >= STRONG));
+        self.follow_all(steps);
         self.take_functions(0);
         self.take_changed_files(0);
         let cost = self.cost(guidance);
         let has_room = cost <= self.left;
         self.left -= if has_room { cost } else { 0 };
-        weak.iter().for_each(|(_, lead, reach)| self.follow(lead, *reach));
+
+        let onward = if self.left < ROOM_FOR_A_STEP { Vec::new() } else { self.one_step_on(&leads) };
+        let mut rest = [weak, steps_to(&onward)].concat();
+        rest.sort_by(|one, other| other.0.total_cmp(&one.0));
+        self.follow_all(rest);
         has_room
+    }
+
+    /// The leads of the functions that hold the change, and of the code at its own best `leads`.
+    fn one_step_on(&self, leads: &[Lead]) -> Vec<Lead> {
+        let mut weights: BTreeMap<usize, BTreeMap<u32, f32>> = BTreeMap::new();
+        let mut weigh = |file: usize, centre: u32, lines: RangeInclusive<u32>, weight: f32| {
+            for line in lines {
+                let known = weights.entry(file).or_default().entry(line).or_default();
+                *known = known.max(weight / (1.0 + line.abs_diff(centre) as f32 / HALVING_LINES));
+            }
+        };
+        for (file, (_, changed)) in &self.in_diff {
+            for line in changed {
+                let around = self.function_at(*file, *line, LONGEST_FUNCTION);
+                weigh(*file, *line, around.unwrap_or(line.saturating_sub(10)..=line + 10), OWN_FUNCTION);
+            }
+        }
+        for lead in leads.iter().take(LEADS_FOLLOWED_ON) {
+            let reach = if lead.is_definition { Reach::Middle } else { Reach::Near };
+            weigh(lead.file, lead.line, self.lines_at(lead, reach), ONE_STEP * lead.score.min(2.0));
+        }
+        weights.retain(|file, _| self.codebase.sources[*file].kind == Kind::Code);
+        let of_file = |(file, lines)| Interests::one_step_on(self.codebase, file, &lines);
+        let interests = [Vec::from_iter(weights.into_iter().map(of_file))];
+        Index::new(self.codebase, &interests).leads(&interests[0], self)
+    }
+
+    fn follow_all(&mut self, steps: Vec<Step>) {
+        let mut refusals = 0;
+        for (_, lead, reach) in steps {
+            refusals += usize::from(!self.follow(lead, reach));
+            if refusals == MOST_REFUSALS {
+                break;
+            }
+        }
     }
 
     /// The rest of each function that holds a change, shortest first, while `spared` characters are left.
@@ -126,17 +183,25 @@ impl<'a> Selection<'a> {
         around.last().map(|definition| definition.lines.clone())
     }
 
-    pub(super) fn follow(&mut self, lead: &Lead, reach: Reach) {
-        let (codebase, file, line) = (self.codebase, lead.file, lead.line);
+    /// Gives false if there was no room.
+    pub(super) fn follow(&mut self, lead: &Lead, reach: Reach) -> bool {
+        let (codebase, file) = (self.codebase, lead.file);
         let is_another_file = !self.chosen.contains_key(&file) && !self.in_diff.contains_key(&file);
-        if self.left < 10 * HEADING || (is_another_file && self.chosen.len() >= MOST_FILES) {
-            return;
+        if is_another_file && self.chosen.len() >= MOST_FILES {
+            return true;
         }
+        // The lines that name the function and the class say where this is.
+        let heads = codebase.around(file, lead.line).take(1 + usize::from(reach != Reach::Near));
+        self.take(file, self.lines_at(lead, reach).chain(heads.map(|it| it.head)), 0)
+    }
+
+    fn lines_at(&self, lead: &Lead, reach: Reach) -> RangeInclusive<u32> {
+        let (codebase, file, line) = (self.codebase, lead.file, lead.line);
         let source = &codebase.sources[file];
         let near = |before: u32, after: u32| line.saturating_sub(before).max(1)..=line + after;
         let is_code = matches!(source.kind, Kind::Code | Kind::Test);
         let definition = codebase.outline(file).iter().find(|it| lead.is_definition && it.head == line);
-        let lines = match (definition, reach) {
+        match (definition, reach) {
             _ if source.line(line).is_some_and(words::is_import) => near(0, 0),
             (Some(it), _) => {
                 let most =
@@ -147,10 +212,7 @@ impl<'a> Selection<'a> {
             (None, _) if !is_code => near(4, 6),
             (None, Reach::Middle) => self.function_at(file, line, SHORT_FUNCTION).unwrap_or(near(5, 9)),
             (None, Reach::Far) => self.function_at(file, line, LONGEST_FUNCTION).unwrap_or(near(15, 25)),
-        };
-        // The lines that name the function and the class say where this is.
-        let heads = codebase.around(file, line).take(1 + usize::from(reach != Reach::Near)).map(|it| it.head);
-        self.take(file, lines.chain(heads), 0);
+        }
     }
 
     pub(super) fn has(&self, file: usize, line: u32) -> bool {
