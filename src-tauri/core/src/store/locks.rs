@@ -33,7 +33,14 @@ pub(crate) fn wait_for(folder: &Path, name: &str) -> Result<File> {
 
 /// Shared by every process that has the database open; held alone to migrate or restore it.
 pub(super) struct FolderLock {
-    _file: File,
+    file: File,
+}
+
+/// Closing is not enough: a child that is being started meanwhile has a copy of the file.
+impl Drop for FolderLock {
+    fn drop(&mut self) {
+        let _goes_with_the_file = self.file.unlock();
+    }
 }
 
 impl FolderLock {
@@ -55,7 +62,7 @@ impl FolderLock {
     fn take(folder: &Path, lock: fn(&File) -> Result<(), TryLockError>) -> Result<Self> {
         let file = open(folder, "folder")?;
         match lock(&file) {
-            Ok(()) => Ok(Self { _file: file }),
+            Ok(()) => Ok(Self { file }),
             Err(TryLockError::WouldBlock) => Err(StoreFault::InUse.into()),
             Err(TryLockError::Error(cause)) => Err(Error::writing(&path(folder, "folder"), &cause)),
         }
