@@ -17,8 +17,8 @@ type Dictionary = HashMap<String, String>;
 
 macro_rules! dictionary {
     ($language:literal) => {
-        dictionary!($language: "app", "base", "data", "documents", "feishu", "github", "memo-imports", "memo-reading", "memos",
-            "research", "research-screen", "review", "review-finish", "review-rules", "review-screen", "serve", "services")
+        dictionary!($language: "app", "base", "data", "documents", "feishu", "github", "memo-imports", "memo-plans", "memo-reading",
+            "memos", "research", "research-screen", "review", "review-finish", "review-rules", "review-screen", "serve", "services")
     };
     ($language:literal: $($file:literal),+) => {
         LazyLock::new(|| {
@@ -99,6 +99,14 @@ mod tests {
         }
         for key in CHINESE.keys() {
             assert!(ENGLISH.contains_key(key), "{key} has no English text");
+        }
+    }
+
+    #[test]
+    fn every_file_is_loaded() {
+        for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../locales/en")).unwrap() {
+            let own = merge(&[&std::fs::read_to_string(file.unwrap().path()).unwrap()]);
+            assert_eq!(own.iter().find(|(key, text)| ENGLISH.get(*key) != Some(text)), None);
         }
     }
 
