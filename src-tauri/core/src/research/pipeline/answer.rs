@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use rusqlite::{Connection, params};
 
-use super::{Writer, background::candidates, corpus, list_quotes, ranking::in_order_of_worth};
+use super::{REFITS, Writer, background::candidates, corpus, list_quotes, ranking::in_order_of_worth};
 use crate::{
     Result,
     research::{
@@ -23,7 +23,7 @@ use crate::{
         },
         run::Shown,
     },
-    services::openai::{clip_to_tokens, estimate_tokens},
+    services::openai::{clip_to_tokens, estimate_tokens, is_overflow},
 };
 
 const LONGEST_ANSWER: usize = 2000;
@@ -37,6 +37,17 @@ pub(in crate::research) async fn answer(
     earlier: &[ReportAnswer],
     question: &str,
 ) -> Result<String> {
+    let known = writer.evidence.len();
+    for _ in 0..REFITS {
+        match answer_once(writer, earlier, question).await {
+            Err(error) if is_overflow(&error) => writer.evidence.truncate(known),
+            outcome => return outcome,
+        }
+    }
+    answer_once(writer, earlier, question).await
+}
+
+async fn answer_once(writer: &mut Writer<'_>, earlier: &[ReportAnswer], question: &str) -> Result<String> {
     let (run, at, known) = (writer.run, PhaseBranch::default(), writer.evidence.len());
     if run.config().digest {
         add_passages(writer, question, DIGEST_TOKENS).await?;

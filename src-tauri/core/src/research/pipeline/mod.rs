@@ -28,6 +28,7 @@ use self::{corpus::Corpus, plan::Planned};
 use std::collections::HashSet;
 
 pub(super) use self::{
+    answer::answer,
     background::QUICK_TOKENS,
     digest::list_quotes,
     judge::judge,
@@ -47,8 +48,6 @@ use super::{
     run::{Run, Written, is_over_budget, is_refused},
 };
 use crate::{Result, services::openai::is_overflow};
-
-pub(super) use self::answer::answer;
 
 /// How often a run starts over because a prompt overflowed, which teaches the client the model's real window.
 const REFITS: usize = 4;

@@ -7,7 +7,7 @@ use url::Url;
 use super::{corpus::IndexedPage, reading::SearchHit};
 use crate::research::{
     Origin, SourceId,
-    passages::{Words, keywords},
+    passages::{Passage, Words, keywords},
     rows::sources::Page,
 };
 
@@ -57,19 +57,22 @@ pub(super) fn first_hand_first(hits: Vec<SearchHit>, query: &str) -> Vec<SearchH
 pub(super) fn copied_passages(pages: &[Arc<IndexedPage>]) -> HashSet<(SourceId, usize)> {
     let mut fetched: Vec<&IndexedPage> = pages.iter().map(|it| &**it).collect();
     fetched.retain(|it| it.page.source.origin == Origin::Search);
+    let addresses: HashSet<&str> = fetched.iter().map(|it| it.page.source.url.as_str()).collect();
     fetched.sort_by_cached_key(|it| {
-        let (source, credits_another) =
-            (&it.page.source, it.page.links.iter().any(|link| link.words.is_empty()));
+        let (source, credited) = (&it.page.source, sources_named_by(&it.page, &Words::of("")));
+        let credits = (credited.iter().any(|url| addresses.contains(url.as_str())), !credited.is_empty());
         let date = (source.published.is_none(), source.published.clone());
-        (source.snippet_only, credits_another, standing(&source.url, &[]), date, source.url.clone())
+        (source.snippet_only, credits, standing(&source.url, &[]), date, source.url.clone())
     });
     fetched.dedup_by_key(|it| it.page.source.id);
     let (mut earlier, mut copied) = (HashSet::<&str>::new(), HashSet::new());
     for IndexedPage { page, passages } in fetched {
-        let long = || passages.iter().map(|it| &it.range).filter(|range| range.len() >= SHORTEST_COPY);
-        let repeated = long().filter(|range| earlier.contains(&page.text[range.start..range.end]));
-        copied.extend(repeated.map(|range| (page.source.id, range.start)));
-        earlier.extend(long().map(|range| &page.text[range.start..range.end]));
+        let text_of = |passage: &Passage| &page.text[passage.range.clone()];
+        let is_copy = |passage: &&Passage| {
+            text_of(passage).len() >= SHORTEST_COPY && earlier.contains(text_of(passage))
+        };
+        copied.extend(passages.iter().filter(is_copy).map(|it| (page.source.id, it.range.start)));
+        earlier.extend(passages.iter().map(text_of));
     }
     copied
 }
