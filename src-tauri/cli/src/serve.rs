@@ -115,7 +115,7 @@ pub async fn device(command: DeviceCommand, desk: &Desk, out: &Output) -> Result
             });
         }
         DeviceCommand::Remove { id } => {
-            desk.devices().remove(DeviceId(id)).await?;
+            desk.devices().remove(DeviceId::from(id)).await?;
             out.result(&json!({ "removed": id }), || out.text("device.removed", &[]));
         }
     }

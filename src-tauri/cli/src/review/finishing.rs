@@ -142,11 +142,11 @@ pub async fn run(command: Finishing, reviews: &Reviews, out: &Output) -> Result<
             out.result(&comment, || out.text("finish.cli.commented", &[("id", &comment.id.0.to_string())]));
         }
         Finishing::EditComment { comment, text } => {
-            reviews.edit_comment(CommentId(comment), &text, None).await?;
+            reviews.edit_comment(CommentId::from(comment), &text, None).await?;
             done("reviewer.cli.saved", out);
         }
         Finishing::DeleteComment { comment, undo } => {
-            reviews.discard_comment(CommentId(comment), !undo).await?;
+            reviews.discard_comment(CommentId::from(comment), !undo).await?;
             done(if undo { "reviewer.cli.saved" } else { "reviewer.cli.deleted" }, out);
         }
         Finishing::Ask { review, about, question, old } => {

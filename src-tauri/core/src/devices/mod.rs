@@ -24,7 +24,14 @@ const LONGEST_NAME: usize = 60;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[ts(export, export_to = "devices/")]
+#[non_exhaustive]
 pub struct DeviceId(pub i64);
+
+impl From<i64> for DeviceId {
+    fn from(id: i64) -> Self {
+        Self(id)
+    }
+}
 
 #[derive(Debug, Clone, Serialize, TS)]
 #[ts(export, export_to = "devices/")]

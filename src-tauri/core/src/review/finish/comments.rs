@@ -21,7 +21,14 @@ const MOST_COMMENTS: usize = 100;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[ts(export, export_to = "review/")]
+#[non_exhaustive]
 pub struct CommentId(pub i64);
+
+impl From<i64> for CommentId {
+    fn from(id: i64) -> Self {
+        Self(id)
+    }
+}
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[ts(export, export_to = "review/")]
