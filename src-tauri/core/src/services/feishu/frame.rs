@@ -57,9 +57,11 @@ impl Frame {
     }
 }
 
+type Payload = Vec<u8>;
+
 /// The parts of unfinished events, with the time at which the latest of each came.
 #[derive(Default)]
-pub(super) struct Parts(HashMap<String, (Instant, Vec<Option<Vec<u8>>>)>);
+pub(super) struct Parts(HashMap<String, (Instant, Vec<Option<Payload>>)>);
 
 impl Parts {
     /// Takes the frame's payload, and gives the whole event if this completes it. A part that does not fit is

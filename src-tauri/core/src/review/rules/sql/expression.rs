@@ -157,7 +157,9 @@ impl Expression<'_, '_, '_> {
                 }
                 None => origin,
             };
-            if !(is_call && names::carries(name)) && !among("name value", &name.to_ascii_lowercase()) {
+            let passes_on =
+                (is_call && names::carries(name)) || among("name value", &name.to_ascii_lowercase());
+            if !passes_on {
                 is_sql_part = names::is_sql_part(name, syntax);
             }
         }
