@@ -10,6 +10,7 @@ mod hdesk;
 mod live;
 mod mcp;
 mod memo;
+mod memo_apps;
 mod memo_delivery;
 mod memo_events;
 mod memo_files;

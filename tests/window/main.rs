@@ -11,6 +11,7 @@ mod github;
 mod harness;
 mod kept;
 mod live;
+mod memo_imports;
 mod memo_plans;
 mod memos;
 mod menus;

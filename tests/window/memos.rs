@@ -229,35 +229,3 @@ fn the_models_change_is_shown_and_its_persona_answers_a_capture() {
         "return [...document.querySelectorAll('textarea')].some((field) => field.value === 'buy milk')";
     eventually("the research form", || (app.script(has_goal, json!([])) == true).then_some(()));
 }
-
-#[test]
-fn a_file_that_is_not_utf_8_is_shown_before_it_is_imported() {
-    let app = App::start(&[]);
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("tides.md");
-    // 潮汐 in GBK.
-    std::fs::write(&file, b"- \xb3\xb1\xcf\xab\n").unwrap();
-    app.go("memos", None);
-    // The system's file dialog is outside the page, so its answer is supplied.
-    let choose = "const [file] = arguments, real = fetch;
-        window.fetch = async (url, ...rest) => String(url).endsWith('/app_choose')
-            ? Response.json([file], { headers: { 'Tauri-Response': 'ok' } }) : real(url, ...rest)";
-    app.script(choose, json!([file]));
-    app.click("Import memos…");
-    app.sees("which is a guess");
-    app.inspect("import-en-light");
-    app.select("Encoding", "UTF-8");
-    app.sees("is not text in UTF-8");
-    app.select("Encoding", "GBK");
-    app.sees("- 潮汐");
-    assert_eq!(app.call("memo_counts", json!({}))["all"], 0);
-    app.click("Import");
-    app.sees("Imported 1");
-    assert_eq!(memo(&app, 1)["content"], "潮汐");
-
-    app.look("zh", "dark");
-    app.click("导入与导出");
-    app.click("导入备忘");
-    app.sees("这个文件不是 UTF-8");
-    app.inspect("import-zh-dark");
-}

@@ -46,3 +46,21 @@ fn a_phone_plans_and_selects_memos_and_loses_no_text_to_another_device() {
     phone.click_in("section button", "Done");
     phone.sees("2 memos changed");
 }
+
+#[test]
+fn a_phone_uploads_a_backup_and_downloads_an_export() {
+    let host = Host::start(&[]);
+    let file = host.home.path().join("backup.csv");
+    std::fs::write(&file, crate::memo_imports::TASKS).unwrap();
+    let phone = host.pair(Size::Phone);
+    phone.click("Memos");
+    phone.click("Import and export");
+    phone.upload("Import memos…", &file);
+    phone.sees("TickTick: 4 new");
+    phone.inspect("phone-import");
+    phone.click("Import 4 memos");
+    phone.sees("Imported 4");
+    phone.click("Import and export");
+    phone.click("as iCalendar");
+    assert!(phone.downloaded(".ics").contains("RRULE:FREQ=WEEKLY;INTERVAL=2;BYDAY=TH"));
+}

@@ -15,9 +15,10 @@ import { type Action, useActions } from "../state/actions";
 import { useKept } from "../state/kept";
 import { usePhone } from "../state/phone";
 import { goUp, navigate, useRoute } from "../state/route";
-import { doubtfulFile, importMemos, transferActions } from "./actions";
+import { importing, importMemos, transferActions } from "./actions";
 import { EmptyTrash } from "./EmptyTrash";
-import { ImportDialog } from "./ImportDialog";
+import { ImportDialog } from "./imports/ImportDialog";
+import { PastImports } from "./imports/PastImports";
 import { MemoDetail } from "./MemoDetail";
 import { MemoInput } from "./MemoInput";
 import { idsOf, MemoRows, toggled } from "./MemoRows";
@@ -27,12 +28,13 @@ import { type Row, useMemoList } from "./useMemoList";
 import { describeView, isCategory, openView, type ViewName, Views } from "./Views";
 
 const select = (memo: { id: number } | undefined): void => navigate("memos", memo?.id);
+const closeImports = (): void => importing.set(null);
 
 /** The route's item is a memo's id, `ask` to put the cursor in the search field, or `ask:` and a question. */
 export default function MemosScreen(): ReactNode {
   const { item } = useRoute();
   const name = openView.useValue();
-  const file = doubtfulFile.useValue();
+  const dialog = importing.useValue();
   const [search, setSearch] = useKept("memos.search", { typed: "", asked: false });
   const searchField = useRef<HTMLInputElement>(null);
   const newField = useRef<HTMLTextAreaElement>(null);
@@ -197,7 +199,8 @@ export default function MemosScreen(): ReactNode {
           <Selected key={selected} id={selected} listed={current?.memo} isOccurrence={!words && name === "upcoming"} />
         )}
       </DetailPane>
-      {file !== null && <ImportDialog key={file} file={file} />}
+      {dialog === "past" && <PastImports onClose={closeImports} />}
+      {dialog !== "past" && dialog && <ImportDialog chosen={dialog} onClose={closeImports} />}
     </>
   );
 }

@@ -1,37 +1,38 @@
-import { Download, MessageCircleQuestion, Plus, Upload } from "lucide-react";
+import { Download, MessageCircleQuestion, Plus, Undo2, Upload } from "lucide-react";
 import { chooseFile, chooseSavePath } from "../backend/dialogs";
-import { call } from "../backend/ipc";
+import { pickFiles, saveFile } from "../backend/files";
+import { call, can } from "../backend/ipc";
+import type { FileBytes } from "../backend/types/FileBytes";
 import type { MemoExportFormat } from "../backend/types/memos/MemoExportFormat";
 import { toast } from "../state/toast";
-import { hasCode, t } from "../locales";
+import { t } from "../locales";
 import type { Action } from "../state/actions";
 import { createStore } from "../state/createStore";
 import { navigate } from "../state/route";
 
 const EXTENSIONS: Record<MemoExportFormat, string> = { json: "json", markdown: "md", icalendar: "ics" };
 
-/** A file that waits for the user to confirm its encoding. */
-export const doubtfulFile = createStore<string | null>(null);
+/** A path on this computer, or the bytes that a device has. */
+export type ChosenFile = { file: string } | { upload: FileBytes };
 
-export async function importFile(file: string, encoding: string | null): Promise<void> {
-  const { imported, skipped, notes = [] } = await call("memo_import", { file, encoding });
-  toast([t("memo_file.imported", { imported, skipped }), ...notes].join(" "));
-}
+/** The file whose preview is open, or the list of past imports. */
+export const importing = createStore<ChosenFile | "past" | null>(null);
 
-export async function importMemos(): Promise<void> {
-  const file = await chooseFile();
-  if (!file) return;
-  const isInDoubt = await call("memo_import_sample", { file, encoding: null }).then(
-    ({ guess }) => guess !== null,
-    // Any other failure comes again from the import, which reports it.
-    (error) => hasCode(error, "base.wrong_encoding"),
-  );
-  if (!isInDoubt) return importFile(file, null);
-  doubtfulFile.set(file);
+function show(dialog: ChosenFile | "past"): void {
+  importing.set(dialog);
   navigate("memos");
 }
 
+export async function importMemos(): Promise<void> {
+  const chosen = can("memo_import") ? await chooseFile() : (await pickFiles())[0];
+  if (chosen) show(typeof chosen === "string" ? { file: chosen } : { upload: chosen });
+}
+
 async function exportMemos(format: MemoExportFormat): Promise<void> {
+  if (!can("memo_export")) {
+    const { content, count } = await call("memo_download", { format });
+    return toast(t("memo_file.exported", { count, path: (await saveFile(content)) ?? "" }));
+  }
   const path = await chooseSavePath(`memos.${EXTENSIONS[format]}`);
   if (path) toast(t("memo_file.exported", { count: await call("memo_export", { format, file: path }), path }));
 }
@@ -39,6 +40,7 @@ async function exportMemos(format: MemoExportFormat): Promise<void> {
 export function transferActions(): Action[] {
   return [
     { id: "memo.import", title: t("memo.import"), icon: Upload, run: importMemos },
+    { id: "memo.imports", title: t("memo.imports"), icon: Undo2, run: () => show("past") },
     ...(Object.keys(EXTENSIONS) as MemoExportFormat[]).map((format) => ({
       id: `memo.export.${format}`,
       title: t(`memo.export.${format}`),

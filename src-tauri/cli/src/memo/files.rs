@@ -51,7 +51,7 @@ impl Import {
     pub async fn run(self, print: &Printer<'_>) -> Result<Exit> {
         let Printer { out, memos, .. } = *print;
         let Some(file) = &self.file else {
-            let undone = memos.undo_import(self.undo.flatten().map(ImportId)).await?;
+            let undone = memos.undo_import(self.undo.flatten().map(ImportId::from)).await?;
             let (removed, kept) = (undone.removed.to_string(), undone.kept.to_string());
             let key = if undone.kept > 0 { "memo_file.undone_some" } else { "memo_file.undone" };
             out.result(&undone, || out.text(key, &[("count", &removed), ("kept", &kept)]));
@@ -91,7 +91,11 @@ impl Export {
             });
             return Ok(Exit::Done);
         }
-        let text = if self.full { desk.memos().export_in_full(format).await?.0 } else { desk.memos().export(format).await? };
+        let text = if self.full {
+            desk.memos().export_in_full(format).await?.0
+        } else {
+            desk.memos().export(format).await?
+        };
         match format {
             // Printed as JSON either way, which escapes control codes where `plain` would replace them.
             ExportFormat::Json => {

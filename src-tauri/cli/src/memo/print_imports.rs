@@ -8,7 +8,10 @@ use crate::output::{plain, table};
 
 impl Printer<'_> {
     pub fn counts(&self, key: &str, counts: &Imported) -> String {
-        self.out.text(key, &[("imported", &counts.imported.to_string()), ("skipped", &counts.skipped.to_string())])
+        self.out.text(
+            key,
+            &[("imported", &counts.imported.to_string()), ("skipped", &counts.skipped.to_string())],
+        )
     }
 
     pub fn preview(&self, preview: &ImportPreview) {
@@ -26,7 +29,7 @@ impl Printer<'_> {
             let rows = Vec::from_iter(preview.rows.iter().flat_map(|row| self.preview_lines(row)));
             format!("{}\n{}", table(&rows), self.counts("memo_file.would_import", &preview.counts))
         });
-        preview.counts.notes.iter().for_each(|note| self.out.note(note));
+        preview.remarks.iter().for_each(|note| self.out.note(note));
     }
 
     fn preview_lines(&self, row: &PreviewRow) -> Vec<Vec<String>> {
@@ -45,7 +48,10 @@ impl Printer<'_> {
         let rings = (!is_plain).then(|| self.out.text("memo.import.rings", &[("times", &times)]));
         let when = Vec::from_iter([event, row.repeat_text.clone(), rings].into_iter().flatten()).join(" · ");
         let title = row.content.as_deref().and_then(|text| text.lines().next()).unwrap_or_default();
-        let details = Some(when).filter(|when| !when.is_empty()).into_iter().chain(row.lost.iter().map(|it| format!("! {it}")));
+        let details = Some(when)
+            .filter(|when| !when.is_empty())
+            .into_iter()
+            .chain(row.lost.iter().map(|it| format!("! {it}")));
         let details = details.map(|line| vec![String::new(), String::new(), plain(&line)]);
         [vec![row.line.to_string(), state, plain(title)]].into_iter().chain(details).collect()
     }
@@ -57,8 +63,12 @@ impl Printer<'_> {
             json
         };
         let row = |import: &PastImport| {
-            let key = if import.imported < import.planned { "memo.imports.stopped" } else { "memo.imports.count" };
-            let count = self.out.text(key, &[("count", &import.imported.to_string()), ("planned", &import.planned.to_string())]);
+            let key =
+                if import.imported < import.planned { "memo.imports.stopped" } else { "memo.imports.count" };
+            let count = self.out.text(
+                key,
+                &[("count", &import.imported.to_string()), ("planned", &import.planned.to_string())],
+            );
             vec![import.id.0.to_string(), self.time(import.at), plain(&import.file), count]
         };
         self.out.result(&imports.iter().map(as_json).collect::<Value>(), || match imports {

@@ -55,7 +55,10 @@ pub use tags::Tag;
 use time::Calendar;
 pub use timeline::{Entry, Timeline};
 pub(crate) use transfer::MemoFile;
-pub use transfer::{ExportFormat, ImportId, ImportOptions, ImportPreview, ImportSource, Imported, PastImport, PreviewRow, UndoneImport};
+pub use transfer::{
+    ExportFormat, ImportId, ImportOptions, ImportPreview, ImportSource, Imported, PastImport, PreviewRow,
+    UndoneImport,
+};
 pub use undo::UndoId;
 pub use view::{Memo, MemoReminder};
 

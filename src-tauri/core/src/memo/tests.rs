@@ -7,6 +7,7 @@ mod clock;
 mod delivery;
 mod lists;
 mod occurrences;
+mod round_trip;
 
 use std::sync::Arc;
 

@@ -74,6 +74,8 @@ pub(super) struct Found {
     pub drafts: Vec<Draft>,
     /// About the file as a whole, in the user's language.
     pub notes: Vec<String>,
+    /// The first few of each kind, for those who do not see the rows.
+    pub losses: Vec<String>,
 }
 
 /// A task, event or note of another app.
@@ -109,7 +111,8 @@ pub(super) struct Importer<'a> {
 impl Importer<'_> {
     pub fn draft(&self, task: Task) -> Draft {
         let Task { line, texts, tags, category, created_at, done_at, plan, mut lost } = task;
-        let mut content = Vec::from_iter(texts.iter().map(|text| text.trim()).filter(|text| !text.is_empty())).join("\n");
+        let mut content =
+            Vec::from_iter(texts.iter().map(|text| text.trim()).filter(|text| !text.is_empty())).join("\n");
         if content.is_empty() {
             lost.insert(0, Loss::new("empty", ""));
             return Draft { line, record: None, lost };
@@ -132,8 +135,9 @@ impl Importer<'_> {
             lost.push(Loss::new("cut", &LONGEST_CONTENT.to_string()));
         }
         content += &tail;
-        let category = category
-            .unwrap_or_else(|| Evidence::of(&folded::fold(opening(&content))).category(plan.is_some(), self.learned));
+        let category = category.unwrap_or_else(|| {
+            Evidence::of(&folded::fold(opening(&content))).category(plan.is_some(), self.learned)
+        });
         let mut record = Record::new(content, category, created_at.unwrap_or(self.context.moment()));
         (record.done_at, record.reminder) = (done_at, plan.and_then(|plan| self.reminder(plan)));
         Draft { line, record: Some(record), lost }
@@ -160,7 +164,8 @@ impl Importer<'_> {
     }
 
     pub fn order_note(&self, timestamps: &Timestamps) -> Option<String> {
-        let key = if self.context.preferences.day_first { "memo_file.day_first" } else { "memo_file.month_first" };
+        let key =
+            if self.context.preferences.day_first { "memo_file.day_first" } else { "memo_file.month_first" };
         self.note(key, timestamps.order_is_assumed.into(), &[])
     }
 
@@ -168,30 +173,39 @@ impl Importer<'_> {
         self.note("memo_file.unread_columns", names.len(), &[("names", &names.join(", "))])
     }
 
-    /// Adds to `notes` the first few losses of each kind, and a count of the rest.
+    /// Words the first few losses of each kind, and counts the rest.
     pub fn found(&self, source: ImportSource, drafts: Vec<Draft>, mut notes: Vec<String>) -> Found {
         let (language, mut seen, mut unnamed) = (self.context.preferences.language, BTreeMap::new(), 0);
-        for (draft, loss) in drafts.iter().flat_map(|draft| draft.lost.iter().map(move |loss| (draft, loss))) {
+        let mut losses = Vec::new();
+        for (draft, loss) in drafts.iter().flat_map(|draft| draft.lost.iter().map(move |loss| (draft, loss)))
+        {
             let count: &mut usize = seen.entry(loss.kind).or_default();
             *count += 1;
             if *count > NAMED_OF_A_KIND {
                 unnamed += 1;
                 continue;
             }
-            let title = draft.record.as_ref().and_then(|record| record.content.lines().next()).map(|it| clip(it, 30));
+            let title =
+                draft.record.as_ref().and_then(|record| record.content.lines().next()).map(|it| clip(it, 30));
             let key = if title.is_some() { "memo_file.loss" } else { "memo_file.loss_untitled" };
-            let (line, title, loss) = (draft.line.to_string(), title.unwrap_or_default(), loss.text(language));
-            notes.push(language.text(key, &[("line", &line), ("title", &title), ("loss", &loss)]));
+            let (line, title, loss) =
+                (draft.line.to_string(), title.unwrap_or_default(), loss.text(language));
+            losses.push(language.text(key, &[("line", &line), ("title", &title), ("loss", &loss)]));
         }
-        notes.extend(self.note("memo_file.more_losses", unnamed, &[]));
-        notes.extend(self.note("memo_file.left_out", drafts.iter().filter(|it| it.record.is_none()).count(), &[]));
-        Found { source, drafts, notes }
+        losses.extend(self.note("memo_file.more_losses", unnamed, &[]));
+        notes.extend(self.note(
+            "memo_file.left_out",
+            drafts.iter().filter(|it| it.record.is_none()).count(),
+            &[],
+        ));
+        Found { source, drafts, notes, losses }
     }
 }
 
 /// A name as a `#tag`, if it can be one.
 fn tag(name: &str) -> Option<String> {
-    let words = name.split(|c: char| !c.is_alphanumeric() && !"_/".contains(c)).filter(|word| !word.is_empty());
+    let words =
+        name.split(|c: char| !c.is_alphanumeric() && !"_/".contains(c)).filter(|word| !word.is_empty());
     let joined: String = Vec::from_iter(words).join("-").chars().take(LONGEST_TAG).collect();
     hashtags(&format!("#{joined}")).pop()
 }

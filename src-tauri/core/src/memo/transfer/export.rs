@@ -141,5 +141,7 @@ impl Memos {
 }
 
 fn save(store: &Store, path: &Path, text: &str) -> Result<()> {
-    store.write_file(path, |file| file.write_all(text.as_bytes()).map_err(|cause| Error::writing(path, &cause)))
+    store.write_file(path, |file| {
+        file.write_all(text.as_bytes()).map_err(|cause| Error::writing(path, &cause))
+    })
 }

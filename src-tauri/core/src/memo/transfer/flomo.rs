@@ -14,15 +14,19 @@ use super::{
 use crate::{memo::time::instant, services::documents::parse_html};
 
 static MEMO: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?i)<div\s[^<>]*class\s*=\s*(?:["'](?:[^"'<>]*\s)?memo["'\s]|memo[\s>])"#).expect("a valid pattern")
+    Regex::new(r#"(?i)<div\s[^<>]*class\s*=\s*(?:["'](?:[^"'<>]*\s)?memo["'\s]|memo[\s>])"#)
+        .expect("a valid pattern")
 });
-const BLOCKS: [&str; 13] = ["p", "div", "li", "ul", "ol", "blockquote", "pre", "tr", "h1", "h2", "h3", "h4", "hr"];
+const BLOCKS: [&str; 13] =
+    ["p", "div", "li", "ul", "ol", "blockquote", "pre", "tr", "h1", "h2", "h3", "h4", "hr"];
 /// Below this depth an element is reduced to its text.
 const DEEPEST: usize = 40;
 
 pub(super) fn is_page(text: &str) -> bool {
     let start = text.trim_start().chars().take(14).collect::<String>().to_lowercase();
-    start.starts_with("<!doctype html") || start.starts_with("<html") || (start.starts_with('<') && MEMO.is_match(text))
+    start.starts_with("<!doctype html")
+        || start.starts_with("<html")
+        || (start.starts_with('<') && MEMO.is_match(text))
 }
 
 pub(super) fn read(text: &str, importer: &Importer) -> Result<Found, FileFault> {
@@ -34,7 +38,9 @@ pub(super) fn read(text: &str, importer: &Importer) -> Result<Found, FileFault> 
     }
     // Each is parsed alone, so that it keeps its line.
     let (mut lines, ends) = (LineCounter::new(text), starts.iter().copied().skip(1).chain([text.len()]));
-    let memos = Vec::from_iter(starts.iter().zip(ends).map(|(start, end)| (lines.line_at(*start), &text[*start..end])));
+    let memos = Vec::from_iter(
+        starts.iter().zip(ends).map(|(start, end)| (lines.line_at(*start), &text[*start..end])),
+    );
     let timestamps = importer.timestamps([].into_iter());
     let drafts = in_parallel(&memos, |(line, html)| importer.draft(task(*line, html, &timestamps, importer)));
     Ok(importer.found(ImportSource::Flomo, drafts, Vec::new()))
@@ -68,7 +74,11 @@ fn write_children(parent: &NodeRef<'_>, depth: usize, text: &mut String) {
     for node in parent.children() {
         if node.is_text() || depth > DEEPEST {
             let words = node.text().replace(['\n', '\t', '\u{a0}'], " ");
-            text.push_str(if text.is_empty() || text.ends_with(['\n', ' ']) { words.trim_start() } else { &words });
+            text.push_str(if text.is_empty() || text.ends_with(['\n', ' ']) {
+                words.trim_start()
+            } else {
+                &words
+            });
             continue;
         }
         if ["script", "style", "audio", "video"].iter().any(|name| node.has_name(name)) {
@@ -76,7 +86,8 @@ fn write_children(parent: &NodeRef<'_>, depth: usize, text: &mut String) {
         }
         let is_block = BLOCKS.iter().any(|name| node.has_name(name));
         // An item's first paragraph stays on the line of its mark.
-        if is_block && !(parent.has_name("li") && node.prev_element_sibling().is_none() && node.has_name("p")) {
+        if is_block && !(parent.has_name("li") && node.prev_element_sibling().is_none() && node.has_name("p"))
+        {
             end_line(text);
         }
         if node.has_name("li") {
@@ -84,7 +95,8 @@ fn write_children(parent: &NodeRef<'_>, depth: usize, text: &mut String) {
             text.push_str(&if parent.has_name("ol") { format!("{number}. ") } else { "- ".to_owned() });
         }
         write_children(&node, depth + 1, text);
-        if let Some(address) = node.attr("href").filter(|it| it.starts_with("http") && !text.ends_with(&**it)) {
+        if let Some(address) = node.attr("href").filter(|it| it.starts_with("http") && !text.ends_with(&**it))
+        {
             text.push_str(&format!(" {address} "));
         }
         if is_block || node.has_name("br") {

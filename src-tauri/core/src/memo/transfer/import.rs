@@ -71,15 +71,24 @@ impl Memos {
         })
     }
 
-    pub(crate) async fn import_file(&self, file: MemoFile, encoding: Option<Encoding>) -> Result<FinishedImport> {
+    pub(crate) async fn import_file(
+        &self,
+        file: MemoFile,
+        encoding: Option<Encoding>,
+    ) -> Result<FinishedImport> {
         let name = Path::new(&file.name()).file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let (Found { drafts, notes, .. }, _) = self.read_file(file, encoding).await?;
-        let (counts, id) = self.save_new(name, drafts.into_iter().filter_map(|draft| draft.record).collect()).await?;
-        Ok(FinishedImport { counts: Imported { notes, ..counts }, id })
+        let (Found { drafts, notes, losses, .. }, _) = self.read_file(file, encoding).await?;
+        let (counts, id) =
+            self.save_new(name, drafts.into_iter().filter_map(|draft| draft.record).collect()).await?;
+        Ok(FinishedImport { counts: Imported { notes: [notes, losses].concat(), ..counts }, id })
     }
 
     /// Also gives, if the encoding was guessed or chosen, some lines by which a person can judge it.
-    pub(super) async fn read_file(&self, file: MemoFile, encoding: Option<Encoding>) -> Result<(Found, Option<String>)> {
+    pub(super) async fn read_file(
+        &self,
+        file: MemoFile,
+        encoding: Option<Encoding>,
+    ) -> Result<(Found, Option<String>)> {
         let (context, memos) = (self.memo_context().await?, self.clone());
         let learned = self.context.store.read(move |db| memos.learned(db)).await?;
         let read = move || -> Result<_> {

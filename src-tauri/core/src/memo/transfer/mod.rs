@@ -19,8 +19,6 @@ mod rule;
 mod saving;
 mod sheet;
 mod table;
-#[cfg(test)]
-mod tests;
 mod ticktick;
 mod timestamp;
 mod todoist;

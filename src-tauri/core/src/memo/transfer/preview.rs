@@ -27,6 +27,8 @@ pub struct ImportPreview {
     pub source: ImportSource,
     #[serde(flatten)]
     pub counts: Imported,
+    /// Of the notes, those about the file as a whole. The others are in `rows`.
+    pub remarks: Vec<String>,
     /// How many rows the file has, and how many of them lose something.
     pub total: usize,
     pub lossy: usize,
@@ -61,11 +63,19 @@ impl Memos {
     }
 
     /// With the first `most` rows, and the first `most` that lose something.
-    pub(crate) async fn preview_file(&self, file: MemoFile, encoding: Option<Encoding>, most: usize) -> Result<ImportPreview> {
-        let (Found { source, drafts, notes }, sample) = self.read_file(file, encoding).await?;
+    pub(crate) async fn preview_file(
+        &self,
+        file: MemoFile,
+        encoding: Option<Encoding>,
+        most: usize,
+    ) -> Result<ImportPreview> {
+        let (Found { source, drafts, notes: remarks, losses }, sample) =
+            self.read_file(file, encoding).await?;
         self.query(move |db, context| {
-            let here = already_here(db, &Vec::from_iter(drafts.iter().filter_map(|draft| draft.record.as_ref())))?;
+            let here =
+                already_here(db, &Vec::from_iter(drafts.iter().filter_map(|draft| draft.record.as_ref())))?;
             let skipped = here.iter().filter(|is_here| **is_here).count();
+            let notes = [remarks.clone(), losses].concat();
             let counts = Imported { imported: here.len() - skipped, skipped, notes };
             let (mut here, mut rows, mut lossy) = (here.into_iter(), Vec::new(), 0);
             for (index, draft) in drafts.iter().enumerate() {
@@ -75,16 +85,18 @@ impl Memos {
                 }
                 lossy += usize::from(!draft.lost.is_empty());
             }
-            Ok(ImportPreview { source, counts, total: drafts.len(), lossy, rows, sample })
+            Ok(ImportPreview { source, counts, remarks, total: drafts.len(), lossy, rows, sample })
         })
         .await
     }
 }
 
 fn row(draft: &Draft, is_here: bool, context: &MemoContext) -> PreviewRow {
-    let (zone, calendar, language) = (context.now.time_zone(), context.calendar(), context.preferences.language);
+    let (zone, calendar, language) =
+        (context.now.time_zone(), context.calendar(), context.preferences.language);
     let record = draft.record.as_ref();
-    let (reminder, live) = (record.and_then(|it| it.reminder.as_ref()), record.and_then(|it| it.live_reminder()));
+    let (reminder, live) =
+        (record.and_then(|it| it.reminder.as_ref()), record.and_then(|it| it.live_reminder()));
     PreviewRow {
         line: draft.line,
         content: record.map(|it| clip(&it.content, LONGEST_TEXT)),

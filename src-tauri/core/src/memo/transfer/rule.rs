@@ -98,7 +98,8 @@ impl Rule {
         // Such a rule can match for months, and then stop.
         let is_seasonal = frequency != Frequency::Yearly && !rule.get_by_month().is_empty();
         let dates = self.dates(start, |count, _| count >= COMPARED);
-        let dates: Vec<DateTime> = dates.into_iter().filter_map(|date| date.checked_add(shift).ok()).collect();
+        let dates: Vec<DateTime> =
+            dates.into_iter().filter_map(|date| date.checked_add(shift).ok()).collect();
         let event = *dates.first().filter(|_| !is_seasonal)?;
         let mut also_at = distinct(dates.iter().map(|date| date.time()));
         also_at.retain(|time| *time != event.time());
@@ -120,9 +121,15 @@ impl Rule {
     fn on_workdays(&self) -> Option<Repeat> {
         let [part] = self.extensions.as_slice() else { return None };
         match (part.split_once('=')?, self.endless.get_freq(), self.endless.get_interval()) {
-            (("TT_SKIP", "HOLIDAY,WEEKEND" | "WEEKEND,HOLIDAY"), Frequency::Daily, 1) => Some(Repeat::Workdays),
-            (("TT_SKIP", "WEEKEND"), Frequency::Daily, 1) => Some(Repeat::Weekly { every: 1, days: vec![1, 2, 3, 4, 5] }),
-            (("TT_WORKDAY", nth), Frequency::Monthly, 1) => Some(Repeat::MonthlyWorkday { nth: nth.parse().ok()? }),
+            (("TT_SKIP", "HOLIDAY,WEEKEND" | "WEEKEND,HOLIDAY"), Frequency::Daily, 1) => {
+                Some(Repeat::Workdays)
+            }
+            (("TT_SKIP", "WEEKEND"), Frequency::Daily, 1) => {
+                Some(Repeat::Weekly { every: 1, days: vec![1, 2, 3, 4, 5] })
+            }
+            (("TT_WORKDAY", nth), Frequency::Monthly, 1) => {
+                Some(Repeat::MonthlyWorkday { nth: nth.parse().ok()? })
+            }
             _ => None,
         }
     }
@@ -130,14 +137,22 @@ impl Rule {
     /// A rule skips a month that lacks its day, and knows no holidays.
     fn nearest(&self, first: DateTime) -> Option<Repeat> {
         let rule = &self.endless;
-        let days = Some(rule.get_by_month_day().to_vec()).filter(|days| !days.is_empty()).unwrap_or(vec![first.day()]);
+        let days = Some(rule.get_by_month_day().to_vec())
+            .filter(|days| !days.is_empty())
+            .unwrap_or(vec![first.day()]);
         let is_weekdays = rule.get_by_weekday().len() == 5
-            && [Weekday::Sat, Weekday::Sun].iter().all(|day| !rule.get_by_weekday().contains(&NWeekday::Every(*day)));
+            && [Weekday::Sat, Weekday::Sun]
+                .iter()
+                .all(|day| !rule.get_by_weekday().contains(&NWeekday::Every(*day)));
         let is_by_day = rule.get_by_weekday().is_empty() && days.iter().any(|day| day.abs() > 28);
         match (rule.get_freq(), rule.get_interval(), rule.get_by_set_pos()) {
-            (Frequency::Monthly, 1, [nth]) if is_weekdays => Some(Repeat::MonthlyWorkday { nth: (*nth).try_into().ok()? }),
+            (Frequency::Monthly, 1, [nth]) if is_weekdays => {
+                Some(Repeat::MonthlyWorkday { nth: (*nth).try_into().ok()? })
+            }
             (Frequency::Monthly, every, []) if is_by_day => Some(Repeat::Monthly { every, days }),
-            (Frequency::Yearly, 1, []) if is_by_day && rule.get_by_month().len() <= 1 && first.month() == 2 => {
+            (Frequency::Yearly, 1, [])
+                if is_by_day && rule.get_by_month().len() <= 1 && first.month() == 2 =>
+            {
                 Some(Repeat::Yearly { month: 2, day: 29 })
             }
             _ => None,
@@ -191,7 +206,8 @@ pub(super) fn of(schedule: &Schedule) -> Option<UnvalidatedRRule> {
             // The last of these that the month has.
             [day @ (29 | 30)] => monthly(*every).by_month_day((28..=*day).collect()).by_set_pos(vec![-1]),
             _ if days.iter().any(|day| matches!(*day, 29 | 30 | ..=-29)) => return None,
-            _ => monthly(*every).by_month_day(days.iter().map(|day| if *day == 31 { -1 } else { *day }).collect()),
+            _ => monthly(*every)
+                .by_month_day(days.iter().map(|day| if *day == 31 { -1 } else { *day }).collect()),
         },
         // The crate would write 1MO as MO.
         Repeat::MonthlyWeekday { every, nth: 1, weekday: day } => {
@@ -209,6 +225,7 @@ pub(super) fn of(schedule: &Schedule) -> Option<UnvalidatedRRule> {
         return Some(rule);
     }
     let hours = distinct(schedule.also_at.iter().chain([&first]).map(|time: &Time| time.hour() as u8));
-    let is_plain = rule.get_by_set_pos().is_empty() && schedule.also_at.iter().all(|time| time.minute() == first.minute());
+    let is_plain = rule.get_by_set_pos().is_empty()
+        && schedule.also_at.iter().all(|time| time.minute() == first.minute());
     is_plain.then(|| rule.by_hour(hours))
 }

@@ -26,7 +26,14 @@ const PAUSE: Duration = Duration::from_millis(30);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[ts(export, export_to = "memos/")]
+#[non_exhaustive]
 pub struct ImportId(pub i64);
+
+impl From<i64> for ImportId {
+    fn from(id: i64) -> Self {
+        Self(id)
+    }
+}
 
 /// An import that can be undone.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -71,12 +78,18 @@ impl Memos {
         Ok(UndoneImport { removed: untouched, kept: imported.saturating_sub(untouched) })
     }
 
-    pub(super) async fn save_new(&self, file: String, records: Vec<Record>) -> Result<(Imported, Option<ImportId>)> {
+    pub(super) async fn save_new(
+        &self,
+        file: String,
+        records: Vec<Record>,
+    ) -> Result<(Imported, Option<ImportId>)> {
         let (store, now, total) = (&self.context.store, self.context.clock.now(), records.len());
         let _turn = store.wait_for_lease(LEASE).await?;
         let missing = move |db: &Connection| {
             let here = already_here(db, &Vec::from_iter(&records))?;
-            Ok(Vec::from_iter(records.into_iter().zip(here).filter(|(_, is_here)| !is_here).map(|(record, _)| record)))
+            Ok(Vec::from_iter(
+                records.into_iter().zip(here).filter(|(_, is_here)| !is_here).map(|(record, _)| record),
+            ))
         };
         let (mut rest, mut id) = (store.read(missing).await?.into_iter(), None);
         let planned = rest.len();

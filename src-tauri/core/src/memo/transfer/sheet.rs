@@ -26,7 +26,9 @@ impl Sheet {
     /// The first line that has all of the `needed` columns and one of the `telling` ones.
     pub fn find(text: &str, needed: &[&str], telling: &[&str]) -> Option<Self> {
         let mut end = 0;
-        for line in text.split_inclusive('\n').take(MOST_TITLE_LINES).take_while(|line| line.len() <= LONGEST_LINE) {
+        for line in
+            text.split_inclusive('\n').take(MOST_TITLE_LINES).take_while(|line| line.len() <= LONGEST_LINE)
+        {
             end += line.len();
             for separator in SEPARATORS {
                 let names = records(line, separator).next().iter().flatten().map(plain).collect();
@@ -80,5 +82,10 @@ impl Line<'_> {
 }
 
 fn plain(name: &str) -> String {
-    name.chars().take(60).map(crate::text::half_width).filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    name.chars()
+        .take(60)
+        .map(crate::text::half_width)
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
 }

@@ -16,15 +16,22 @@ const TIMES: [&str; 4] = ["startdate", "duedate", "createdtime", "completedtime"
 
 pub(super) fn header(text: &str) -> Option<Sheet> {
     let telling = ["foldername", "ischecklist", "isfloating", "isallday", "listname"];
-    Sheet::find(text, &["title"], &telling).filter(|sheet| telling.iter().filter(|name| sheet.has(name)).count() > 1 || sheet.has("reminder"))
+    Sheet::find(text, &["title"], &telling)
+        .filter(|sheet| telling.iter().filter(|name| sheet.has(name)).count() > 1 || sheet.has("reminder"))
 }
 
 pub(super) fn read(text: &str, sheet: &Sheet, importer: &Importer) -> Result<Found, FileFault> {
     let lines = sheet.lines(text)?;
     let timestamps = importer.timestamps(lines.iter().flat_map(|line| TIMES.map(|name| line.cell(name))));
     let drafts = in_parallel(&lines, |line| importer.draft(task(line, &timestamps, importer)));
-    let unread = [("foldername", "Folder Name"), ("priority", "Priority"), ("columnname", "Column Name"), ("parentid", "parentId")];
-    let is_used = |name: &str| lines.iter().any(|line| !line.cell(name).is_empty() && line.integer(name) != Some(0));
+    let unread = [
+        ("foldername", "Folder Name"),
+        ("priority", "Priority"),
+        ("columnname", "Column Name"),
+        ("parentid", "parentId"),
+    ];
+    let is_used =
+        |name: &str| lines.iter().any(|line| !line.cell(name).is_empty() && line.integer(name) != Some(0));
     let unread = Vec::from_iter(unread.into_iter().filter(|(name, _)| is_used(name)).map(|(_, shown)| shown));
     let notes = importer.order_note(&timestamps).into_iter().chain(importer.columns_note(&unread)).collect();
     Ok(importer.found(ImportSource::Ticktick, drafts, notes))
@@ -33,15 +40,23 @@ pub(super) fn read(text: &str, sheet: &Sheet, importer: &Importer) -> Result<Fou
 fn task(line: &Line, timestamps: &Timestamps, importer: &Importer) -> Task {
     let context = importer.context;
     let is_set = |name: &str| flag(line.cell(name)) == Some(true);
-    let notes = line.cell("content").replace('▫', "\n☐ ").replace('▪', "\n☑ ").replace("\n\n☐", "\n☐").replace("\n\n☑", "\n☑");
-    let mut task = Task { line: line.number, texts: vec![line.cell("title").to_owned(), notes], ..Task::default() };
+    let notes = line
+        .cell("content")
+        .replace('▫', "\n☐ ")
+        .replace('▪', "\n☑ ")
+        .replace("\n\n☐", "\n☐")
+        .replace("\n\n☑", "\n☑");
+    let mut task =
+        Task { line: line.number, texts: vec![line.cell("title").to_owned(), notes], ..Task::default() };
     task.tags.extend(line.cell("tags").split([',', '，']).map(str::to_owned));
     if !matches!(line.cell("listname").to_lowercase().as_str(), "inbox" | "收集箱" | "收件箱") {
         task.file_under(line.cell("listname"));
     }
     let [start, due, created, completed] = TIMES.map(|name| {
         let text = Some(line.cell(name)).filter(|text| !text.is_empty())?;
-        let time = Some(text).filter(|text| text.len() < 200).and_then(|text| timestamps.parse(text, &TimeZone::UTC));
+        let time = Some(text)
+            .filter(|text| text.len() < 200)
+            .and_then(|text| timestamps.parse(text, &TimeZone::UTC));
         task.lost.extend(time.is_none().then(|| Loss::new("date", text)));
         time.and_then(|(time, has_hour)| Some((instant(time, &TimeZone::UTC)?, has_hour)))
     });
@@ -52,7 +67,9 @@ fn task(line: &Line, timestamps: &Timestamps, importer: &Importer) -> Task {
         (status, _) => is_done(status),
     };
     task.lost.extend(is_closed.is_none().then(|| Loss::new("status", line.cell("status"))));
-    task.done_at = is_closed.filter(|is_closed| *is_closed).map(|_| completed.map_or(context.moment(), |(time, _)| time));
+    task.done_at = is_closed
+        .filter(|is_closed| *is_closed)
+        .map(|_| completed.map_or(context.moment(), |(time, _)| time));
 
     let Some(first) = start.or(due) else { return task };
     let (name, local) = (line.cell("timezone"), context.now.time_zone());
@@ -67,7 +84,8 @@ fn task(line: &Line, timestamps: &Timestamps, importer: &Importer) -> Task {
     let mut when = When::at(time(first));
     when.length = due.and_then(|due| time(due).minutes_since(&when.start, local));
     // Each finished occurrence of a repeat is a row of its own.
-    when.rule = Some(line.cell("repeat").to_owned()).filter(|rule| !rule.is_empty() && task.done_at.is_none());
+    when.rule =
+        Some(line.cell("repeat").to_owned()).filter(|rule| !rule.is_empty() && task.done_at.is_none());
     for offset in line.cell("reminder").split(['\n', ',', ';', ' ']).filter(|offset| !offset.is_empty()) {
         match offset.rsplit(':').next().and_then(minutes) {
             Some(minutes) => when.alerts.push(minutes),

@@ -41,7 +41,8 @@ pub(super) fn already_here(db: &Connection, records: &[&Record]) -> Result<Vec<b
     let mut present: HashMap<String, Twins> = HashMap::new();
     for record in db.prepare(&format!("SELECT {COLUMNS} FROM memos"))?.query_and_then([], Record::from_row)? {
         let record = record?;
-        let is_movable = record.timed_by_user || record.reminder.as_ref().is_some_and(|it| it.plan.is_series());
+        let is_movable =
+            record.timed_by_user || record.reminder.as_ref().is_some_and(|it| it.plan.is_series());
         let twins = present.entry(record.content.trim().to_owned()).or_default();
         twins.left += 1;
         twins.movable += usize::from(is_movable);

@@ -43,7 +43,11 @@ impl Time {
             return Some(Self::date(Date::strptime("%Y%m%d", &text).ok()?));
         }
         let zone = if text.ends_with('Z') { Some(TimeZone::UTC) } else { zone.cloned() };
-        Some(Self { civil: DateTime::strptime(FLOATING, text.trim_end_matches('Z')).ok()?, zone, is_date: false })
+        Some(Self {
+            civil: DateTime::strptime(FLOATING, text.trim_end_matches('Z')).ok()?,
+            zone,
+            is_date: false,
+        })
     }
 
     pub fn date(day: Date) -> Self {
@@ -73,7 +77,8 @@ impl Time {
 pub(super) fn minutes(duration: &str) -> Option<i64> {
     let length: Length = duration.trim().parse().ok()?;
     let days = i64::from(length.get_weeks()) * 7 + i64::from(length.get_days());
-    let minutes = days * DAY + i64::from(length.get_hours()) * 60 + length.get_minutes() + length.get_seconds() / 60;
+    let minutes =
+        days * DAY + i64::from(length.get_hours()) * 60 + length.get_minutes() + length.get_seconds() / 60;
     (length.get_years() == 0 && length.get_months() == 0).then_some(minutes)
 }
 
@@ -105,7 +110,15 @@ struct Planner<'a> {
 
 impl When {
     pub fn at(start: Time) -> Self {
-        Self { start, length: None, alerts: Vec::new(), rule: None, rule_start: None, changed: Vec::new(), added: Vec::new() }
+        Self {
+            start,
+            length: None,
+            alerts: Vec::new(),
+            rule: None,
+            rule_start: None,
+            changed: Vec::new(),
+            added: Vec::new(),
+        }
     }
 
     pub fn plan(&self, context: &MemoContext, lost: &mut Vec<Loss>) -> Option<Plan> {
@@ -136,7 +149,9 @@ impl Planner<'_> {
     /// Once, at a local time or on its day.
     fn schedule(&self, event: DateTime) -> Schedule {
         match self.when.start.is_date {
-            true => Schedule { default_hour: true, ..Schedule::at(event.date().to_datetime(self.default_time())) },
+            true => {
+                Schedule { default_hour: true, ..Schedule::at(event.date().to_datetime(self.default_time())) }
+            }
             false => Schedule::at(event),
         }
     }
@@ -145,7 +160,11 @@ impl Planner<'_> {
     fn event_of(&self, time: DateTime) -> Option<DateTime> {
         let start = &self.when.start;
         let event = time.checked_add(self.anchor.duration_until(start.seen_in(self.home))).ok()?;
-        Some(if start.is_date { event } else { Time { civil: event, zone: Some(self.home.clone()), is_date: false }.seen_in(self.local) })
+        Some(if start.is_date {
+            event
+        } else {
+            Time { civil: event, zone: Some(self.home.clone()), is_date: false }.seen_in(self.local)
+        })
     }
 
     /// A time of the file as the rule has it.
@@ -159,8 +178,11 @@ impl Planner<'_> {
     fn alerts(&self, lost: &mut Vec<Loss>) -> Vec<Alert> {
         let start = self.when.start.seen_in(self.local);
         let alert = |offset: i64| {
-            let at = start.checked_add(SignedDuration::from_mins(offset.clamp(-LONGEST_LEAD, LONGEST_LEAD))).ok()?;
-            let days_before = u16::try_from(at.date().duration_until(start.date()).as_secs() / 86_400).ok()?;
+            let at = start
+                .checked_add(SignedDuration::from_mins(offset.clamp(-LONGEST_LEAD, LONGEST_LEAD)))
+                .ok()?;
+            let days_before =
+                u16::try_from(at.date().duration_until(start.date()).as_secs() / 86_400).ok()?;
             Some(match (self.when.start.is_date, offset) {
                 (true, _) if days_before == 0 && at.time() == self.default_time() => Alert::AtEvent,
                 (false, 0) => Alert::AtEvent,
@@ -168,7 +190,8 @@ impl Planner<'_> {
                 _ => Alert::At { days_before, time: at.time() },
             })
         };
-        let alerts: Vec<Alert> = self.when.alerts.iter().filter_map(|offset| alert(*offset)).take(MOST_ALERTS).collect();
+        let alerts: Vec<Alert> =
+            self.when.alerts.iter().filter_map(|offset| alert(*offset)).take(MOST_ALERTS).collect();
         let dropped = self.when.alerts.len() - alerts.len();
         lost.extend((dropped > 0).then(|| Loss::new("late_alerts", &dropped.to_string())));
         alerts
@@ -204,7 +227,8 @@ impl Planner<'_> {
         let shift = shift_at(present)?;
         let Fit { schedule, is_loose } = rule.fit(self.anchor, shift, calendar)?;
         let here = |time: DateTime| time.checked_add(shift).ok().map(|time| self.schedule(time).event);
-        let is_once_a_day = schedule.also_at.is_empty() && !matches!(schedule.repeat, Some(Repeat::Minutes { .. }));
+        let is_once_a_day =
+            schedule.also_at.is_empty() && !matches!(schedule.repeat, Some(Repeat::Minutes { .. }));
         let (repeat, also_at) = (schedule.repeat, schedule.also_at);
         let mut plan = Plan::from(Schedule { repeat, also_at, ..self.schedule(schedule.event) });
 
@@ -223,7 +247,9 @@ impl Planner<'_> {
             plan.until = Some(if is_once_a_day { day.at(23, 59, 59, 0) } else { until });
         }
 
-        let moved_to = |to: &Time| if to.is_date { to.civil.date().to_datetime(start.time()) } else { to.seen_in(self.local) };
+        let moved_to = |to: &Time| {
+            if to.is_date { to.civil.date().to_datetime(start.time()) } else { to.seen_in(self.local) }
+        };
         let changed = when.changed.iter().filter_map(|(from, to)| {
             Some(Exception { from: here(self.in_rule(from))?, to: to.as_ref().map(moved_to) })
         });
@@ -239,8 +265,10 @@ impl Planner<'_> {
         plan.exceptions = exceptions;
 
         lost.extend(is_loose.then(|| Loss::new("loose_repeat", text)));
-        let later = [60, 120, 180, 240].map(|days| present.checked_add(SignedDuration::from_hours(24 * days)).ok());
-        let mut while_it_runs = later.into_iter().flatten().filter(|time| plan.until.is_none_or(|until| *time <= until));
+        let later =
+            [60, 120, 180, 240].map(|days| present.checked_add(SignedDuration::from_hours(24 * days)).ok());
+        let mut while_it_runs =
+            later.into_iter().flatten().filter(|time| plan.until.is_none_or(|until| *time <= until));
         if while_it_runs.any(|time| shift_at(time) != Some(shift)) {
             lost.push(Loss::new("drift", self.home.iana_name().unwrap_or("VTIMEZONE")));
         }

@@ -27,13 +27,19 @@ pub(super) fn details(record: &Record, remind_at: Option<&str>) -> Result<Map<St
 }
 
 /// Completes the memo that the five fields gave, which win where they were edited. None if `details` is damaged.
-pub(super) fn restored(plain: Record, remind_at: Option<String>, details: &str, context: &MemoContext) -> Option<Record> {
+pub(super) fn restored(
+    plain: Record,
+    remind_at: Option<String>,
+    details: &str,
+    context: &MemoContext,
+) -> Option<Record> {
     let mut fields: Map<String, Value> = serde_json::from_str(details).ok()?;
     let has_same_time = fields.get(WRITTEN).and_then(Value::as_str) == remind_at.as_deref();
     let own = serde_json::to_value(&plain).ok()?;
     fields.extend(NOT_EXPORTED.map(|name| (name.to_owned(), own[name].clone())));
     let fields = Value::Object(fields);
-    let mut record: Record = Some(fields).filter(has_sane_numbers).and_then(|it| serde_json::from_value(it).ok())?;
+    let mut record: Record =
+        Some(fields).filter(has_sane_numbers).and_then(|it| serde_json::from_value(it).ok())?;
     record.done_at = plain.done_at.map(|now| record.done_at.unwrap_or(now));
     if !has_same_time {
         record.reminder = plain.reminder;

@@ -28,7 +28,8 @@ pub(super) fn with_whole_characters(bytes: Vec<u8>) -> Vec<u8> {
     if !is_calendar(String::from_utf8_lossy(&bytes[..bytes.len().min(100)]).trim_start_matches('\u{feff}')) {
         return bytes;
     }
-    String::from_utf8(FOLD.replace_all(&bytes, &b"${2}${1}"[..]).into_owned()).map_or(bytes, String::into_bytes)
+    String::from_utf8(FOLD.replace_all(&bytes, &b"${2}${1}"[..]).into_owned())
+        .map_or(bytes, String::into_bytes)
 }
 
 /// The properties with this name, in any letter case.

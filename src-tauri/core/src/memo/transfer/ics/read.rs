@@ -49,14 +49,17 @@ struct Entry {
 }
 
 pub(in crate::memo::transfer) fn read(text: &str, importer: &Importer) -> Result<Found, FileFault> {
-    let (definitions, pieces): (Vec<_>, Vec<_>) = pieces(text)?.into_iter().partition(|it| it.kind == "VTIMEZONE");
+    let (definitions, pieces): (Vec<_>, Vec<_>) =
+        pieces(text)?.into_iter().partition(|it| it.kind == "VTIMEZONE");
     let mut zones = Zones::default();
     for definition in definitions {
         // An entry names a zone that is left undefined.
         parsed(&definition, |definition| zones.define(definition));
     }
     let entries = in_parallel(&pieces, |piece| match piece.kind.as_str() {
-        "VEVENT" | "VTODO" | "VJOURNAL" => parsed(piece, |it| Entry::of(it, piece.line, &zones, importer.context)),
+        "VEVENT" | "VTODO" | "VJOURNAL" => {
+            parsed(piece, |it| Entry::of(it, piece.line, &zones, importer.context))
+        }
         _ => None,
     });
     let unreadable = pieces.iter().zip(&entries).filter(|(_, entry)| entry.is_none());
@@ -70,7 +73,8 @@ pub(in crate::memo::transfer) fn read(text: &str, importer: &Importer) -> Result
     let passed = converted.iter().filter(|(draft, has_passed)| *has_passed && draft.record.is_some()).count();
     drafts.extend(converted.into_iter().map(|(draft, _)| draft));
     drafts.sort_by_key(|draft| draft.line);
-    let unread = Vec::from_iter(BTreeSet::from_iter(entries.iter().flat_map(|entry| entry.unread.iter().copied())));
+    let unread =
+        Vec::from_iter(BTreeSet::from_iter(entries.iter().flat_map(|entry| entry.unread.iter().copied())));
     let notes = [
         importer.note("memo_file.unread_properties", unread.len(), &[("names", &unread.join(", "))]),
         importer.note("memo_file.past_events", passed, &[]),
@@ -114,7 +118,8 @@ fn pieces(text: &str) -> Result<Vec<Piece<'_>>, FileFault> {
 fn parsed<T>(piece: &Piece, read: impl FnOnce(&Component<'_>) -> T) -> Option<T> {
     let unfolded = unfold(piece.text);
     // A BEGIN that a fold or an indent hid from the count of the depth.
-    let begins = unfolded.lines().filter(|line| line.get(..6).is_some_and(|it| it.eq_ignore_ascii_case("BEGIN:")));
+    let begins =
+        unfolded.lines().filter(|line| line.get(..6).is_some_and(|it| it.eq_ignore_ascii_case("BEGIN:")));
     (begins.count() <= 200 || piece.kind == "VTIMEZONE" && !piece.text.contains("\n ")).then_some(())?;
     let tidy: String = unfolded.lines().flat_map(|line| [line.trim_end(), "\n"]).collect();
     let components = read_calendar_simple(&tidy).ok()?;
@@ -136,8 +141,13 @@ fn with_occurrences_merged(mut entries: Vec<Entry>) -> Vec<Entry> {
         let Ok([entry, repeat]) = entries.get_disjoint_mut([index, *at]) else { continue };
         let (Some(usual), Some(series)) = (entry.replaces.clone(), repeat.when.as_mut()) else { continue };
         let own = entry.when.as_ref();
-        let is_same = entry.texts.iter().zip(&repeat.texts).all(|(own, usual)| own.is_empty() || own == usual)
-            && own.is_none_or(|own| own.alerts.is_empty() || own.alerts == series.alerts);
+        // A whole day's alerts count from midnight, so they differ once it is given an hour.
+        let rings_alike = |own: &When| {
+            own.alerts.is_empty() || own.alerts == series.alerts || own.start.is_date != series.start.is_date
+        };
+        let is_same =
+            entry.texts.iter().zip(&repeat.texts).all(|(own, usual)| own.is_empty() || own == usual)
+                && own.is_none_or(rings_alike);
         *is_merged = entry.is_closed || is_same;
         let to = own.map_or(usual.clone(), |own| own.start.clone());
         series.changed.push((usual, Some(to).filter(|_| is_same && !entry.is_closed)));
@@ -157,16 +167,20 @@ impl Entry {
             all(component, name).flat_map(|property| times_of(property, zones, &mut entry.lost)).collect()
         };
         let [start, due, end, created, completed, replaces] =
-            ["DTSTART", "DUE", "DTEND", "CREATED", "COMPLETED", "RECURRENCE-ID"].map(|name| times(name).pop());
+            ["DTSTART", "DUE", "DTEND", "CREATED", "COMPLETED", "RECURRENCE-ID"]
+                .map(|name| times(name).pop());
         let (skipped, added) = (times("EXDATE"), times("RDATE"));
         let status = value(component, "STATUS").to_uppercase();
         entry.is_closed = matches!(status.as_str(), "COMPLETED" | "CANCELLED")
             || (status.is_empty() && (completed.is_some() || value(component, "PERCENT-COMPLETE") == "100"));
         entry.passes = is_a(component, "VEVENT") && !entry.uid.ends_with(OUR_UID);
-        entry.texts = ["SUMMARY", "DESCRIPTION", "LOCATION", "URL"].map(|name| value(component, name).to_owned()).into();
+        entry.texts = ["SUMMARY", "DESCRIPTION", "LOCATION", "URL"]
+            .map(|name| value(component, name).to_owned())
+            .into();
         let categories = all(component, "CATEGORIES").flat_map(|it| it.val.as_str().split(','));
         entry.categories = categories.map(|name| name.replace('\\', "")).collect();
-        entry.unread = UNREAD.into_iter().filter(|name| !matches!(value(component, name), "" | "0")).collect();
+        entry.unread =
+            UNREAD.into_iter().filter(|name| !matches!(value(component, name), "" | "0")).collect();
         if all(component, "RECURRENCE-ID").any(|it| parameter(it, "RANGE").is_some()) {
             entry.lost.push(Loss::new("range", ""));
         }
@@ -179,9 +193,12 @@ impl Entry {
         }
         let Some(event) = due.clone().or(start.clone()) else { return entry };
         let local = context.now.time_zone();
-        let length = end.and_then(|end| end.minutes_since(&event, local)).or(minutes(value(component, "DURATION")));
-        let mut rules = all(component, "RRULE").map(|it| it.val.as_str().to_owned()).filter(|it| !it.is_empty());
-        let mut when = When { length: length.filter(|_| due.is_none()), rule: rules.next(), added, ..When::at(event) };
+        let length =
+            end.and_then(|end| end.minutes_since(&event, local)).or(minutes(value(component, "DURATION")));
+        let mut rules =
+            all(component, "RRULE").map(|it| it.val.as_str().to_owned()).filter(|it| !it.is_empty());
+        let mut when =
+            When { length: length.filter(|_| due.is_none()), rule: rules.next(), added, ..When::at(event) };
         entry.lost.extend(rules.map(|other| Loss::new("other_repeat", &other)));
         (when.rule_start, when.changed) = (start, skipped.into_iter().map(|time| (time, None)).collect());
         let alarms = component.components.iter().filter(|it| is_a(it, "VALARM"));
@@ -199,15 +216,21 @@ impl Entry {
     /// Also says whether it is done only because its time has passed.
     fn task(&self, context: &MemoContext) -> (Task, bool) {
         let (local, now) = (context.now.time_zone(), context.moment());
-        let mut task = Task { line: self.line, texts: self.texts.clone(), lost: self.lost.clone(), ..Task::default() };
+        let mut task =
+            Task { line: self.line, texts: self.texts.clone(), lost: self.lost.clone(), ..Task::default() };
         task.texts.dedup();
         self.categories.iter().for_each(|name| task.file_under(name));
         task.created_at = self.created.as_ref().and_then(|time| time.moment(local));
         task.plan = match &self.when {
-            Some(when) if self.is_closed => When { rule: None, added: Vec::new(), ..when.clone() }.plan(context, &mut Vec::new()),
+            Some(when) if self.is_closed => {
+                When { rule: None, added: Vec::new(), ..when.clone() }.plan(context, &mut Vec::new())
+            }
             when => self.plan.clone().or_else(|| when.as_ref()?.plan(context, &mut task.lost)),
         };
-        let once = task.plan.as_ref().filter(|plan| self.passes && !self.is_closed && plan.schedule.repeat.is_none());
+        let once = task
+            .plan
+            .as_ref()
+            .filter(|plan| self.passes && !self.is_closed && plan.schedule.repeat.is_none());
         let end = once.and_then(|plan| {
             let event = plan.event(plan.event_of(now, local, context.calendar())?, local);
             Some(event.end.unwrap_or(event.start)).filter(|end| *end < now)
@@ -228,7 +251,8 @@ fn times_of(property: &Property<'_>, zones: &Zones, lost: &mut Vec<Loss>) -> Vec
             lost.push(Loss::new("date", text));
             continue;
         };
-        let unknown = name.filter(|_| time.zone.is_none() && !time.is_date).map(|name| Loss::new("zone", name));
+        let unknown =
+            name.filter(|_| time.zone.is_none() && !time.is_date).map(|name| Loss::new("zone", name));
         let unknown = unknown.filter(|loss| !lost.contains(loss));
         lost.extend(unknown);
         times.push(time);

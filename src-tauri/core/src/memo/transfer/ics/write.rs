@@ -84,7 +84,8 @@ impl<'a> Timed<'a> {
     fn new(record: &'a Record, reminder: &Reminder, context: &'a MemoContext) -> Self {
         let plan = reminder.clone().into_plan(&context.now, context.calendar());
         let is_put_off = reminder.is_snoozed() && !reminder.repeats();
-        let is_whole_days = matches!(plan.span, Some(Span::Days(_))) && plan.schedule.default_hour && !is_put_off;
+        let is_whole_days =
+            matches!(plan.span, Some(Span::Days(_))) && plan.schedule.default_hour && !is_put_off;
         Self { record, plan, context, is_whole_days }
     }
 
@@ -93,7 +94,9 @@ impl<'a> Timed<'a> {
     }
 
     fn present(&self, reminder: &Reminder) -> Moment {
-        reminder.present_event(self.zone(), self.context.calendar()).map_or(reminder.remind_at(), |event| event.start)
+        reminder
+            .present_event(self.zone(), self.context.calendar())
+            .map_or(reminder.remind_at(), |event| event.start)
     }
 
     fn local(&self, moment: Moment) -> DateTime {
@@ -112,7 +115,11 @@ impl<'a> Timed<'a> {
     }
 
     fn instant(&self, name: &str, moment: Moment) -> Property {
-        if self.is_whole_days { self.floating(name, [self.local(moment)]) } else { Property::new(name, utc(moment)) }
+        if self.is_whole_days {
+            self.floating(name, [self.local(moment)])
+        } else {
+            Property::new(name, utc(moment))
+        }
     }
 
     /// The memo's event, and one more for each occurrence that was moved.
@@ -124,10 +131,13 @@ impl<'a> Timed<'a> {
                 return vec![self.event(self.instant("DTSTART", present), present, self.offsets(present))];
             }
             let start = present.max(reminder.remind_at());
-            let offsets = reminder.firings(MOST_DATES, zone, calendar).into_iter().map(|at| (at.0 - start.0) / 60_000);
+            let offsets =
+                reminder.firings(MOST_DATES, zone, calendar).into_iter().map(|at| (at.0 - start.0) / 60_000);
             return vec![self.event(self.instant("DTSTART", start), start, offsets.collect())];
         }
-        let from = |start: Moment| self.event(self.floating("DTSTART", [self.local(start)]), start, self.offsets(start));
+        let from = |start: Moment| {
+            self.event(self.floating("DTSTART", [self.local(start)]), start, self.offsets(start))
+        };
         let first = Plan::from(plan.schedule.clone()).events(Moment(i64::MIN), zone, calendar).next();
         let (Some(rule), Some(first)) = (rule::of(&plan.schedule), first) else {
             let dates = plan.events(Moment(present.0 - 1), zone, calendar).take(MOST_DATES);
@@ -150,7 +160,9 @@ impl<'a> Timed<'a> {
         series.add_property("RRULE", rule);
         for exception in &plan.exceptions {
             match exception.to.and_then(|to| Some((to, instant(to, zone)?))) {
-                None => { series.append_multi_property(self.floating("EXDATE", [exception.from])); }
+                None => {
+                    series.append_multi_property(self.floating("EXDATE", [exception.from]));
+                }
                 Some((to, _)) if to.duration_until(exception.from) == ADDED_FROM => {
                     series.append_multi_property(self.floating("RDATE", [to]));
                 }
@@ -175,7 +187,8 @@ impl<'a> Timed<'a> {
         let offset = |alert: Alert| {
             let alone = Schedule { alert, ..Schedule::at(event) };
             // On the clock, so that it is the same for each event of a repeat.
-            let firing = alone.first(&TimeZone::UTC, self.context.calendar())?.in_zone(&TimeZone::UTC).datetime();
+            let firing =
+                alone.first(&TimeZone::UTC, self.context.calendar())?.in_zone(&TimeZone::UTC).datetime();
             Some(origin.duration_until(firing).as_secs() / 60)
         };
         self.plan.alerts().into_iter().filter_map(offset).collect()
@@ -186,15 +199,21 @@ impl<'a> Timed<'a> {
         event.append_property(begins);
         let length = match self.plan.span {
             Some(Span::Days(days)) if self.is_whole_days => Some(format!("P{days}D")),
-            _ => self.plan.event(start, self.zone()).end.map(|end| format!("PT{}M", (end.0 - start.0 + 1000) / 60_000)),
+            _ => self
+                .plan
+                .event(start, self.zone())
+                .end
+                .map(|end| format!("PT{}M", (end.0 - start.0 + 1000) / 60_000)),
         };
         if let Some(length) = length {
             event.add_property("DURATION", length);
         }
         for (index, offset) in offsets.into_iter().enumerate() {
-            let mut alarm = Alarm::display(&texts(self.record).0, Trigger::Duration(Default::default(), None));
+            let mut alarm =
+                Alarm::display(&texts(self.record).0, Trigger::Duration(Default::default(), None));
             // In minutes, where the crate would write seconds.
-            alarm.add_property("TRIGGER", format!("{}PT{}M", if offset > 0 { "" } else { "-" }, offset.abs()));
+            alarm
+                .add_property("TRIGGER", format!("{}PT{}M", if offset > 0 { "" } else { "-" }, offset.abs()));
             alarm
                 .add_property("UID", format!("alarm-{index}-{}", uid(self.record)))
                 .add_property("DTSTAMP", utc(self.context.moment()));

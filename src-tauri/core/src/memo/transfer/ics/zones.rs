@@ -25,7 +25,9 @@ impl Zones {
 /// Some programs put a path of their own before the name.
 fn by_name(name: &str) -> Option<TimeZone> {
     let starts = name.match_indices('/').map(|(at, _)| at + 1).take(5);
-    [0].into_iter().chain(starts).find_map(|start| TimeZone::get(&name[start..]).ok().filter(|it| !it.is_unknown()))
+    [0].into_iter()
+        .chain(starts)
+        .find_map(|start| TimeZone::get(&name[start..]).ok().filter(|it| !it.is_unknown()))
 }
 
 /// Follows the latest rules, which are those that reminders need.

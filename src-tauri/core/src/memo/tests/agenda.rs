@@ -39,7 +39,7 @@ async fn the_agenda_lists_events_by_day_with_holidays_and_make_up_days() {
 async fn the_pages_of_the_agenda_hold_each_occurrence_once_and_in_order() {
     let app = App::new();
     for text in [
-        "a every day at 8am and 8pm for 50 days",
+        "drops every day at 8am and 8pm for 50 days",
         "b every day at 8am, 40 times",
         "c every hour for 30 days",
         "d June 9 8am",
