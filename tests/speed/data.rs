@@ -81,6 +81,17 @@ pub async fn build(folder: &Path, amount: Amount) {
     fs::write(finished, "").unwrap();
 }
 
+pub fn wait_for_backup(folder: &Path) {
+    let is_daily = |file: fs::DirEntry| {
+        file.file_name().to_str().is_some_and(|name| name.starts_with("daily") && name.ends_with(".db"))
+    };
+    let started = Instant::now();
+    while !fs::read_dir(folder.join("backups")).into_iter().flatten().flatten().any(is_daily) {
+        assert!(started.elapsed().as_secs() < 120, "no daily backup was made");
+        std::thread::sleep(std::time::Duration::from_millis(200));
+    }
+}
+
 /// Six in ten are done. One in ten is pending with a reminder in the coming year.
 async fn memos(desk: &Desk, folder: &Path, count: u32) {
     let now = ZonedDateTime::now().datetime();

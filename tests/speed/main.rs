@@ -8,6 +8,7 @@ mod memos;
 mod process;
 mod research;
 mod review;
+mod serve;
 mod window;
 
 use std::{fmt::Display, path::PathBuf, process::Command, time::Duration};
@@ -20,7 +21,7 @@ struct Arguments {
     /// Keeps the data for the next run
     folder: Option<PathBuf>,
     /// What to measure
-    #[arg(long, value_delimiter = ',', default_value = "window,report,growth,memos,review,research")]
+    #[arg(long, value_delimiter = ',', default_value = "window,report,growth,memos,review,research,serve")]
     only: Vec<Part>,
     /// Little data and short waits, to see that each row works; the figures mean nothing
     #[arg(long)]
@@ -42,10 +43,12 @@ enum Part {
     Growth,
     /// Gathering a review's context, and a batch of reviews
     Review,
-    /// Reading a memo, and the agenda
+    /// Reading a memo, the agenda and imports
     Memos,
     /// Research against its critical path, and on 200 documents
     Research,
+    /// `hdesk serve`: idle, under load, and killed
+    Serve,
     /// Slow: each list and search at two sizes, and four simulated weeks
     Queries,
 }
@@ -77,13 +80,17 @@ fn main() {
     if only.contains(&Part::Research) {
         runtime.block_on(research::measure(small));
     }
+    let (data, amount) = match small {
+        true => (root.join("small"), Amount { memos: 1000, reports: 2, reviews: 2 }),
+        false => (root.join("window"), Amount { memos: 100_000, reports: 60, reviews: 60 }),
+    };
     if only.contains(&Part::Window) {
-        let (data, amount) = match small {
-            true => (root.join("small"), Amount { memos: 1000, reports: 2, reviews: 2 }),
-            false => (root.join("window"), Amount { memos: 100_000, reports: 60, reviews: 60 }),
-        };
         runtime.block_on(data::build(&data, amount));
         window::measure(&data, small);
+    }
+    if only.contains(&Part::Serve) {
+        runtime.block_on(data::build(&data, amount));
+        serve::measure(&data, small);
     }
     if only.contains(&Part::Report) {
         let data = tempfile::tempdir().unwrap();
@@ -104,6 +111,12 @@ fn main() {
         assert!(built.unwrap().success(), "could not build the data");
         runtime.block_on(engine::measure(&tenth, &full));
     }
+}
+
+/// Built beside the app. `HDESK_TEST_BINARY` names another.
+fn hdesk() -> PathBuf {
+    let beside = PathBuf::from(env!("CARGO_BIN_EXE_hermes-desk")).with_file_name("hdesk");
+    std::env::var_os("HDESK_TEST_BINARY").map_or(beside, PathBuf::from)
 }
 
 fn row(name: &str, measured: impl Display, target: impl Display, met: bool) {

@@ -1,4 +1,4 @@
-//! Reading a memo, and the agenda among 100,000 memos of which 5,000 repeat.
+//! Reading a memo, the agenda among 100,000 memos of which 5,000 repeat, and imports of as many.
 
 use std::{fs, time::Instant};
 
@@ -70,5 +70,45 @@ pub async fn measure(small: bool) {
     ] {
         let measured = percentile(samples, 95);
         row(name, format!("{measured:.2} ms (95th percentile)"), format!("{target} ms"), measured <= target);
+    }
+    imports(all).await;
+}
+
+/// Into an empty data folder. Half of the rows have a time and an alert, and one in twenty repeats.
+async fn imports(rows: u32) {
+    let start = |n: u32| {
+        jiff::civil::date(2090, 1, 1).at(9, 0, 0, 0) + jiff::SignedDuration::from_mins(5 * i64::from(n))
+    };
+    let rule = |n: u32| if n.is_multiple_of(20) { "FREQ=WEEKLY;INTERVAL=2" } else { "" };
+    let task = |n: u32| {
+        let time = if n.is_multiple_of(2) { format!("{}+0000", start(n)) } else { String::new() };
+        format!("Inbox,{} {n},{time},-PT30M,{},0,Asia/Shanghai,false\n", data::words(n, 6), rule(n))
+    };
+    let entry = |n: u32| {
+        let repeat = Some(rule(n)).filter(|rule| !rule.is_empty()).map(|rule| format!("RRULE:{rule}\r\n"));
+        let time = format!(
+            "DTSTART:{}\r\n{}BEGIN:VALARM\r\nTRIGGER:-PT30M\r\nEND:VALARM\r\n",
+            start(n).strftime("%Y%m%dT%H%M%S"),
+            repeat.unwrap_or_default()
+        );
+        let time = if n.is_multiple_of(2) { time } else { String::new() };
+        format!("BEGIN:VTODO\r\nUID:{n}\r\nSUMMARY:{} {n}\r\n{time}END:VTODO\r\n", data::words(n, 6))
+    };
+    let (tasks, entries): (String, String) = ((0..rows).map(task).collect(), (0..rows).map(entry).collect());
+    for (name, text) in [
+        (
+            "TickTick",
+            format!("List Name,Title,Start Date,Reminder,Repeat,Status,Timezone,Is All Day\n{tasks}"),
+        ),
+        ("iCalendar", format!("BEGIN:VCALENDAR\r\n{entries}END:VCALENDAR\r\n")),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let (desk, file) = (data::open(folder.path(), Clock::default(), &[]).await, folder.path().join(name));
+        fs::write(&file, text).unwrap();
+        let started = Instant::now();
+        let outcome = desk.memos().import(&file).await.unwrap();
+        let seconds = started.elapsed().as_secs_f64();
+        assert_eq!((outcome.imported, outcome.notes), (rows as usize, Vec::new()));
+        row(&format!("Importing {rows} rows of {name}"), format!("{seconds:.1} s"), "10 s", seconds <= 10.0);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{
     fs,
-    path::{Path, PathBuf},
+    path::Path,
     process::Command,
     time::{Duration, Instant},
 };
@@ -13,7 +13,7 @@ use hermes_fakes::{
 };
 use serde_json::json;
 
-use crate::{percentile, row};
+use crate::{hdesk, percentile, row};
 
 const FUNCTIONS: usize = 20;
 const CHANGED_MODULES: usize = 5;
@@ -80,12 +80,6 @@ fn repository(folder: &Path, modules: usize) {
         assert!(git.args(args).status().unwrap().success());
     }
     (0..CHANGED_MODULES).for_each(|number| write(number, true));
-}
-
-/// Built beside the app. `HDESK_TEST_BINARY` names another.
-fn hdesk() -> PathBuf {
-    let beside = Path::new(env!("CARGO_BIN_EXE_hermes-desk")).with_file_name("hdesk");
-    std::env::var_os("HDESK_TEST_BINARY").map_or(beside, PathBuf::from)
 }
 
 /// Runs `hdesk review ARGS` under GNU time, and gives how long it took and its peak memory in MB.

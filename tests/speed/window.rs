@@ -11,7 +11,7 @@ use std::{
 use hermes_core::research::TaskId;
 use hermes_fakes::{Desktop, eventually};
 
-use crate::{percentile, process, row};
+use crate::{data, percentile, process, row};
 
 pub const MAIN_READY: &str = "the main window is ready";
 const CAPTURE_READY: &str = "the capture window is ready";
@@ -58,14 +58,7 @@ impl Running {
     /// Starts the app and waits out the day's backup, which would otherwise fall into a measurement.
     fn after_backup(desktop: &Desktop, data: &Path) -> Self {
         let running = Self::start(app(desktop, &[]), data, CAPTURE_READY);
-        let is_daily = |file: fs::DirEntry| {
-            file.file_name().to_str().is_some_and(|name| name.starts_with("daily") && name.ends_with(".db"))
-        };
-        let deadline = Instant::now() + Duration::from_secs(120);
-        while !fs::read_dir(data.join("backups")).into_iter().flatten().flatten().any(is_daily) {
-            assert!(Instant::now() < deadline, "no daily backup was made");
-            sleep(Duration::from_millis(200));
-        }
+        data::wait_for_backup(data);
         running
     }
 
