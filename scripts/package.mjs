@@ -1,4 +1,4 @@
-/** Bundles the release build for this platform. The .deb also carries hdesk and its shell completions. */
+/** Bundles the release build for this platform. The .deb also carries hdesk, its shell completions and its systemd unit. */
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { built, output, run } from "./run.mjs";
@@ -14,7 +14,11 @@ export function bundle() {
   const hdesk = built("release", "hdesk");
   const folder = join(dirname(hdesk), "completions");
   mkdirSync(folder, { recursive: true });
-  const files = { "/usr/bin/hdesk": hdesk, "/usr/share/doc/hermes-desk/copyright": "LICENSE" };
+  const files = {
+    "/usr/bin/hdesk": hdesk,
+    "/usr/lib/systemd/user/hdesk.service": "packaging/hdesk.service",
+    "/usr/share/doc/hermes-desk/copyright": "LICENSE",
+  };
   for (const [shell, installed] of Object.entries(COMPLETIONS)) {
     files[installed] = join(folder, shell);
     writeFileSync(files[installed], `${output(hdesk, ["completions", shell])}\n`);
@@ -30,6 +34,8 @@ export function bundle() {
   const resources = {
     "ui/node_modules/@fontsource-variable/inter/LICENSE": "Inter-LICENSE.txt",
     "src-tauri/core/src/review/rules/gitleaks/LICENSE": "Gitleaks-LICENSE.txt",
+    "ui/node_modules/katex/LICENSE": "KaTeX-LICENSE.txt",
+    "ui/node_modules/mermaid/LICENSE": "Mermaid-LICENSE.txt",
   };
   const config = { ...name, bundle: { resources, linux: { deb } } };
   const tauri = "ui/node_modules/@tauri-apps/cli/tauri.js";

@@ -29,6 +29,7 @@ const DEBIAN = {
     "libglib2.0-bin",
     "procps",
     "tzdata",
+    "time",
   ],
 };
 const TEST_PROGRAMS = [
