@@ -17,7 +17,7 @@ const ICON: &[u8] = include_bytes!("../../../../icons/icon.png");
 pub(super) async fn file(uri: Uri) -> Response {
     let path = match uri.path() {
         "/" => "index.html",
-        "/icon.png" => {
+        "/icon.png" | "/favicon.ico" => {
             return ([(header::CONTENT_TYPE, "image/png"), (header::CACHE_CONTROL, "max-age=86400")], ICON)
                 .into_response();
         }
