@@ -1,5 +1,7 @@
 // Generated from the command table. Do not edit.
 import type { Agenda } from "./memos/Agenda";
+import type { AppSetup } from "./review/AppSetup";
+import type { AppStatus } from "./review/AppStatus";
 import type { ApprovalChoice } from "./research/ApprovalChoice";
 import type { ApprovalId } from "./research/ApprovalId";
 import type { Batch } from "./review/Batch";
@@ -13,10 +15,8 @@ import type { ClientSetup } from "./ClientSetup";
 import type { CommentId } from "./review/CommentId";
 import type { Comparison } from "./research/Comparison";
 import type { ConfigOffer } from "./review/ConfigOffer";
-import type { Conversation } from "./research/Conversation";
 import type { Conversation } from "./review/Conversation";
 import type { Decision } from "./review/Decision";
-import type { Decoded } from "./Decoded";
 import type { Depth } from "./research/Depth";
 import type { DeskError } from "./DeskError";
 import type { Device } from "./devices/Device";
@@ -35,8 +35,11 @@ import type { FileBytes } from "./FileBytes";
 import type { FileDiff } from "./review/FileDiff";
 import type { FindingId } from "./review/FindingId";
 import type { FindingsPosted } from "./review/FindingsPosted";
+import type { FinishedImport } from "./memos/FinishedImport";
 import type { Found } from "./overview/Found";
 import type { FullReading } from "./memos/FullReading";
+import type { ImportId } from "./memos/ImportId";
+import type { ImportPreview } from "./memos/ImportPreview";
 import type { Inbox } from "./review/Inbox";
 import type { InboxPull } from "./review/InboxPull";
 import type { Marks } from "./research/Marks";
@@ -44,17 +47,18 @@ import type { Memo } from "./memos/Memo";
 import type { MemoChange } from "./memos/MemoChange";
 import type { MemoCounts } from "./memos/MemoCounts";
 import type { MemoCursor } from "./memos/MemoCursor";
+import type { MemoDownload } from "./memos/MemoDownload";
 import type { MemoExportFormat } from "./memos/MemoExportFormat";
 import type { MemoGlance } from "./memos/MemoGlance";
 import type { MemoId } from "./memos/MemoId";
 import type { MemoTag } from "./memos/MemoTag";
 import type { MemoTimeline } from "./memos/MemoTimeline";
 import type { MemoView } from "./memos/MemoView";
-import type { MemosImported } from "./memos/MemosImported";
 import type { ModelAnswer } from "./review/ModelAnswer";
 import type { NewMemo } from "./memos/NewMemo";
 import type { OwnComment } from "./review/OwnComment";
 import type { Pairing } from "./devices/Pairing";
+import type { PastImport } from "./memos/PastImport";
 import type { Plan } from "./research/Plan";
 import type { PlanForm } from "./memos/PlanForm";
 import type { PostReport } from "./review/PostReport";
@@ -64,6 +68,7 @@ import type { RepoSettings } from "./review/RepoSettings";
 import type { RepoSettingsChange } from "./review/RepoSettingsChange";
 import type { Report } from "./research/Report";
 import type { ReportAnswer } from "./research/ReportAnswer";
+import type { ReportConversation } from "./research/ReportConversation";
 import type { ReportFile } from "./research/ReportFile";
 import type { ReportSchedule } from "./research/ReportSchedule";
 import type { Repository } from "./review/Repository";
@@ -86,6 +91,7 @@ import type { TextUpdate } from "./research/TextUpdate";
 import type { TimelineEvent } from "./research/TimelineEvent";
 import type { Today } from "./overview/Today";
 import type { UndoId } from "./memos/UndoId";
+import type { UndoneImport } from "./memos/UndoneImport";
 import type { UploadSize } from "./research/UploadSize";
 import type { WeeklyReport } from "./review/WeeklyReport";
 import type { Worksheet } from "./review/Worksheet";
@@ -153,6 +159,8 @@ started_from?: string, }; output: ChangedMemo };
   memo_change_many: { input: { ids: Array<MemoId>, change: MemoChange, }; output: ChangedMemos };
   /** How many memos each list has */
   memo_counts: { input: Record<symbol, never>; output: MemoCounts };
+  /** All memos as a file */
+  memo_download: { input: { format: MemoExportFormat, }; output: MemoDownload };
   /** Deletes the trash, and counts what was in it */
   memo_empty_trash: { input: Record<symbol, never>; output: number };
   /** Writes all memos to a file, and counts them */
@@ -162,9 +170,11 @@ started_from?: string, }; output: ChangedMemo };
   /** What is overdue, going on and next */
   memo_glance: { input: Record<symbol, never>; output: MemoGlance };
   /** Imports a file of memos */
-  memo_import: { input: { file: string, encoding: Encoding | null, }; output: MemosImported };
-  /** Some lines of a file, to judge its encoding */
-  memo_import_sample: { input: { file: string, encoding: Encoding | null, }; output: Decoded };
+  memo_import: { input: { file: string, encoding: Encoding | null, }; output: FinishedImport };
+  /** What each row of a file would become */
+  memo_import_preview: { input: { file: string, encoding: Encoding | null, }; output: ImportPreview };
+  /** The imports that can be undone */
+  memo_imports: { input: Record<symbol, never>; output: Array<PastImport> };
   /** Moves one occurrence of a repeat */
   memo_move: { input: { id: MemoId, 
 /**
@@ -193,6 +203,12 @@ event?: number, }; output: ChangedMemo };
   memo_timeline: { input: { id: MemoId, }; output: MemoTimeline };
   /** Takes a change back */
   memo_undo: { input: { change: UndoId, }; output: Memo };
+  /** Removes an import's unchanged memos */
+  memo_undo_import: { input: { id: ImportId, }; output: UndoneImport };
+  /** Imports an uploaded file of memos */
+  memo_upload: { input: { upload: FileBytes, encoding: Encoding | null, }; output: FinishedImport };
+  /** What each row of an uploaded file would become */
+  memo_upload_preview: { input: { upload: FileBytes, encoding: Encoding | null, }; output: ImportPreview };
   /** The first few memos, reports and pull requests with these words */
   overview_search: { input: { words: string, }; output: Found };
   /** Due reminders, recent research and waiting pull requests */
@@ -206,7 +222,7 @@ event?: number, }; output: ChangedMemo };
   /** What changed between two versions */
   research_compare: { input: { id: TaskId, from: number, to: number, }; output: Comparison };
   /** The questions asked of a version, with their answers */
-  research_conversation: { input: { id: TaskId, version: number, }; output: Conversation };
+  research_conversation: { input: { id: TaskId, version: number, }; output: ReportConversation };
   /** Saves an edit as the next version, and gives its number */
   research_edit: { input: { id: TaskId, from: number, markdown: string, }; output: number };
   /** Erases the deleted tasks for good, and counts them */
@@ -325,6 +341,14 @@ when: string | null, }; output: ReportSchedule | null };
   review_add_comment: { input: { id: ReviewId, place: ReviewPlace, text: string, }; output: OwnComment };
   /** Findings as a prompt for a coding agent */
   review_agent_prompt: { input: { id: ReviewId, finding: FindingId | null, }; output: string };
+  /** How reviews on GitHub's webhooks stand */
+  review_app: { input: Record<symbol, never>; output: AppStatus };
+  /** A link that creates the GitHub App */
+  review_app_setup: { input: { 
+/**
+ * Where GitHub reaches this server.
+ */
+address: string, organization: string | null, }; output: AppSetup };
   /** Writes a suggestion into the checkout */
   review_apply: { input: { id: FindingId, }; output: null };
   /** Asks the model about a finding */

@@ -25,6 +25,8 @@ export interface ShellCommands {
   app_restart: { input: Record<symbol, never>; output: null };
   /** The settings, and what the shell knows */
   app_status: { input: Record<symbol, never>; output: Status };
+  /** Shows a question's answer in the main window */
+  capture_ask: { input: { question: string, }; output: null };
   /** Hides the capture window */
   capture_hide: { input: Record<symbol, never>; output: null };
   /** The backups in the data folder */

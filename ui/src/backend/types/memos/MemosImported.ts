@@ -6,6 +6,6 @@ export type MemosImported = { imported: number,
  */
 skipped: number, 
 /**
- * What was assumed, in the user's language.
+ * What was assumed or lost, in the user's language.
  */
 notes?: Array<string>, };

@@ -5,4 +5,8 @@ export type GithubSettings = {
 /**
  * `https://HOST/api/v3` for Enterprise Server.
  */
-api_url: string, proxy: Proxy, };
+api_url: string, proxy: Proxy, 
+/**
+ * The GitHub App that posts the reviews that webhooks ask for. Empty to post them with a token.
+ */
+app_id: string, };

@@ -28,4 +28,16 @@ weekly_push: boolean,
 /**
  * Other accounts that post with Hermes Desk, such as the bot of a CI job.
  */
-trusted_logins: Array<string>, };
+trusted_logins: Array<string>, 
+/**
+ * `OWNER/REPO` or `OWNER/*`: those whose webhook deliveries are reviewed and posted.
+ */
+webhook_repositories: Array<string>, 
+/**
+ * Once a day's webhook reviews have used this many tokens, the rest get rules only.
+ */
+webhook_daily_tokens: number, 
+/**
+ * Whether the model reads forks by people who cannot push to the repository.
+ */
+webhook_forks: boolean, };

@@ -3,7 +3,7 @@ import type { Evidence } from "./Evidence";
 import type { ReportAnswer } from "./ReportAnswer";
 import type { Source } from "./Source";
 
-export type Conversation = { 
+export type ReportConversation = { 
 /**
  * Oldest first.
  */
