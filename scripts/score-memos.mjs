@@ -3,7 +3,7 @@
 //
 //   node scripts/score-memos.mjs FILE [--hdesk PATH] [--misses]
 //
-// A line of FILE is {"text", "now", "accept"}, and may have "category" and "lang". `accept` lists the right firing
+// A line of FILE is {"text", "now", "accept"}, and may have "category", "lang" and "past". `accept` lists the right firing
 // times: a date alone means any time that day, and an empty list means no reminder. Each time in `all` must be among
 // the firings, and `count` is the least and the most firings of a repeat that ends.
 
@@ -57,7 +57,7 @@ function count(measure, isRight, miss) {
   if (!isRight && miss && options.misses) console.log(`${measure}: ${miss}`);
 }
 
-cases.forEach(({ text, now, accept, all = [], count: bounds, category, lang }, index) => {
+cases.forEach(({ text, now, accept, all = [], count: bounds, past, category, lang }, index) => {
   const { remind_at: time, firings, unread, category: chosen } = readings[index];
   const gave =
     firings
@@ -68,6 +68,7 @@ cases.forEach(({ text, now, accept, all = [], count: bounds, category, lang }, i
   const matches = (firing) => (label) => firing?.startsWith(label.slice(0, 16));
   if (accept.length === 0) {
     count("Silent when no time is meant", time === null, `${miss} none`);
+    if (past) count("Silent on a past date", time === null);
   } else {
     const isFirstRight = accept.some(matches(time));
     count(

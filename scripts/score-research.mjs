@@ -6,12 +6,10 @@
 // SHARE is `usr/share` of the unpacked Debian packages that docs/research.md names. `facts` counts the listed facts
 // that reach the model's prompts. `sentences` has the model cite true and false sentences, and counts what code says.
 
-import { execFile } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { createServer } from "node:http";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { parseArgs, promisify } from "node:util";
+import { parseArgs } from "node:util";
+import { runWithModel } from "./scripted-model.mjs";
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
@@ -40,32 +38,9 @@ function matching(pattern) {
   return names.sort().map((it) => join(folder, it));
 }
 
-/** One run with a window of 128,000 tokens. `answer` gets each prompt, and the properties of the JSON asked for. */
-async function research(goal, docs, depth, answer) {
-  const server = createServer(async (request, response) => {
-    if (request.method !== "POST") return response.writeHead(404).end();
-    const { messages, response_format } = JSON.parse(Buffer.concat(await request.toArray()));
-    const reply = answer(messages.at(-1).content, response_format?.json_schema?.schema.properties ?? {});
-    const content = typeof reply === "string" ? reply : JSON.stringify(reply);
-    response.writeHead(200, { "content-type": "application/json" });
-    response.end(JSON.stringify({ choices: [{ message: { content }, finish_reason: "stop" }] }));
-  });
-  await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
-  const folder = mkdtempSync(join(tmpdir(), "score-research-"));
-  const env = { HDESK_DATA_DIR: folder, LLM_MODEL: "scripted" };
-  env.LLM_BASE_URL = `http://127.0.0.1:${server.address().port}/v1`;
-  const hdesk = (...words) =>
-    promisify(execFile)(options.hdesk, words, { env: { PATH: process.env.PATH, ...env }, maxBuffer: 1 << 30 });
-  const files = docs.flatMap(matching);
-  try {
-    await hdesk("config", "set", "model.context_window", "128000");
-    const named = files.flatMap((file) => ["--docs", file]);
-    const run = await hdesk("--json", "research", "run", goal, "--depth", depth, "--docs-only", ...named);
-    return JSON.parse(run.stdout);
-  } finally {
-    server.close();
-    rmSync(folder, { recursive: true, force: true });
-  }
+function research(goal, docs, depth, answer) {
+  const named = docs.flatMap(matching).flatMap((file) => ["--docs", file]);
+  return runWithModel(options.hdesk, ["research", "run", goal, "--depth", depth, "--docs-only", ...named], answer);
 }
 
 /** The model plans as the fixture says, quotes nothing, and calls nothing unknown, so code alone finds the facts. */
