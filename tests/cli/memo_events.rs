@@ -98,6 +98,7 @@ fn every_alert_is_shown_found_and_exported() {
 #[test]
 fn a_repeat_ends_on_a_day_after_a_length_or_after_a_count() {
     for (text, count, last) in [
+        ("pay the tutor on the 9th for 3 months", 3, "2027-06-09 09:00"),
         ("water seedlings every day at 7pm until April 11", 5, "2027-04-11 19:00"),
         ("stretch every day at 7am for 5 days", 5, "2027-04-12 07:00"),
         ("yoga every Friday 6pm for the next 3 weeks", 3, "2027-04-23 18:00"),

@@ -25,7 +25,7 @@ fn write_and_kill(hdesk: &Hdesk, writer: usize) -> Vec<String> {
     let (mut acknowledged, mut kills) = (Vec::new(), 0);
     for round in 0.. {
         assert!(round < 50 * KILLS_PER_WRITER, "only {kills} kills landed");
-        let text = format!("writer {writer} round {round} 明天下午三点");
+        let text = format!("writer {writer} round #{round} 明天下午三点");
         let mut child = hdesk.command(&["memo", "add", &text, "--json"]).spawn().unwrap();
         // Opened anew each time, so that the log is also recovered and checkpointed between kills.
         let probe = Connection::open(hdesk.data_dir().join("hermes.db")).unwrap();

@@ -10,7 +10,8 @@ use crate::source;
 
 /// A module may use those of earlier lines, and none of its own line.
 const LAYERS: &[&[&str]] = &[
-    &["clock", "locale", "navigation", "redact", "sync", "text"],
+    &["clock", "navigation", "redact", "sync", "text"],
+    &["locale"],
     &["error"],
     &["encoding"],
     &["store"],

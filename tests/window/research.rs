@@ -11,6 +11,7 @@ use std::{
 };
 
 use hermes_fakes::{
+    author::Call,
     eventually,
     hermes::{self, FakeHermes, Script},
     model::{Ending, FakeModel, Quirks, Reply, Request},
@@ -148,7 +149,8 @@ fn an_edited_plan_streams_and_a_stopped_run_keeps_its_text_and_resumes() {
     let calls = model.requests().len();
     app.click("Resume");
     assert!(text_of(&app, "[data-report]").contains("should trial it now"));
-    assert_eq!(model.requests().len(), calls + 1, "only the draft is written again");
+    let again = Vec::from_iter(model.requests()[calls..].iter().map(Call::of));
+    assert_eq!(again, [Call::Draft, Call::Judge, Call::Repair], "nothing before the draft is done again");
 }
 
 #[test]

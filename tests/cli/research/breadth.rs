@@ -10,7 +10,7 @@ use super::stage::{Call, Stage, author, evidence_in, items, text};
 
 /// For the question of cost, the model quotes `count` passages and sees this `disagreement`.
 fn one_question(count: usize, disagreement: &'static str) -> Stage {
-    Stage::new(move |request| match Call::of(request) {
+    let stage = Stage::new(move |request| match Call::of(request) {
         Call::Quotes if request.user().ends_with("How is cost affected?") => {
             let quotes =
                 evidence_in(request).into_iter().take(count).map(|(_, quote)| json!({ "quote": quote }));
@@ -20,7 +20,15 @@ fn one_question(count: usize, disagreement: &'static str) -> Stage {
             )
         }
         _ => author(request),
-    })
+    });
+    for site in 5..=7 {
+        stage.web.page(
+            &format!("/cost/{site}"),
+            "On cost",
+            &format!("The cost at site {site} was affected too."),
+        );
+    }
+    stage
 }
 
 /// How often a Standard run had the model look at passages for that question.

@@ -2,20 +2,27 @@
 
 use std::fs;
 
-use hermes_fakes::model::Quirks;
+use hermes_fakes::model::{Quirks, Reply, Request};
 use serde_json::Value;
 
-use super::stage::{GOAL, Stage, author};
+use super::stage::{Call, GOAL, Stage, author};
 use crate::hdesk::Hdesk;
 
 fn tokens(usage: &Value) -> u64 {
     usage["input_tokens"].as_u64().unwrap() + usage["output_tokens"].as_u64().unwrap()
 }
 
+fn brief(request: &Request) -> Reply {
+    match Call::of(request) {
+        Call::Draft => Reply::text((1..=20).map(|n| format!("It has a cost [{n}].\n\n")).collect::<String>()),
+        _ => author(request),
+    }
+}
+
 #[test]
 fn a_run_spends_between_the_least_and_the_most_of_its_estimate() {
     for (depth, paragraphs) in [("quick", 150), ("quick", 2500), ("standard", 150)] {
-        let stage = Stage::with(Quirks { window: Some(64_000), slots: Some(8), ..Quirks::default() }, author);
+        let stage = Stage::with(Quirks { window: Some(64_000), slots: Some(8), ..Quirks::default() }, brief);
         let paragraph = |n| {
             format!(
                 "Tidal power has a cost and an output, as the keepers of the barrage wrote down in their ledger number {n}.\n\n"

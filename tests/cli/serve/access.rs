@@ -56,6 +56,8 @@ fn every_command_refuses_a_stranger_and_every_local_one_a_paired_device() {
             fields.retain(|field| {
                 reaches_the_host.iter().any(|word| field.split('_').any(|it| it == *word) || field == word)
             });
+            // A switch that only narrows what is read.
+            fields.retain(|field| field != "docs_only");
             assert_eq!(fields, Vec::<String>::new(), "{name}");
         }
         let followed = served.events(&format!("follow={name}&input=7")).next_of("end");

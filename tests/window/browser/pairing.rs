@@ -18,6 +18,10 @@ fn a_phone_pairs_by_a_typed_code_captures_and_shares_its_desk_with_a_desktop() {
     let desktop = host.pair(Size::Desktop);
     assert_eq!(desktop.script("return [isSecureContext, document.cookie]", json!([])), json!([false, ""]));
     assert_eq!(address(&desktop), "#/today");
+    let sent = "return performance.getEntries().reduce((sum, it) => sum + (it.transferSize ?? 0), 0)";
+    let sent = desktop.script(sent, json!([])).as_u64().unwrap();
+    eprintln!("The first screen took {sent} bytes");
+    assert!((50_000..300_000).contains(&sent));
     desktop.click("Memos");
 
     let phone = Browser::start(Size::Phone);

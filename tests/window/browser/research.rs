@@ -1,6 +1,8 @@
-//! Research on a phone, by touch alone: from an uploaded file to a shared report.
+//! Research in a browser: from an uploaded file to a shared report, and a run that outlives its page and its server.
 
-use hermes_fakes::model::{FakeModel, Quirks, Reply};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use hermes_fakes::model::{Ending, FakeModel, Quirks, Reply};
 use serde_json::json;
 
 use super::{Host, inspect_in_both};
@@ -67,4 +69,42 @@ fn a_phone_uploads_a_file_and_reads_questions_and_shares_its_report() {
         phone.call("research_conversation", json!({ "id": 1, "version": 1 }))["answers"][0]["claims"][0]["check"],
         "matched"
     );
+}
+
+#[test]
+fn a_run_is_followed_across_a_reload_and_a_restart_of_the_server() {
+    let has_begun = AtomicBool::new(false);
+    let model = FakeModel::with(Quirks { window: Some(128_000), ..Quirks::default() }, move |_| {
+        match has_begun.swap(true, Ordering::SeqCst) {
+            false => Reply::text("# Tides\n\nThe draft has come this far.\n\nAnd").ending(Ending::Hang),
+            true => Reply::text("# Tides\n\nCork has 4.2 metres [1]."),
+        }
+    });
+    let mut host = Host::start(&[("LLM_BASE_URL", &model.url), ("LLM_MODEL", "fake-model")]);
+    let file = host.home.path().join("tides.txt");
+    std::fs::write(&file, "Spring tides reach 4.2 metres at Cork.").unwrap();
+    let desktop = host.pair(Size::Desktop);
+    desktop.click_in("nav button", "Research");
+    desktop.type_in("Goal", "How high are the tides at Cork?");
+    desktop.click("Quick");
+    desktop.upload("Add files", &file);
+    desktop.sees("tides.txt");
+    desktop.click("Start research");
+    desktop.sees("has come this far");
+    desktop.act("/refresh", json!({}));
+    desktop.sees("has come this far");
+    desktop.inspect("desktop-research-run");
+    let phone = host.pair(Size::Phone);
+    phone.sees("has come this far");
+    inspect_in_both(&phone, "phone-research-run");
+
+    host.serving.kill();
+    phone.sees("Not connected");
+    host.start_again();
+    for browser in [&phone, &desktop] {
+        browser.sees("Cork has 4.2 metres");
+    }
+    desktop.click_in("article button", "1");
+    desktop.sees("Spring tides reach 4.2 metres at Cork.");
+    desktop.inspect("desktop-research-quote");
 }
