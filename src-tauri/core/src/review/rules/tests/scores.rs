@@ -2,12 +2,13 @@
 
 use super::*;
 
-/// Model-written, the first three without sight of the rules. `§` breaks up the made-up credentials.
-const PLANTED: [&str; 4] = [
+/// Model-written, all but the fourth without sight of the rules. `§` breaks up the made-up credentials.
+const PLANTED: [&str; 5] = [
     include_str!("../../../../../../tests/fixtures/planted-faults.jsonl"),
     include_str!("../../../../../../tests/fixtures/planted-faults-2.jsonl"),
     include_str!("../../../../../../tests/fixtures/planted-faults-3.jsonl"),
     include_str!("../../../../../../tests/fixtures/planted-faults-4.jsonl"),
+    include_str!("../../../../../../tests/fixtures/planted-faults-5.jsonl"),
 ];
 
 #[derive(serde::Deserialize)]
