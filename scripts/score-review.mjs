@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // Scores `hdesk review` on real packages, in each of which one edit breaks a contract with a distant place.
 //
-//   node scripts/score-review.mjs --crate FOLDER --npm FOLDER --python FOLDER [--hdesk PATH]
+//   node scripts/score-review.mjs CASES --crate FOLDER --npm FOLDER --python FOLDER [--hdesk PATH]
 //
 // Each FOLDER holds the packages of its kind. The scripted model reports a bug only if its first prompt shows the
 // distant line in its own file, and upholds it only if the second does.
@@ -14,11 +14,12 @@ import { parseArgs } from "node:util";
 import { runWithModel } from "./scripted-model.mjs";
 
 const folder = { type: "string" };
-const { values: options } = parseArgs({
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true,
   options: { crate: folder, npm: folder, python: folder, hdesk: { type: "string", default: "hdesk" } },
 });
-if (!options.crate || !options.npm || !options.python) {
-  console.error("usage: score-review.mjs --crate FOLDER --npm FOLDER --python FOLDER [--hdesk PATH]");
+if (positionals.length !== 1 || !options.crate || !options.npm || !options.python) {
+  console.error("usage: score-review.mjs CASES --crate FOLDER --npm FOLDER --python FOLDER [--hdesk PATH]");
   process.exit(2);
 }
 
@@ -60,7 +61,7 @@ async function reachesUser(bug) {
   }
 }
 
-const bugs = JSON.parse(readFileSync(new URL("../tests/fixtures/broken-contracts.json", import.meta.url)));
+const bugs = JSON.parse(readFileSync(positionals[0], "utf8"));
 let found = 0;
 for (const bug of bugs) {
   if (await reachesUser(bug)) found += 1;
