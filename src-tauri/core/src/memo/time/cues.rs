@@ -214,6 +214,7 @@ impl<'a> Surroundings<'a> {
         follows_a_link
             || frame.every.is_none()
                 && is_firm
+                && (frame.has_time() || frame.looks_ahead() || !starts_with(self.after, "的"))
                 && (!is_body
                     || (in_later_clause
                         && (frame.looks_ahead()

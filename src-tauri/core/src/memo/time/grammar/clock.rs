@@ -19,6 +19,10 @@ pub(super) const PRICED_AT: &str = "look at|looking at|priced at|sell at|sells a
 const POINTS: &str = "建议|意见|要求|原因|想法|体会|感受|心得|看法|启发|启示|收获|问题|内容|理由|共识|不同|区别|好处|注意|说明|\
     不足|总结|结论|思考|经验|之间|一线|确定一|水|式|击|赞|评|子|儿|点|券|积分|伤害";
 
+/// Beside these, 1:20 is a proportion.
+const PROPORTIONS: &str =
+    "配比|宽高比|长宽比|画幅|分辨率|稀释|兑水|勾兑|赔率|aspect|dilute|dilution|diluted|odds";
+
 const PARTS: [(&str, (PartKind, i32)); 19] = [
     ("凌晨", (PartKind::SmallHours, 5)),
     (
@@ -149,7 +153,7 @@ fn chinese(p: &mut Parser) -> Option<ClockTime> {
     let minute = if exact { None } else { p.attempt(|p| chinese_minutes(p, false)) };
     if minute.is_some() {
         p.attempt(|p| p.number_in(0..=59).and(p.need("秒")));
-    } else if !exact {
+    } else if !exact && early.is_none() {
         let counts_points = p.sees(POINTS) && (p.frame.part.is_none() || p.sees("点|儿"));
         let is_decimal = p.touches()
             && !p.sees("一起")
@@ -311,7 +315,12 @@ fn digital(p: &mut Parser) -> Option<ClockTime> {
     let (time, is_plain) = written(p)?;
     if is_plain {
         p.eat("分|左右|sharp");
-        return require(!p.sees("比例|的比例|ratio|scale")).map(|()| time);
+        let is_placed = p.frame.has_day() || p.frame.part.is_some() || start.after("at|@|by");
+        let is_ratio = p.sees("比例|的比例|ratio|scale")
+            || (!is_placed
+                && p.before().ends_with(|c: char| c.is_ascii_digit() || c == ' ')
+                && (start.after("比") || folded::mentions(p.text(), PROPORTIONS)));
+        return require(!is_ratio).map(|()| time);
     }
     require(!p.sees_measure() && !p.sees_more_digits(".|,|:|/") && !p.sees("st|nd|rd|th|号|月|年"))?;
     let in_context = p.frame.has_day() || p.frame.part.is_some();

@@ -8,6 +8,9 @@ const MEASURES: &str = "%|个|位|人|名|次|遍|元|块|毛|角|万|千|百|�
     ft|gb|mb|x|cup|cups|tsp|tbsp|teaspoon|tablespoon|percent|dollars|bucks|euros|usd|degrees|people|ppl|pax|pcs|quid|rmb|yuan|cal|kcal|wks|wk|hr|times|stars|\
     pages|items|reps|sets|years|year|months|month|weeks|week|days|hours|hour|hrs|minutes|mins|min|seconds|each|per";
 
+/// These only start like a measure.
+const NO_MEASURES: &str = "组会|组织|组队|组装|人事|人力|人民|名单|位置|个人|度假|台风|套餐|条款|页面|题目|楼下|楼上|包裹|包饺子|升级|版本|次日";
+
 /// Words that can follow a complete time, where a noun would show that the number counts something.
 const FUNCTION_WORDS: &str = "to|with|for|in|on|at|and|or|then|but|so|if|is|about|from|until|till|sharp|please|remind|\
     i|we|every|each|this|next|today|tonight|tomorrow|instead|daily|weekly|monthly|yearly|actually|pls|plz|w|re|before|after|by|the";
@@ -136,7 +139,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn sees_measure(&self) -> bool {
-        self.sees(MEASURES)
+        self.sees(MEASURES) && !self.sees(NO_MEASURES)
     }
 
     /// A separator and more digits follow, so the number just read is only a piece of something.

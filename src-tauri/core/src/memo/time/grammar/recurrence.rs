@@ -37,6 +37,8 @@ pub(super) fn every(p: &mut Parser) -> Option<()> {
     }
     // These words are left for their own rules.
     let implied = if p.ahead(relative::weekdays) {
+        // In "starting Monday every Monday", the first is an expression of its own.
+        require(p.frame.weekdays.is_none())?;
         Some(Unit::Week)
     } else if p.ahead(date::festival) || p.ahead(date::english_month) || p.ahead(month_and_day) {
         Some(Unit::Year)
