@@ -9,6 +9,7 @@ use crate::{
 };
 
 const MARKER_WEIGHT: f32 = 7.0;
+const LINK_WEIGHT: f32 = 8.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -76,7 +77,7 @@ impl<'a> Evidence<'a> {
             at += word.map_or_else(|| folded::token(&folded[at..]).len(), |(_, length)| length);
         }
         if !links.is_empty() {
-            evidence.add(Category::Bookmark, 8.0);
+            evidence.add(Category::Bookmark, LINK_WEIGHT);
         }
         evidence.weigh_shape();
         evidence
@@ -115,6 +116,11 @@ impl<'a> Evidence<'a> {
             self.add(Category::Learning, 3.0);
             self.has_task_word = true;
         }
+        // English in a Chinese sentence is mostly a term of the trade.
+        let is_chinese = text.chars().filter(|c| ('一'..='鿿').contains(c)).count() > 3;
+        if is_chinese && text.split(|c: char| !is_letter(c)).any(is_term) {
+            self.add(Category::Work, 1.0);
+        }
         let is_personal = mentions(text, "我|记得|要|去|别忘|i|my|me|we|our|need|needs|remember to");
         let states = mentions(
             text,
@@ -142,6 +148,10 @@ impl<'a> Evidence<'a> {
         if has_reminder {
             scores[Category::Work as usize] += 1.0;
             scores[Category::Life as usize] += 1.0;
+            // With a time, a link is as often the way into a meeting.
+            if !folded::links(self.text).is_empty() {
+                scores[Category::Bookmark as usize] -= LINK_WEIGHT - 3.5;
+            }
             if !self.has_task_word && self.note_weight < MARKER_WEIGHT {
                 scores[Category::Learning as usize] /= 2.0;
             }
@@ -149,6 +159,10 @@ impl<'a> Evidence<'a> {
         learned.adjust(self.text, &mut scores);
         best(&scores)
     }
+}
+
+fn is_term(word: &str) -> bool {
+    word.len() > 1 && !matches!(word, "am" | "pm" | "min" | "kg" | "ml" | "mg" | "km" | "cm" | "ok")
 }
 
 /// A tie goes to the later of these, so a memo with no evidence is daily life.

@@ -80,6 +80,9 @@ mod tests {
         for (text, category) in [
             ("給客戶發報價單", Work),
             ("prep slides for the board meeting", Work),
+            ("rebase the flaky branch", Work),
+            ("问一下kafka那边的情况", Work),
+            ("买两根type-c的线", Life),
             ("交水电费", Life),
             ("something else entirely", Life),
             ("要是雨伞能自己回家就好了", Idea),
