@@ -146,8 +146,7 @@ impl<'a> Timed<'a> {
             if !dates.is_empty() {
                 event.append_property(self.floating("RDATE", dates));
             }
-            let mut ours = Property::new(OUR_PLAN, serde_json::json!(plan).to_string());
-            event.append_property(ours.add_parameter("VALUE", "TEXT").done());
+            event.append_property(self.ours());
             return vec![event];
         };
         let rule = match (plan.count, plan.until) {
@@ -169,6 +168,10 @@ impl<'a> Timed<'a> {
                 Some((to, start)) => {
                     // A whole day that was given an hour is that no longer.
                     let is_whole_days = self.is_whole_days && to.time() == plan.schedule.event.time();
+                    if is_whole_days != self.is_whole_days {
+                        // The alarms of a whole day do not say whether they follow such a move.
+                        series.append_property(self.ours());
+                    }
                     let alone = Timed { is_whole_days, plan: plan.clone(), ..*self };
                     let mut event = alone.event(alone.floating("DTSTART", [to]), start, alone.offsets(start));
                     event.append_property(self.floating("RECURRENCE-ID", [exception.from]));
@@ -178,6 +181,13 @@ impl<'a> Timed<'a> {
         }
         moved.insert(0, series);
         moved
+    }
+
+    /// The plan itself, for what a calendar cannot say.
+    fn ours(&self) -> Property {
+        Property::new(OUR_PLAN, serde_json::json!(self.plan).to_string())
+            .add_parameter("VALUE", "TEXT")
+            .done()
     }
 
     /// Of each alert, in minutes from the start of the event at `start`.
