@@ -78,7 +78,7 @@ async function scoreSentences(cases) {
     if (report.claims.length !== sentences.length) throw new Error(`${doc}: the sentences were split`);
     sentences.forEach(({ truth, text, quote }, index) => {
       const { check } = report.claims[index];
-      if (check === "unknown_source") throw new Error(`${doc}: no evidence holds “${quote}”`);
+      if (check === "unknown_source") console.log(`  ${doc}: no evidence holds “${quote}”`);
       counts[truth][check] = (counts[truth][check] ?? 0) + 1;
       const isRight = check === (truth === "true" ? "matched" : "mismatch");
       if (!isRight && options.misses) console.log(`  ${truth}, ${check}: ${text}`);

@@ -82,11 +82,17 @@ fn states_exactly(claim: &Figure, mine: &Amount, source: &Figure, theirs: &Amoun
         && states(mine, theirs, Unsaid::default())
 }
 
-/// Whether the two differ only in units that writers put for each other.
+/// Whether the two differ only in units that writers put for each other, or in one that the source leaves unsaid.
 pub(super) fn is_near_miss(claim: &Figure, source: &Figure) -> bool {
     claim.amount().zip(source.amount()).is_some_and(|(mine, theirs)| {
         let is_confused = mine.unit.zip(theirs.unit).is_some_and(|(a, b)| a.is_confused_with(b));
-        is_confused && states(mine, &Amount { unit: mine.unit, ..*theirs }, Unsaid::default())
+        let unit = match mine.unit {
+            Some(unit) if theirs.unit.is_none() && !unit.is_percent() && !theirs.is_version => {
+                Some(unit.base())
+            }
+            unit => unit.filter(|_| is_confused),
+        };
+        unit.is_some() && states(mine, &Amount { unit, ..*theirs }, Unsaid::default())
     })
 }
 
@@ -112,7 +118,8 @@ pub(super) fn is_same_kind(claim: &Figure, source: &Figure) -> bool {
 }
 
 fn states(claim: &Amount, source: &Amount, unsaid: Unsaid) -> bool {
-    let (value, written) = (claim.number.value, source.number.value);
+    let periods = claim.period.zip(source.period).and_then(|(mine, theirs)| mine.convert(1.0, theirs));
+    let (value, written) = (claim.number.value, source.number.value * periods.unwrap_or(1.0));
     let readings = match (claim.unit, source.unit) {
         (Some(mine), Some(theirs)) if mine != theirs && mine.is_confused_with(theirs) => [None, None],
         (Some(mine), Some(theirs)) => {

@@ -46,6 +46,8 @@ pub(super) struct Amount {
     /// The factor of the 万 or million in `number`.
     pub scale: f64,
     pub unit: Option<Unit>,
+    /// For a count with no unit: the day of "900 tests a day".
+    pub period: Option<Unit>,
     pub hedge: Hedge,
     /// Four plain digits that may be a year, and so are never taken as rounded.
     pub like_year: bool,
@@ -59,6 +61,7 @@ impl Amount {
             number,
             scale: 1.0,
             unit,
+            period: None,
             hedge: Hedge::Exact,
             like_year: false,
             sign: Sign::Plain,
@@ -157,7 +160,8 @@ fn amount(text: &str, range: Range<usize>, spelling: &str) -> Option<(Amount, us
     let sign = if like_year { Sign::Plain } else { Sign::around(before, after) };
     let is_bare = unit.is_none() && end == range.end && hedge != Hedge::Near;
     let is_version = is_bare && spelling.contains('.') && notation::is_version(before, after);
-    Some((Amount { number, scale, unit, hedge, like_year, sign, is_version }, end))
+    let period = unit.is_none().then(|| units::period(before, &text[end..])).flatten();
+    Some((Amount { number, scale, unit, period, hedge, like_year, sign, is_version }, end))
 }
 
 /// 三成 is 30%, but 三成员 and 2成本 are not.

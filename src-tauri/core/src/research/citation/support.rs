@@ -10,6 +10,7 @@ use super::{
     figures::{self, Figure, pattern},
     quote::Folded,
     table::{Labels, Terms, terms},
+    units::{self, Unit},
 };
 use crate::research::passages::keywords;
 
@@ -29,6 +30,8 @@ pub(super) struct Support<'a> {
     /// The figures of its title, headings and surroundings.
     pub nearby: Vec<Figure>,
     pub published: Vec<Figure>,
+    /// With a table, the units that are named in it or near it.
+    pub units: Vec<Unit>,
     pub context: &'a str,
     labels: Vec<Labels>,
     /// The words of each sentence of the quote, outside its tables.
@@ -98,6 +101,11 @@ impl<'a> Support<'a> {
             sentences,
             nearby: figures::read(&NOTE.replace_all(around, "$1")),
             published: figures::read(published),
+            units: if is_table || !tables.is_empty() {
+                units::named_in(&format!("{prose} {around}"))
+            } else {
+                Vec::new()
+            },
             context: around,
             labels: tables.iter().map(|table| table.labels()).collect(),
         }
@@ -181,5 +189,24 @@ impl<'a> Support<'a> {
             }
             Some(_) => false,
         }
+    }
+
+    /// Whether nothing in the sentence tells the row of `fact` from that of a rival, or its column from a rival's.
+    pub(super) fn is_undecided(
+        &self,
+        fact: &Fact,
+        figure: &Figure,
+        clauses: &[Clause],
+        is_rival: impl Fn(&Fact) -> bool,
+    ) -> bool {
+        let Some(cell) = fact.cell.filter(|cell| cell.column > 0) else { return false };
+        let words = clauses.iter().flat_map(|clause| &clause.words).cloned().collect::<Terms>();
+        let (labels, words) = (&self.labels[cell.table], &words - &terms(&figure.text));
+        let is_beside = |other: &&Fact| {
+            other.cell.is_some_and(|it| it.table == cell.table && it.row == cell.row && it.column > 0)
+        };
+        let mut rivals = self.facts.iter().filter(is_beside).filter(|it| is_rival(it));
+        !labels.tells_row(cell.row, cell.column, &words)
+            || rivals.any(|it| it.cell.is_some_and(|it| !labels.tells_column(cell.column, it.column, &words)))
     }
 }

@@ -180,6 +180,19 @@ impl Labels {
         rows
     }
 
+    /// Whether `words` have something of `row` that each row with another value in `column` lacks.
+    pub(super) fn tells_row(&self, row: usize, column: usize, words: &Terms) -> bool {
+        let (mine, name) = (shared(&self.cells[row], words), shared(&self.cells[row][..1], words));
+        let mut others = self.cells.iter().filter(|other| other.get(column) != self.cell(row, column));
+        others.all(|other| !shared(other, &mine).is_superset(&mine) || !other[0].is_superset(&name))
+    }
+
+    /// Whether `words` have something of the header of `column` that the header of `other` lacks.
+    pub(super) fn tells_column(&self, column: usize, other: usize, words: &Terms) -> bool {
+        let of = |column: usize| self.columns.get(column).map(|it| shared(it, words)).unwrap_or_default();
+        column == other || !of(other).is_superset(&of(column))
+    }
+
     pub(super) fn cell(&self, row: usize, column: usize) -> Option<&Terms> {
         self.cells.get(row)?.get(column)
     }

@@ -206,6 +206,7 @@ fn a_figure_belongs_to_its_row_and_column() {
         ("东港水深17米[1]。", &all, Matched),
         ("| Dock | Cranes | Depth |\n|-|-|-|\n| South | 9 | 11 [1] |", &all, Matched),
         ("North has 6 cranes [1].", &north, Matched),
+        ("南码头有6台吊机[1]。", &all, Unchecked),
         ("South has 6 cranes [1].", &north, Mismatch),
         ("North has 14 cranes [1].", &north, Mismatch),
         ("The South dock has a depth of 14 [1].", &all, Mismatch),
@@ -244,7 +245,7 @@ fn a_header_that_is_a_unit_gives_it_to_its_column() {
     for (sentence, expected) in [
         ("It reads 2.4 GB/s [1].", Matched),
         ("It reads 2400 GB/s [1].", Mismatch),
-        ("It takes 7 ms [1].", Matched),
+        ("It takes 7 ms [1].", Unchecked),
     ] {
         assert_eq!(check_against(sentence, &[table])[0].check, expected, "{sentence}");
     }
@@ -304,6 +305,5 @@ fn sentences_about_real_documents_are_scored() {
         misses.len()
     };
     let (flagged, passed) = (count("true", &true_ones, Mismatch), count("false", &false_ones, Matched));
-    // The figures in docs/citations.md.
     assert!(flagged <= 1 && passed <= 2);
 }

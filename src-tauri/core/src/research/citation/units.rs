@@ -2,6 +2,10 @@
 
 use std::sync::LazyLock;
 
+use regex::Regex;
+
+use super::figures::pattern;
+
 /// What it measures, and its size in the base unit of that.
 type Measure = (&'static str, f64);
 
@@ -99,6 +103,11 @@ impl Unit {
         self.of == PERCENT.of
     }
 
+    /// The unit that a number of this kind is given in when nothing says so: the byte, the second, the metre.
+    pub(super) fn base(self) -> Self {
+        Self { of: (self.of.0, 1.0), ..self }
+    }
+
     /// With the "/h" or "a day" that `text` starts with.
     pub(super) fn with_rate(self, text: &str) -> Self {
         let joints = ["/", " / ", " per ", " a ", " an ", " each ", " every ", "每"];
@@ -136,6 +145,25 @@ pub(super) fn leading(text: &str) -> Option<(Unit, usize)> {
     let likely =
         SPELLINGS.iter().rev().filter(|spelling| spelling.text.as_bytes()[0].eq_ignore_ascii_case(&first));
     likely.filter_map(read).max_by_key(|(_, rank)| *rank).map(|(unit, rank)| (unit, rank.0))
+}
+
+/// The units that `text` names in words, as in "sizes are in bytes".
+pub(super) fn named_in(text: &str) -> Vec<Unit> {
+    let starts_a_word = |(at, c): &(usize, char)| {
+        c.is_alphabetic() && !(c.is_ascii() && text[..*at].ends_with(|c: char| c.is_ascii_alphabetic()))
+    };
+    let named = text.char_indices().filter(starts_a_word).filter_map(|(at, _)| leading(&text[at..]));
+    named.filter(|(_, length)| *length > 1).map(|(unit, _)| unit).collect()
+}
+
+/// The period of a count: that of "900 tests a day", with the number between `before` and `after`.
+pub(super) fn period(before: &str, after: &str) -> Option<Unit> {
+    static AFTER: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^(?: [A-Za-z-]+){0,3}? (?:per|an?|each|every) |^ ?[^ ,;。/]{0,12}/"));
+    let earlier = &before[before.floor_char_boundary(before.len().saturating_sub(24))..];
+    let chinese = earlier.rsplit_once('每').map(|(_, rest)| rest).filter(|it| !it.contains([';', '。']));
+    let (unit, _) = leading(AFTER.find(after).map(|joint| &after[joint.end()..]).or(chinese)?)?;
+    (unit.of.0 == "time").then_some(unit)
 }
 
 /// The currency that `text` ends with.

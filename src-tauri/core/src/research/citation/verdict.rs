@@ -136,7 +136,8 @@ impl Comparison<'_> {
         let is_rival =
             |other: &Fact| agreement::is_same_kind(figure, &other.figure) && !self.is_stated(other);
         self.is_elsewhere(support, fact, figure)
-            || differs_in_unit(figure, fact)
+            || differs_in_unit(figure, fact, support)
+            || support.is_undecided(fact, figure, &self.clauses, is_rival)
             || support.fits_another_better(fact, figure, &self.clauses, is_rival)
     }
 
@@ -179,8 +180,12 @@ impl Comparison<'_> {
 
     /// The context vouches only for a figure that is used as it is there, and that displaces none of the quote's.
     fn in_context(&self, figure: &Figure) -> Finding {
+        // Once the sentence has its value from a table, the other cells are no candidates for a further figure.
+        let is_value = |fact: &Fact| fact.cell.is_some_and(|cell| cell.column > 0);
+        let has_value = self.facts().any(|(_, fact)| is_value(fact) && self.is_stated(fact));
         let unused = self.facts().filter(|(support, fact)| {
             agreement::is_same_kind(figure, &fact.figure)
+                && !(has_value && is_value(fact))
                 && !self.is_stated(fact)
                 && !self.is_elsewhere(support, fact, figure)
         });
@@ -249,10 +254,12 @@ fn has_unit(figure: &Figure) -> bool {
     figure.amount().is_some_and(|amount| amount.unit.is_some() && !amount.like_year)
 }
 
-/// Whether the sentence gives a unit that the source's prose does not, as in 1000 MB for 1000 pages.
-fn differs_in_unit(figure: &Figure, fact: &Fact) -> bool {
+/// Whether the sentence gives a unit that the source does not, as in 1000 MB for 1000 pages. A table's may be nearby.
+fn differs_in_unit(figure: &Figure, fact: &Fact, support: &Support<'_>) -> bool {
     let is_bare = fact.figure.amount().is_some_and(|amount| amount.unit.is_none() && !amount.like_year);
-    has_unit(figure) && is_bare && !fact.may_lack_percent
+    let unit = figure.amount().and_then(|amount| amount.unit);
+    let is_named = unit.is_some_and(|unit| unit.is_percent() || support.units.contains(&unit));
+    has_unit(figure) && is_bare && !(fact.may_lack_percent && is_named)
 }
 
 fn shares_a_word(a: &Figure, b: &Figure) -> bool {
