@@ -24,8 +24,8 @@ use crate::{
     services::openai::estimate_tokens,
 };
 
-/// What Quick takes of sources that do not fit.
-pub(in crate::research) const QUICK_TOKENS: usize = 32_000;
+/// What Quick takes of sources that do not fit. Our count errs high: by a hosted model's, this is about 32,000.
+pub(in crate::research) const QUICK_TOKENS: usize = 44_000;
 /// For the outline, and the words around a previous report.
 const SPARE_TOKENS: usize = 500;
 
