@@ -233,13 +233,20 @@ impl<'a> Part<'a> {
                 && part.linked * 10 > part.all * 6;
             let is_stray = is_links
                 || part.is_teaser
-                || ((name == "figcaption" || part.is_furniture()) && !part.is_numbered_caption());
+                || ((name == "figcaption" || part.is_furniture())
+                    && !part.is_numbered_caption()
+                    && !part.is_boxed_text());
             if is_stray && !part.has_code && !part.has_table && part.all * 2 < article.all {
                 strays.push(part);
             } else {
                 part.collect_strays(article, strays);
             }
         }
+    }
+
+    /// Within an article, a sidebar of paragraphs is a box of the author's, as books and manuals have them.
+    fn is_boxed_text(&self) -> bool {
+        self.node.has_class("sidebar") && self.prose * 2 > self.all && self.linked * 4 < self.all
     }
 
     /// That of a numbered figure or table says what it shows. That of a photograph names who took it.

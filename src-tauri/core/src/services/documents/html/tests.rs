@@ -89,6 +89,17 @@ fn a_manual_keeps_its_short_sections_and_its_tables() {
 }
 
 #[test]
+fn a_box_of_text_within_the_article_stays_and_one_of_links_goes() {
+    let (site, text) = (links(20), format!("<p>{SENTENCE}</p>").repeat(15));
+    let html = format!(
+        "<div><ul>{site}</ul></div><div>{text}<div class=sidebar><p>The weir was rebuilt in stone, after the flood of that winter.</p></div>\
+         <div class=sidebar><a href=/more>More on weirs</a></div>{text}</div>"
+    );
+    let text = read(&html).text;
+    assert!(text.contains("rebuilt in stone") && !text.contains("More on weirs"), "{text}");
+}
+
+#[test]
 fn hidden_text_is_left_out_unless_it_is_the_page() {
     assert_eq!(read(&format!("<p>{SENTENCE}<p style='display: none'>Sign in")).text, SENTENCE);
     assert_eq!(read(&format!("<p>Wait<div hidden><p>{SENTENCE}</div>")).text, format!("Wait\n\n{SENTENCE}"));
