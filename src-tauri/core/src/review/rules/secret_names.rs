@@ -155,6 +155,11 @@ fn value_after(line: &str, from: usize, allow_bare: bool) -> Option<Range<usize>
         }
         _ => return None,
     };
+    // Where three more quoted words follow, it is a list and no pair.
+    let is_word = |item: &str| item.trim_start().starts_with(QUOTES);
+    if sign == "," && value[length..].split(',').skip(1).take_while(|item| is_word(item)).count() >= 3 {
+        return None;
+    }
     let start = from + after_name.len() - value.len();
     Some(start..start + length)
 }

@@ -41,6 +41,7 @@ fn references_stand_ins_and_labels_pass() {
         ("py", "password = os.environ['DB_PASSWORD']"),
         ("py", "password = hashed_pw2"),
         ("py", "smtp.login(\n    user,\n    password,\n)\nshow(\n    user,\n    'Order#12345',\n)"),
+        ("py", "METHODS = ('password', 'Oauth_v2', 'ticket', 'card', 'none')"),
         ("py", "API_KEY = 'your-api-key-here'"),
         ("py", "key = 'AK§IAIOSFODNN7EXAMPLE'"),
         ("py", "PASSWORD_FIELD = 'Passw0rd_1'\nfields = ('password', 'password2')"),
