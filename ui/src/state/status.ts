@@ -51,9 +51,16 @@ async function refresh(): Promise<Status> {
 /** Resolves once the first screen can be drawn. */
 export function followStatus(): Promise<Status> {
   systemIsDark.addEventListener("change", applyTheme);
-  void on("status", () => void refresh());
+  // A change that could not be fetched is fetched once the server answers again.
+  let isStale = false;
+  const update = (): void => {
+    isStale = false;
+    refresh().catch(() => (isStale = true));
+  };
+  void on("status", update);
+  if (inBrowser) void on("connection", (state) => state === "online" && isStale && update());
   void on("changes", (changes) => {
-    if (changes.some((change) => change.topic === "settings")) void refresh();
+    if (changes.some((change) => change.topic === "settings")) update();
   });
   return refresh();
 }
