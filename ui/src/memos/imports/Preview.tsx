@@ -31,8 +31,12 @@ export function Preview({ preview }: { preview: ImportPreview }): ReactNode {
         <p className="mr-auto font-medium">
           {t("memo.import.summary", { source: t(`memo.import.source.${source}`), imported, skipped })}
         </p>
-        {lossy > 0 && filter(false, t("memo.import.all", { count: total }))}
-        {lossy > 0 && filter(true, t("memo.import.lossy", { count: lossy }))}
+        {lossy > 0 && (
+          <div className="flex gap-1">
+            {filter(false, t("memo.import.all", { count: total }))}
+            {filter(true, t("memo.import.lossy", { count: lossy }))}
+          </div>
+        )}
       </div>
       {remarks.length > 0 && <p className="text-xs wrap-anywhere text-muted">{remarks.join(" ")}</p>}
       <ul aria-label={t("memo.import.rows")} className="divide-y rounded-lg border empty:hidden">

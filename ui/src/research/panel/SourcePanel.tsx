@@ -40,7 +40,9 @@ function Stored({ page: { source, page, before, quote, after } }: { page: Stored
     <>
       <div className="flex shrink-0 flex-col items-start gap-0.5 border-b px-4 py-3 wrap-anywhere select-text">
         <h2 className="line-clamp-2 font-semibold">{titleOf(source)}</h2>
-        <ExternalLink href={source.url}>{placeOf(source.url)}</ExternalLink>
+        {(placeOf(source.url) !== titleOf(source) || source.url.startsWith("http")) && (
+          <ExternalLink href={source.url}>{placeOf(source.url)}</ExternalLink>
+        )}
         <p className="text-xs text-muted">{facts.join(" · ")}</p>
         {!whole && (
           <Button className="mt-1" onClick={() => setWhole(true)}>
