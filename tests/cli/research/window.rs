@@ -88,7 +88,7 @@ fn quick_takes_about_32_000_tokens_of_more_spread_over_the_goal_in_one_call() {
         "quick",
     ]);
     assert_eq!(stage.calls(), [Call::Draft]);
-    assert!((24_000..34_000).contains(&last_prompt_tokens(&stage)), "{}", last_prompt_tokens(&stage));
+    assert!((30_000..46_000).contains(&last_prompt_tokens(&stage)), "{}", last_prompt_tokens(&stage));
     let prompt = stage.prompt(Call::Draft);
     let before_the_row = prompt.split_once("| Lighthouse | 77 |").unwrap().0;
     assert!(

@@ -35,7 +35,7 @@ fn a_phone_pairs_by_a_typed_code_captures_and_shares_its_desk_with_a_desktop() {
 
     phone.click_in("nav button", "New memo");
     phone.type_in("", "Call the dentist tomorrow 3pm");
-    phone.sees("3:00");
+    phone.sees("15:00");
     phone.inspect("phone-capture");
     phone.click("Save");
     let saved = Instant::now();

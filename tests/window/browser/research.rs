@@ -104,7 +104,7 @@ fn a_run_is_followed_across_a_reload_and_a_restart_of_the_server() {
     for browser in [&phone, &desktop] {
         browser.sees("Cork has 4.2 metres");
     }
-    desktop.click_in("article button", "1");
+    desktop.click_in("[data-report] a", "Citation");
     desktop.sees("Spring tides reach 4.2 metres at Cork.");
     desktop.inspect("desktop-research-quote");
 }

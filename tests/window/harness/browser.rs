@@ -60,7 +60,6 @@ impl Browser {
         let mut options = json!({
             "args": ["--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage", "--no-proxy-server",
                 "--window-size=1280,900", "--accept-lang=en-US", names],
-            "prefs": { "download.default_directory": home.path().join("downloads") },
         });
         if size == Size::Phone {
             let metrics =
@@ -68,7 +67,14 @@ impl Browser {
             options["mobileEmulation"] = json!({ "deviceMetrics": metrics });
         }
         page.begin(json!({ "goog:chromeOptions": options, "goog:loggingPrefs": { "browser": "SEVERE" } }));
-        Self { page, driver, size, home }
+        let browser = Self { page, driver, size, home };
+        // On plain HTTP, Chromium asks its user whether to keep a download.
+        let downloads = browser.home.path().join("downloads");
+        browser.devtools(
+            "Browser.setDownloadBehavior",
+            json!({ "behavior": "allow", "downloadPath": downloads }),
+        );
+        browser
     }
 
     /// Opens an address of the server under [`HOST`].

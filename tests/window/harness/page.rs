@@ -93,8 +93,13 @@ impl Page {
     fn act_on(&self, selector: &str, name: &str, action: &str, body: Value) {
         eventually(&format!("{action} on {selector} {name:?}"), || {
             let element = self.try_script(FIND, json!([selector, name])).ok()?;
-            self.webdriver(&format!("/element/{}/{action}", element[ELEMENT].as_str()?), Some(body.clone()))
-                .ok()
+            let path = format!("/element/{}/{action}", element[ELEMENT].as_str()?);
+            let done = self.webdriver(&path, Some(body.clone()));
+            // As a user would where a heading that stays in place covers it.
+            if done.as_ref().is_err_and(|cause| cause.contains("click intercepted")) {
+                self.try_script("arguments[0].scrollIntoView({ block: 'center' })", json!([element])).ok()?;
+            }
+            done.ok()
         });
     }
 
