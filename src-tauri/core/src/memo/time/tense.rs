@@ -1,7 +1,7 @@
 //! Whether a time is told as past, though its words alone would name one to come.
 
 use super::{
-    cues::{REMIND_ME, Surroundings},
+    cues::{MOVED, REMIND_ME, Surroundings},
     days,
     folded::{ends_with, is_letter, mentions, starts_with},
     frame::{Count, Which},
@@ -82,12 +82,16 @@ impl Surroundings<'_> {
                 self.after,
                 "was|were|i had|we had|i was|i went|we went|i learned|i met|i saw|i realized|went",
             )
+            || (ends_with(self.before, "the")
+                && mentions(self.after, "was|were|went")
+                && !mentions(self.after, MOVED))
             || (starts_with(self.after, "'s") || self.text[..self.expression.range.end].ends_with('s'))
                 && mentions(self.after, PAST_ENGLISH);
         // A past verb that reports a plan: "got a dentist appointment on Friday".
         let reports_a_plan = mentions(
             self.before,
-            "signed up|registered|appointment|appt|reservation|booking|tickets|ticket|invited|is|are|said|says",
+            "signed up|registered|appointment|appt|reservation|booking|tickets|ticket|invited|is|are|said|says|\
+            check if|check whether|check that|see if|ask if|make sure",
         );
         if told_in_english && !reports_a_plan {
             return true;
@@ -134,10 +138,17 @@ impl Surroundings<'_> {
             && frame.year.is_none()
             && frame.every.is_none();
         let day = || resolver.day(frame, days::add_days(today, -DAYS_JUST_PASSED)?);
+        // A notice says 于 and counts to 24 hours.
+        let now = i32::from(resolver.now.hour()) * 60 + i32::from(resolver.now.minute());
+        let was_earlier = ends_with(self.before, "于")
+            && !self.shows_intent()
+            && frame.part.is_none()
+            && self.text[self.expression.range.clone()].contains(':')
+            && frame.clock.is_some_and(|clock| clock.hour * 60 + clock.minute < now);
         // A date on its own is what the user has set.
         is_plain_date
             && [self.before, self.after].iter().any(|words| words.contains(char::is_alphabetic))
-            && day().is_some_and(|day| day < today)
+            && day().is_some_and(|day| day < today || (day == today && was_earlier))
             && !mentions(self.text, YEARLY)
             && !mentions(self.text, REMIND_ME)
     }

@@ -103,7 +103,9 @@ pub(super) fn time(p: &mut Parser) -> Option<ClockTime> {
     let accepted = if p.frame.part.is_some() {
         is_usual || is_odd || is_at || (is_hour && !counts_things(p))
     } else if p.sees(PARTS_AFTER) {
-        is_at || ((is_usual || is_odd) && (time.hour > 2 || p.sees("this afternoon|in the afternoon")))
+        is_at
+            || ((is_usual || is_odd)
+                && (time.hour > 2 || time.settled || p.sees("this afternoon|in the afternoon")))
     } else if follows_day {
         is_usual
             || (is_odd && (is_long || !may_be_money))
