@@ -122,6 +122,10 @@ fn states(claim: &Amount, source: &Amount, unsaid: Unsaid) -> bool {
     let (value, written) = (claim.number.value, source.number.value * periods.unwrap_or(1.0));
     let readings = match (claim.unit, source.unit) {
         (Some(mine), Some(theirs)) if mine != theirs && mine.is_confused_with(theirs) => [None, None],
+        // 8K bytes.
+        (Some(mine), Some(theirs)) if theirs.is_byte() && source.scale == 1000.0 => {
+            [theirs.convert(written, mine), theirs.convert(written * 1.024, mine.as_binary())]
+        }
         (Some(mine), Some(theirs)) => {
             [theirs.convert(written, mine), theirs.as_binary().convert(written, mine.as_binary())]
         }

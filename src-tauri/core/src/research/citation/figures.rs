@@ -26,12 +26,14 @@ static NAME: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 /// Shares in words, as percentages.
-const FRACTIONS: [(&str, f64); 8] = [
+const FRACTIONS: [(&str, f64); 10] = [
     ("一半", 50.0),
     ("过半", 50.0),
     ("half", 50.0),
     ("三分之一", 100.0 / 3.0),
     ("a third", 100.0 / 3.0),
+    ("one-third", 100.0 / 3.0),
+    ("one-quarter", 25.0),
     ("三分之二", 200.0 / 3.0),
     ("two-thirds", 200.0 / 3.0),
     ("四分之一", 25.0),

@@ -19,6 +19,8 @@ static NAMES_A_SCALE: LazyLock<Regex> =
 /// The number of a note on a web page, as in `cranes.[3]`.
 static NOTE: LazyLock<Regex> = LazyLock::new(|| pattern(r"([^ \n])\[[0-9]{1,3}\]"));
 static SENTENCE_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"[.!?]\s+[A-Z]|。|\n\s*[-*#\n]"));
+static CLAUSE_END: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"[.!?,]\s|[;。、或而\n]|然后|\b(?:and|or|but|while|whereas|otherwise)\b"));
 const OTHER_YEARS: [(&str, i32); 6] =
     [("last year", -1), ("去年", -1), ("前年", -2), ("next year", 1), ("明年", 1), ("上年", -1)];
 
@@ -36,6 +38,7 @@ pub(super) struct Support<'a> {
     labels: Vec<Labels>,
     /// The words of each sentence of the quote, outside its tables.
     sentences: Vec<Terms>,
+    clauses: Vec<Terms>,
 }
 
 pub(super) struct Fact {
@@ -44,8 +47,9 @@ pub(super) struct Fact {
     /// It stands in a table whose heading may hold its percent sign, or its scale.
     pub may_lack_percent: bool,
     pub may_lack_scale: bool,
-    /// Outside a table, which of the quote's sentences it stands in.
+    /// Outside a table, which of the quote's sentences and clauses it stands in.
     sentence: usize,
+    clause: usize,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -70,8 +74,14 @@ impl<'a> Support<'a> {
             for row in table.quoted.clone() {
                 for column in 0..table.rows[row].len() {
                     let cell = Some(Cell { table: index, row, column });
-                    let fact =
-                        |figure| Fact { figure, cell, may_lack_percent: true, may_lack_scale, sentence: 0 };
+                    let fact = |figure| Fact {
+                        figure,
+                        cell,
+                        may_lack_percent: true,
+                        may_lack_scale,
+                        sentence: 0,
+                        clause: 0,
+                    };
                     facts.extend(table.figures(row, column).into_iter().map(fact));
                 }
             }
@@ -85,13 +95,30 @@ impl<'a> Support<'a> {
         }
         let prose = NOTE.replace_all(&prose, "$1");
         let narrowed = figures::narrowed(&prose);
-        let ends: Vec<usize> =
-            SENTENCE_END.find_iter(&narrowed).map(|it| it.start()).chain([narrowed.len()]).collect();
-        let sentences =
-            [0].iter().chain(&ends).zip(&ends).map(|(start, end)| terms(&narrowed[*start..*end])).collect();
+        let split = |end: &Regex| -> (Vec<Terms>, Vec<usize>) {
+            let ends: Vec<usize> =
+                end.find_iter(&narrowed).map(|it| it.start()).chain([narrowed.len()]).collect();
+            (
+                [0].iter()
+                    .chain(&ends)
+                    .zip(&ends)
+                    .map(|(start, end)| terms(&narrowed[*start..*end]))
+                    .collect(),
+                ends,
+            )
+        };
+        let ((sentences, sentence_ends), (clauses, clause_ends)) = (split(&SENTENCE_END), split(&CLAUSE_END));
         let fact = |figure: Figure| {
-            let sentence = ends.partition_point(|end| *end <= figure.range.start);
-            Fact { figure, cell: None, may_lack_percent: is_table, may_lack_scale: is_table, sentence }
+            let [sentence, clause] = [&sentence_ends, &clause_ends]
+                .map(|ends| ends.partition_point(|end| *end <= figure.range.start));
+            Fact {
+                figure,
+                cell: None,
+                may_lack_percent: is_table,
+                may_lack_scale: is_table,
+                sentence,
+                clause,
+            }
         };
         facts.extend(figures::read(&prose).into_iter().map(fact));
         Self {
@@ -99,6 +126,7 @@ impl<'a> Support<'a> {
             folded: Folded::new(quote),
             facts,
             sentences,
+            clauses,
             nearby: figures::read(&NOTE.replace_all(around, "$1")),
             published: figures::read(published),
             units: if is_table || !tables.is_empty() {
@@ -159,7 +187,7 @@ impl<'a> Support<'a> {
         in_other_row || in_other_column
     }
 
-    /// Whether the words that go with `figure` are rather those of another sentence or row than that of `fact`.
+    /// Whether the words that go with `figure` are rather those of another sentence, clause or row than that of `fact`.
     /// `is_rival` tells whether a fact could have stood in its place.
     pub(super) fn fits_another_better(
         &self,
@@ -180,7 +208,12 @@ impl<'a> Support<'a> {
         match fact.cell {
             None => self.facts.iter().filter(|other| other.cell.is_none() && is_rival(other)).any(|other| {
                 let [theirs, mine] = [other, fact].map(|it| self.sentences.get(it.sentence));
-                theirs.zip(mine).is_some_and(|(theirs, mine)| outweighs(theirs, mine, 1))
+                let in_sentence = theirs.zip(mine).is_some_and(|(theirs, mine)| outweighs(theirs, mine, 1));
+                let [theirs, mine] = [other, fact].map(|it| self.clauses.get(it.clause));
+                let in_clause = theirs
+                    .zip(mine)
+                    .is_some_and(|(theirs, mine)| only_in(theirs, mine) >= only_in(mine, theirs).max(1));
+                in_sentence || (other.sentence == fact.sentence && in_clause)
             }),
             // Such a figure names its row, and the other cells say what it stands for.
             Some(cell) if cell.column == 0 => {

@@ -99,6 +99,10 @@ impl Unit {
         self.as_binary() == other.as_binary() || [self, other].iter().all(|it| [PERCENT, POINTS].contains(it))
     }
 
+    pub(super) fn is_byte(self) -> bool {
+        self.of == ("data", 1.0)
+    }
+
     pub(super) fn is_percent(self) -> bool {
         self.of == PERCENT.of
     }
