@@ -152,7 +152,8 @@ impl<'a> Part<'a> {
                 part.parts.push(inner);
             }
         }
-        if has_code || (own.is_punctuated && own.all >= SHORTEST_SENTENCE && own.linked * 2 <= own.all) {
+        let has_own_words = own.linked * 2 <= own.all || own.all - own.linked >= 2 * SHORTEST_SENTENCE;
+        if has_code || (own.is_punctuated && own.all >= SHORTEST_SENTENCE && has_own_words) {
             part.prose += own.all;
         }
         if part.parts.len() >= 3 {

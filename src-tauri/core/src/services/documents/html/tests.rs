@@ -100,6 +100,17 @@ fn a_box_of_text_within_the_article_stays_and_one_of_links_goes() {
 }
 
 #[test]
+fn a_sentence_that_lists_many_links_stays() {
+    let (site, text) = (links(20), format!("<p>{SENTENCE}</p>").repeat(15));
+    let gates = "<a href=/gate>the northern sluice gate</a>, ".repeat(12);
+    let html = format!(
+        "<div><ul>{site}</ul></div><div>{text}<p>At a spring tide, the keeper opens these in turn: {gates}and \
+         together they lower the basin by a third within the hour.</p>{text}</div>"
+    );
+    assert!(read(&html).text.contains("lower the basin by a third"));
+}
+
+#[test]
 fn hidden_text_is_left_out_unless_it_is_the_page() {
     assert_eq!(read(&format!("<p>{SENTENCE}<p style='display: none'>Sign in")).text, SENTENCE);
     assert_eq!(read(&format!("<p>Wait<div hidden><p>{SENTENCE}</div>")).text, format!("Wait\n\n{SENTENCE}"));
