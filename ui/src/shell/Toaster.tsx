@@ -17,7 +17,7 @@ export function Toaster(): ReactNode {
   return (
     <div
       role="status"
-      className="pointer-events-none fixed inset-x-0 bottom-4 z-50 flex justify-center phone:bottom-18 phone:px-2"
+      className="pointer-events-none fixed inset-x-0 bottom-4 z-50 flex justify-center phone:bottom-32 phone:px-2"
     >
       {toast && (
         <div className="pointer-events-auto flex max-w-xl items-center gap-2 rounded-lg border bg-raised py-1.5 pr-1.5 pl-3 shadow-lg">

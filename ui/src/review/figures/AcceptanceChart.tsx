@@ -32,7 +32,13 @@ export function AcceptanceChart({ weeks, rule }: { weeks: WeekFigures[]; rule: s
         {weeks.map(
           ({ start }, index) =>
             (weeks.length - index) % 2 === 1 && (
-              <text key={start} x={x(index)} y={HEIGHT + 32} textAnchor="middle" className="fill-muted">
+              <text
+                key={start}
+                x={x(index)}
+                y={HEIGHT + 32}
+                textAnchor={index === weeks.length - 1 ? "end" : "middle"}
+                className={`fill-muted ${(weeks.length - index) % 4 === 1 ? "" : "phone:hidden"}`}
+              >
                 {day(start)}
               </text>
             ),
