@@ -38,6 +38,7 @@ fn a_phone_plans_and_selects_memos_and_loses_no_text_to_another_device() {
     phone.click("Close");
 
     phone.click("Back");
+    phone.click("All pending");
     phone.click("Select several");
     phone.click("出差");
     phone.click("drops");

@@ -57,7 +57,7 @@ fn a_phone_pairs_by_a_typed_code_captures_and_shares_its_desk_with_a_desktop() {
     // Both type a new memo. The phone sends its own, and the desktop's is still there for the next screen to open.
     for browser in [&desktop, &phone] {
         browser.click_in("nav button", "Today");
-        browser.sees("Reminders");
+        browser.sees("Coming up");
     }
     let draft_is = |text: &str| {
         eventually(text, || (phone.call("app_draft", json!({ "key": "memo.new" })) == text).then_some(()));
