@@ -120,7 +120,7 @@ fn several_memos_are_rescheduled_by_key_and_a_captured_question_is_answered() {
     app.type_in("Write a memo", "what's due tomorrow");
     app.sees("Show the answer");
     app.inspect("capture-question-en-light");
-    app.click("Show the answer");
+    app.desktop.key("ctrl+Return");
     app.switch_to("main");
     app.sees("gym tomorrow");
     app.sees("By time");
