@@ -162,6 +162,10 @@ fn a_todoist_project_gives_a_memo_for_each_task_and_names_a_date_in_another_lang
     assert_eq!(rows[0]["repeat"], "Every Thu");
     let first = |row: usize| rows[row]["firings"][0].as_str().unwrap();
     assert!(first(0).contains("T21:00") && first(1).contains("-05T10:00"), "{rows}");
+
+    let resaved = "TYPE,CONTENT,INDENT,DATE,DATE_LANG\ntask,Passport,1,69400,en\n";
+    let rows = import(&hdesk, "b.csv", resaved, &["--preview"]).json()["rows"].take();
+    assert!(rows[0]["firings"][0].as_str().unwrap().starts_with("2090-01-02T09:00"), "{rows}");
 }
 
 #[test]

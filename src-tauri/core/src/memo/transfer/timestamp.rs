@@ -54,7 +54,8 @@ impl<'a> Timestamps<'a> {
         if let Some(local) = text.parse::<DateTime>().ok().filter(|_| has_hour) {
             return Some((local, true));
         }
-        self.in_words(text).or_else(|| counted(text, zone).map(|time| (time, true)))
+        // A spreadsheet's count of whole days has five digits.
+        self.in_words(text).or_else(|| counted(text, zone).map(|time| (time, text.len() > 5)))
     }
 
     fn in_words(&self, text: &str) -> Option<(DateTime, bool)> {
