@@ -127,13 +127,19 @@ impl Record {
 
     /// Stores a new memo and sets its id. The caller reports the change, so that an import does that once.
     pub(super) fn insert(&mut self, tx: &Tx) -> Result<()> {
+        self.insert_row(tx)?;
+        self.index(tx)
+    }
+
+    /// It is not found until it is indexed.
+    pub(super) fn insert_row(&mut self, tx: &Tx) -> Result<()> {
         let sql =
             "INSERT INTO memos (id, content, category, created_at, done_at, trashed_at, link, corrected_at,
                 timed_by_user, awaits_model, refinement, reminder, repeats, wake_at, due_at, listed_at, fired_at, history)
             VALUES (nullif(?1, 0), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18)";
         self.bind(tx, sql)?;
         self.id = MemoId(tx.last_insert_rowid());
-        self.index(tx)
+        Ok(())
     }
 
     /// Stores the changes since `before`, and reports them.
@@ -175,7 +181,7 @@ impl Record {
         Ok(())
     }
 
-    fn index(&self, tx: &Tx) -> Result<()> {
+    pub(super) fn index(&self, tx: &Tx) -> Result<()> {
         let sql = "INSERT INTO memo_search (rowid, words) VALUES (?1, ?2)";
         tx.prepare_cached(sql)?.execute((self.id, search::index_words(&self.content)))?;
         for tag in hashtags(&self.content) {

@@ -128,16 +128,19 @@ fn past_imports(db: &Connection) -> Result<Vec<PastImport>> {
 
 /// Gives the memos that are left.
 fn insert_some(tx: &Tx, id: ImportId, mut records: vec::IntoIter<Record>) -> Result<vec::IntoIter<Record>> {
-    let (start, before) = (Instant::now(), records.len());
+    let (start, mut saved) = (Instant::now(), Vec::new());
     let mut list = tx.prepare_cached("INSERT INTO memo_imported VALUES (?1, ?2)")?;
     for mut record in records.by_ref() {
-        record.insert(tx)?;
+        record.insert_row(tx)?;
         list.execute((record.id, id.0))?;
-        if start.elapsed() >= TURN {
+        saved.push(record);
+        if start.elapsed() >= TURN * 3 / 4 {
             break;
         }
     }
-    let saved = (before - records.len()) as i64;
+    // Together, since each row of `memos` makes the search index write out what it has gathered.
+    saved.iter().try_for_each(|record| record.index(tx))?;
+    let saved = saved.len() as i64;
     tx.execute("UPDATE memo_imports SET imported = imported + ?2 WHERE id = ?1", (id.0, saved))?;
     tx.changed(Topic::Memo, None)?;
     Ok(records)
