@@ -108,7 +108,7 @@ pub(crate) fn closing(text: &str, phrases: &str) -> Option<usize> {
         let rest = text.strip_suffix(phrase)?;
         (!(phrase.starts_with(is_letter) && rest.ends_with(is_letter))).then_some(rest.len())
     };
-    phrases.split('|').filter_map(start).min()
+    those(phrases, |phrase| phrase.last() == text.as_bytes().last()).filter_map(start).min()
 }
 
 pub(crate) fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
@@ -120,7 +120,19 @@ pub(crate) fn has_words(text: &str) -> bool {
 }
 
 pub(crate) fn starts_with(text: &str, phrases: &str) -> bool {
-    phrases.split('|').any(|phrase| spells(text.trim_start_matches(' '), phrase).is_some())
+    openings(text.trim_start_matches(' '), phrases).next().is_some()
+}
+
+/// For each of `phrases` that `text` starts with, how many bytes spell it.
+pub(crate) fn openings<'a>(text: &'a str, phrases: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let first = &text.as_bytes()[..text.chars().next().map_or(0, char::len_utf8)];
+    those(phrases, move |phrase| phrase.starts_with(first)).filter_map(move |phrase| spells(text, phrase))
+}
+
+/// The phrases whose bytes pass a quick test. Most of a reading's time goes into such lists.
+fn those<'a>(phrases: &'a str, may_fit: impl Fn(&[u8]) -> bool + 'a) -> impl Iterator<Item = &'a str> {
+    let all = phrases.as_bytes().split(|byte| *byte == b'|');
+    all.filter(move |phrase| may_fit(phrase)).flat_map(str::from_utf8)
 }
 
 pub(crate) fn occurrences<'a>(text: &'a str, phrase: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
@@ -132,7 +144,10 @@ pub(crate) fn occurrences<'a>(text: &'a str, phrase: &'a str) -> impl Iterator<I
 }
 
 pub(crate) fn mentions(text: &str, phrases: &str) -> bool {
-    phrases.split('|').any(|phrase| occurrences(text, phrase).next().is_some())
+    let mut has = [false; 256];
+    text.bytes().for_each(|byte| has[usize::from(byte)] = true);
+    those(phrases, |phrase| phrase.iter().all(|byte| has[usize::from(*byte)]))
+        .any(|phrase| occurrences(text, phrase).next().is_some())
 }
 
 /// The clause that holds `range`.

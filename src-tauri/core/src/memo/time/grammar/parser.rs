@@ -93,7 +93,7 @@ impl<'a> Parser<'a> {
     fn longest(&self, phrases: &str) -> Option<usize> {
         // Nearly every list fails this test, which is what keeps the grammar fast.
         (!self.token.is_empty() && phrases.contains(self.token)).then_some(())?;
-        phrases.split('|').filter_map(|phrase| folded::spells(self.rest(), phrase)).max()
+        folded::openings(self.rest(), phrases).max()
     }
 
     pub fn sees(&self, phrases: &str) -> bool {
