@@ -25,7 +25,7 @@ export function Part({ title, hint, controls, children }: PartProps): ReactNode 
 
 export function Table({ headings, rows }: { headings: string[]; rows: string[][] }): ReactNode {
   const cell =
-    "px-3 py-1.5 text-right whitespace-nowrap first:text-left first:min-w-32 first:wrap-anywhere first:whitespace-normal phone:first:min-w-56";
+    "px-3 py-1.5 text-right whitespace-nowrap first:text-left first:min-w-32 first:wrap-anywhere first:whitespace-normal";
   return (
     <div tabIndex={0} className="overflow-x-auto rounded-lg border">
       <table className="w-full tabular-nums select-text">
