@@ -183,9 +183,10 @@ impl Comparison<'_> {
         // Once the sentence has its value from a table, the other cells are no candidates for a further figure.
         let is_value = |fact: &Fact| fact.cell.is_some_and(|cell| cell.column > 0);
         let has_value = self.facts().any(|(_, fact)| is_value(fact) && self.is_stated(fact));
+        let is_candidate = |fact: &Fact| !has_value || !is_value(fact);
         let unused = self.facts().filter(|(support, fact)| {
             agreement::is_same_kind(figure, &fact.figure)
-                && !(has_value && is_value(fact))
+                && is_candidate(fact)
                 && !self.is_stated(fact)
                 && !self.is_elsewhere(support, fact, figure)
         });
