@@ -141,7 +141,8 @@ impl Page {
             self.webdriver("/execute/sync", Some(json!({ "script": script, "args": [] }))).unwrap();
         }
         let problems = self.script(
-            "await Promise.allSettled(document.getAnimations().filter((a) => a instanceof CSSTransition).map((a) => a.finished));
+            "// Not awaited: WebKit may never settle the promise of one that is cancelled.
+            document.getAnimations().filter((a) => a instanceof CSSTransition).forEach((a) => a.finish());
             // A menu's focus guards pass the focus on at once, which axe cannot see.
             const scope = { exclude: ['[data-base-ui-focus-guard]'] };
             const { violations } = await axe.run(scope, { runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa'], preload: false });
