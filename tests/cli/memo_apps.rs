@@ -166,6 +166,11 @@ fn a_todoist_project_gives_a_memo_for_each_task_and_names_a_date_in_another_lang
     let resaved = "TYPE,CONTENT,INDENT,DATE,DATE_LANG\ntask,Passport,1,69400,en\n";
     let rows = import(&hdesk, "b.csv", resaved, &["--preview"]).json()["rows"].take();
     assert!(rows[0]["firings"][0].as_str().unwrap().starts_with("2090-01-02T09:00"), "{rows}");
+
+    let zoned = "TYPE,CONTENT,INDENT,DATE,TIMEZONE\ntask,Call,1,2090-01-02 10:00,Mars/Olympus\ntask,Pay,1,2090-01-02,Mars/Olympus\n";
+    let rows = import(&hdesk, "c.csv", zoned, &["--preview"]).json()["rows"].take();
+    let lost = "The zone “Mars/Olympus” could not be used, so its time is taken as local.";
+    assert_eq!((&rows[0]["lost"], &rows[1]["lost"]), (&json!([lost]), &json!([])));
 }
 
 #[test]

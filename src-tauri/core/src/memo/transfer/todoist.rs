@@ -87,14 +87,18 @@ fn task(item: &Item, timestamps: &Timestamps, importer: &Importer) -> Task {
     if !line.cell("type").eq_ignore_ascii_case("task") {
         return task;
     }
+    let name = line.cell("timezone");
     let mut dated = |column: &str| {
         let (words, language) = (line.cell(column), line.cell(&format!("{column}lang")));
-        let zone = TimeZone::get(line.cell("timezone")).ok();
+        let zone = TimeZone::get(name).ok();
+        let is_zone_unknown = zone.is_none() && !name.is_empty();
         let plan = Some(words).filter(|words| (1..LONGEST_DATE).contains(&words.len())).and_then(|words| {
             exact(words, zone.clone(), timestamps, importer)
                 .or_else(|| spoken(words, language, zone, importer, &mut task.lost))
         });
         task.lost.extend((plan.is_none() && !words.is_empty()).then(|| Loss::new("date", words)));
+        let has_hour = plan.as_ref().is_some_and(|plan| !plan.schedule.default_hour);
+        task.lost.extend((has_hour && is_zone_unknown).then(|| Loss::new("zone", name)));
         plan
     };
     let mut plan = dated("date");
