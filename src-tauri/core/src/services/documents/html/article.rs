@@ -109,9 +109,10 @@ fn widened<'p, 'a>(path: &[&'p Part<'a>]) -> &'p Part<'a> {
         };
         let more: Vec<&Part> = parent.parts.iter().filter(continues).collect();
         let has_figures = more.iter().any(|other| other.has_table);
-        if more.iter().map(|other| other.all).sum::<usize>() * 10 > article.all
-            || (has_figures && std::ptr::eq(child, article))
-        {
+        let gained: usize = more.iter().map(|other| other.all).sum();
+        // However short beside the rest, as is the opening of a long changelog.
+        let brings_little_else = gained * 2 > (parent.all - parent.linked) - (article.all - article.linked);
+        if gained * 10 > article.all || brings_little_else || (has_figures && std::ptr::eq(child, article)) {
             article = parent;
         }
     }

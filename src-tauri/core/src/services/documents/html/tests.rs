@@ -27,6 +27,11 @@ fn structure_is_kept() {
             "<p>2 × 10<sup>−4</sup> of 31<sup><a href='#f'>2</a></sup> or 9<a href='#g'><sup>5</sup></a> CO<sub>2</sub>",
             "2 × 10⁻⁴ of 31[^2] or 9[^5] CO2",
         ),
+        ("<p>8 × 10<span style='vertical-align: super'>5</span> t", "8 × 10⁵ t"),
+        (
+            "<table><tr><th>Port<th>Tidal<tr><td>Elm<td><img src=t.png alt=Yes></table>",
+            "| Port | Tidal |\n| --- | --- |\n| Elm | Yes |",
+        ),
         ("<blockquote><p>Wait.<p>Go.</blockquote><p><del>12</del>9", "> Wait.\n>\n> Go.\n\n~~12~~9"),
         (
             "<p># not a heading<p>Area <math alttext='x^2'><mi>x</mi><mn>2</mn></math>",
@@ -86,6 +91,17 @@ fn a_manual_keeps_its_short_sections_and_its_tables() {
         text.starts_with("## Tides") && text.contains("```\n# like this\n```") && text.ends_with("| k | 1 |"),
         "{text}"
     );
+}
+
+#[test]
+fn a_long_changelog_keeps_its_short_opening() {
+    let (site, changes) = (links(8), format!("<li><p>{SENTENCE}</p></li>").repeat(80));
+    let opening = "Before this upgrade, empty the basin and lock both gates by hand.";
+    let html = format!(
+        "<div><ul>{site}</ul></div><div><h2>Release 4</h2><div class=part><h3>Upgrading</h3><p>{opening}</p></div>\
+         <div class=part><h3>Changes</h3><div><ul>{changes}</ul></div></div></div>"
+    );
+    assert!(read(&html).text.starts_with(&format!("## Release 4\n\n### Upgrading\n\n{opening}")));
 }
 
 #[test]

@@ -83,7 +83,7 @@ impl Writer {
         if node.is_text() {
             return self.text(&node.text());
         }
-        let name = name(node);
+        let name = shifted(node).map_or_else(|| name(node), String::from);
         match name.as_str() {
             "br" => self.paragraph.push('\n'),
             "pre" => self.block(code(node)),
@@ -144,6 +144,13 @@ impl Writer {
             None => self.children(node),
         }
     }
+}
+
+/// The element that a `span` stands for, where its style raises or lowers it.
+fn shifted(node: &NodeRef) -> Option<&'static str> {
+    let style = node.attr("style").filter(|_| node.has_name("span"))?.to_lowercase().replace(' ', "");
+    let shifts = [("vertical-align:super", "sup"), ("vertical-align:sub", "sub")];
+    shifts.into_iter().find(|(rule, _)| style.contains(rule)).map(|(_, name)| name)
 }
 
 fn has_descendant(node: &NodeRef, is_wanted: impl Fn(&str) -> bool) -> bool {
@@ -232,8 +239,13 @@ fn data_table(node: &NodeRef) -> String {
         in_head || (row.iter().all(is_name) && row.last().is_some_and(|cell| cell.has_name("th")))
     };
     let header_rows = rows.iter().take_while(names_columns).count();
+    // A table of features may answer with a picture of a tick.
+    let pictured = |cell: &NodeRef| {
+        let described = cell.descendants_it().find_map(|inner| inner.attr("alt"));
+        one_line(&described.unwrap_or_default())
+    };
     let cell = |cell: &NodeRef| Cell {
-        text: line_of(cell),
+        text: Some(line_of(cell)).filter(|text| !text.is_empty()).unwrap_or_else(|| pictured(cell)),
         columns: number(cell, "colspan").unwrap_or(1),
         rows: number(cell, "rowspan").unwrap_or(1),
     };
