@@ -24,11 +24,18 @@ const PASSAGES_FOR_EACH: usize = 8;
 const NEAR_THE_BEST: f32 = 0.5;
 
 static SAYS_UNKNOWN: LazyLock<Regex> = LazyLock::new(|| {
-    let telling = "(?:state|say|said|specif|mention|give|provide|report|disclos|document|cover|address|indicat|list|know|found|confirm|determin)";
+    let telling = "(?:state|say|said|specif|mention|give|provide|report|disclos|document|cover|address|indicat|list|know\
+        |found|find|locat|confirm|determin|includ|contain|describ|discuss|explain|tell|identif|establish|quantif|verif\
+        |publish|record|reveal|detail|answer|offer|name)";
+    let denial = r"(?:not|cannot|never|n['’]t|none of (?:the |these )?\w+|neither \w+|(?:unable|fails?|failed|impossible) to)";
+    let material =
+        r"(?:data|information|evidence|figures?|sources?|documents?|materials?|details?|mention|records?)\b";
     let english = format!(
-        r"\b(?:unknown|unclear|unavailable|unspecified|undisclosed|silent|not (?:available|clear)|no (?:\w+ )?(?:data|information|evidence|figures?|sources?|details?|mention)\b|(?:not|cannot|n['’]t|none of the \w+|neither \w+) (?:be |been |\w+ly )?{telling})"
+        r"\b(?:unknown|unclear|uncertain|unavailable|unspecified|unstated|undisclosed|undocumented|unreported|silent|not (?:available|clear)|nothing (?:about|on|in|of)|(?:no|lacks? of|insufficient|not enough) (?:\w+ )?{material}|{material} (?:lack|omit|leave)|(?:missing|absent) from|{denial} (?:be |been |\w+ly )?{telling})"
     );
-    let chinese = "未知|不详|不明|不清楚|尚无|暂无|不得而知|无从|无法(?:确定|确认|得知|判断)|(?:未|没有)(?:能|被|明确)?(?:提供|提及|提到|说明|给出|披露|公布|涉及|找到|列出|记载)|(?:缺少|缺乏|没有).{0,20}(?:数据|信息|证据|资料)";
+    let chinese = "未知|不详|不明|不清楚|尚无|暂无|不得而知|无从|未见|[查找]不到|无法(?:确定|确认|得知|判断|核实|回答|找到|获[得取知])\
+        |(?:未|没有?)(?:能|被|予|作|明确|具体|直接)*(?:提供|提及|提到|说明|给出|披露|公布|涉及|找到|查到|列出|记载|包含|涵盖|描述|介绍|交代)\
+        |(?:缺少|缺乏|没有|无相关).{0,20}(?:数据|信息|证据|资料|记录)|(?:数据|信息|证据|资料)(?:缺失|不足)";
     Regex::new(&format!("(?i){english}|{chinese}")).expect("a valid pattern")
 });
 
@@ -124,6 +131,12 @@ mod tests {
             ("No pricing information is available for the drill.", true),
             ("How long it lasts remains unclear.", true),
             ("None of the documents gives a date.", true),
+            ("The manuals say nothing about the drill.", true),
+            ("I could not find the price of the drill.", true),
+            ("The documents do not include a price.", true),
+            ("The evidence lacks a date for it.", true),
+            ("Its depth is missing from the sources.", true),
+            ("资料里找不到钻机的价格。", true),
             ("现有资料未提及矿坑的深度。", true),
             ("目前缺乏关于钻机价格的数据。", true),
             ("The drill does not run on Sundays.", false),
