@@ -10,7 +10,7 @@ use super::{Export, Marks, language_of, numbering::Numbering, sources};
 use crate::{
     Language,
     research::{
-        Report, Verdict,
+        Report, Support, Verdict,
         citation::{self, Claim, ClaimState},
     },
 };
@@ -34,7 +34,7 @@ pub(super) fn compose(export: &Export<'_>, reader: Reader, numbering: &Numbering
     let Export { report, title, marks, .. } = *export;
     let language = language_of(report);
     let (body, summary) = match marks {
-        Marks::Shown => (flagged(report, reader, language), summary(report, language)),
+        Marks::Shown => (flagged(report, reader, language), summary(report, reader, language)),
         Marks::LeftOut => {
             (report.body.as_deref().unwrap_or_default().replace([FLAG, TARGET], ""), String::new())
         }
@@ -191,20 +191,27 @@ fn active_parts(markdown: &str) -> Vec<(Range<usize>, String)> {
     edits
 }
 
-fn summary(report: &Report, language: Language) -> String {
+fn summary(report: &Report, reader: Reader, language: Language) -> String {
     let total = report.claims.len();
     if total == 0 {
         return String::new();
     }
-    let share = |state: &ClaimState| {
-        let count = report.claims.iter().filter(|claim| claim.check == *state).count();
-        format!("- {}: {count} ({}%)", state.label(language), (count * 100 + total / 2) / total)
-    };
-    let mut parts = vec![
-        format!("## {}", language.text("export.check", &[])),
-        language.text("export.check_meaning", &[("count", &total.to_string())]),
-        ClaimState::ALL.iter().map(share).collect::<Vec<_>>().join("\n"),
-    ];
+    let share =
+        |label: String, count: usize| format!("- {label}: {count} ({}%)", (count * 100 + total / 2) / total);
+    let counted = |key: &str| language.text(key, &[("count", &total.to_string())]);
+    let title = format!("## {}", language.text("export.check", &[]));
+    if reader != Reader::Script {
+        let (ratings, all) = (
+            report.ratings(),
+            [Support::Supported, Support::Partly, Support::NotSupported, Support::NotChecked],
+        );
+        let shares =
+            all.map(|it| share(it.label(language), ratings.iter().filter(|own| own.verdict == it).count()));
+        return [title, counted("export.verdicts_meaning"), shares.join("\n")].join("\n\n");
+    }
+    let shares = ClaimState::ALL
+        .map(|it| share(it.label(language), report.claims.iter().filter(|claim| claim.check == it).count()));
+    let mut parts = vec![title, counted("export.check_meaning"), shares.join("\n")];
     if let Some(judgements) = &report.judgements {
         let supported = judgements.iter().filter(|judgement| judgement.verdict == Verdict::Supported).count();
         let counts = [("supported", &*supported.to_string()), ("total", &*judgements.len().to_string())];

@@ -19,9 +19,9 @@ static SUMMARY: LazyLock<Regex> = LazyLock::new(|| {
             let counts = [("count", "COUNT"), ("supported", "COUNT"), ("total", "COUNT")];
             regex::escape(&language.text(key, &counts)).replace("COUNT", r"\d+")
         };
-        let (title, meaning, judged) =
-            (line("export.check"), line("export.check_meaning"), line("export.judged"));
-        format!(r"## {title}\s+{meaning}(?:\s+- .+: \d+ \(\d+%\))+(?:\s+{judged})?\s*")
+        let [title, checked, rated, judged] =
+            ["export.check", "export.check_meaning", "export.verdicts_meaning", "export.judged"].map(line);
+        format!(r"## {title}\s+(?:{checked}|{rated})(?:\s+- .+: \d+ \(\d+%\))+(?:\s+{judged})?\s*")
     };
     Regex::new(&[Language::En, Language::Zh].map(in_language).join("|")).expect("escaped text")
 });

@@ -95,7 +95,7 @@ fn every_format_marks_failures_gives_the_shares_and_lists_cited_sources() {
             "⚠ 无依据：所引原文中没有数字 5",
             "⚠ 无依据：不存在编号为",
             "⚠ 无依据：引文的说法与此相反。",
-            "与引文不符: 2 (33%)",
+            "无依据: 4 (67%)",
             "https://a.example/?x=1&",
             "仅读到搜索摘要",
             "报价.pdf",
