@@ -6,7 +6,10 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::words::{self, Span, Vocabulary};
-use crate::research::citation::{self, Claim};
+use crate::research::{
+    citation::{self, Claim},
+    passages,
+};
 
 /// How alike the words of two sentences must be for them to be one claim.
 const SAME_CLAIM: f32 = 0.6;
@@ -41,7 +44,10 @@ struct Statement {
     words: Vocabulary,
     /// Spellings by value, so that 1.2万 and 12,000 are one figure.
     figures: BTreeMap<String, String>,
+    /// The values of those that are no years, in order.
+    sequence: Vec<String>,
     cited: Vec<u32>,
+    quotes: Vec<String>,
     negated: bool,
 }
 
@@ -50,9 +56,14 @@ impl Statement {
         let text = citation::without_markers(&claim.text);
         let is_negation =
             |word: &str| matches!(word, "not" | "no" | "never" | "cannot") || word.ends_with("n't");
+        let figures = citation::figures_of(&text);
+        let is_year =
+            |spelling: &str| spelling.get(..4).is_some_and(|it| matches!(it.parse(), Ok(1900..2100)));
         Self {
             words: Vocabulary::of(&text),
-            figures: citation::figures_of(&text).into_iter().collect(),
+            sequence: figures.iter().filter(|it| !is_year(&it.1)).map(|it| it.0.clone()).collect(),
+            figures: figures.into_iter().collect(),
+            quotes: claim.quotes.clone(),
             cited: citation::find_markers(&claim.text)
                 .into_iter()
                 .flat_map(|marker| marker.numbers)
@@ -81,6 +92,24 @@ impl Statement {
         let own = self.figures.iter().filter(|(value, _)| !other.figures.contains_key(*value));
         own.map(|(_, spelling)| spelling.clone()).collect()
     }
+
+    /// Those that have changed places while the words kept theirs, as in "Elm has 9 and Ash has 6".
+    fn figures_moved_in(&self, other: &Self) -> Vec<String> {
+        let has_same_frame =
+            self.sequence.len() == other.sequence.len() && words::are_in_same_order(&self.text, &other.text);
+        let moved =
+            self.sequence.iter().zip(&other.sequence).filter(|(own, theirs)| has_same_frame && own != theirs);
+        moved.map(|(value, _)| self.figures[value].clone()).collect()
+    }
+
+    /// The sentence of its quotes that it retells, if its words show which.
+    fn basis(&self) -> Option<&str> {
+        let sentences = self.quotes.iter().flat_map(|quote| {
+            passages::sentences(quote, 0..quote.len()).into_iter().map(move |range| &quote[range])
+        });
+        let rated = sentences.map(|sentence| (self.words.likeness(&Vocabulary::of(sentence)), sentence));
+        rated.filter(|it| it.0 >= SAME_CLAIM).max_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1)
+    }
 }
 
 /// Which rewordings count as changes.
@@ -103,9 +132,15 @@ pub(super) fn compare(old: &[Claim], new: &[Claim], rewordings: Rewordings) -> (
             None => changes.push(change(ClaimChangeKind::Added, Vec::new(), words::plain(&after.text))),
             Some(before) if before.text == after.text => unchanged += 1,
             Some(before) => {
-                let (old_figures, new_figures) = (before.figures_not_in(after), after.figures_not_in(before));
+                let (mut old_figures, mut new_figures) =
+                    (before.figures_not_in(after), after.figures_not_in(before));
+                if old_figures.is_empty() && new_figures.is_empty() {
+                    (old_figures, new_figures) =
+                        (before.figures_moved_in(after), after.figures_moved_in(before));
+                }
                 let same_figures = old_figures.is_empty() && new_figures.is_empty();
-                let same_evidence = after.cited.iter().all(|number| before.cited.contains(number));
+                let same_evidence = after.cited.iter().all(|number| before.cited.contains(number))
+                    || after.basis().is_some_and(|basis| before.quotes.iter().any(|it| it.contains(basis)));
                 if same_figures && same_evidence && rewordings == Rewordings::OfNewEvidence {
                     unchanged += 1;
                     continue;

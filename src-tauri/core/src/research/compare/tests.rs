@@ -37,6 +37,8 @@ fn claims_are_told_apart_by_what_they_say() {
         ("去年销量为1.2万台[1]。", "去年销量为1.5万台[2]。", &[FigureChanged]),
         ("The plant opened in March 2024 [1].", "In March 2024 the firm opened its plant [1].", &[Reworded]),
         ("The plant opened in March 2024 [1].", "The plant opened in May 2024 [1].", &[FigureChanged]),
+        ("Elm has 6 trucks and Ash has 9 [1].", "Elm has 9 and Ash has 6 [1].", &[FigureChanged]),
+        ("Elm has 6 trucks and Ash has 9 [1].", "Ash has 9 trucks and Elm has 6 [1].", &[Reworded]),
         ("The cells are safe [1].", "The cells are not safe [1].", &[Added, Dropped]),
         ("钠电池耐低温[1]。", "欧洲市场仍在观望[2]。", &[Added, Dropped]),
         ("", "A first claim.", &[Added]),

@@ -1,6 +1,7 @@
 //! The words of a line, in a script with spaces or without, and which of them changed.
 
 use std::{
+    collections::HashSet,
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     sync::LazyLock,
     time::{Duration, Instant},
@@ -62,6 +63,17 @@ fn extend(spans: &mut Vec<Span>, text: String, changed: bool) {
         Some(last) if last.changed == changed => last.text.push_str(&text),
         _ => spans.push(Span { text, changed }),
     }
+}
+
+/// Whether the words that both texts have come in the same order in each.
+pub(super) fn are_in_same_order(one: &str, other: &str) -> bool {
+    let shared = |text: &str, other: &str| {
+        let (theirs, mut seen) = (HashSet::<&str>::from_iter(units(other)), HashSet::new());
+        let words = units(text).into_iter().filter(|unit| unit.starts_with(char::is_alphabetic));
+        Vec::from_iter(words.filter(|word| theirs.contains(word) && seen.insert(*word)).map(String::from))
+    };
+    let (mine, theirs) = (shared(one, other), shared(other, one));
+    mine.len() > 2 && mine == theirs
 }
 
 /// The distinct words of a text, without its numbers and markers, as sorted hashes.
