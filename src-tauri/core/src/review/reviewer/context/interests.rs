@@ -19,6 +19,8 @@ const REDECLARED: f32 = 3.0;
 const ALTERED: f32 = 2.0;
 /// It has no users yet, unless it overrides or hides another.
 const NEW: f32 = 1.0;
+/// What the mentions of a field or a key weigh when it is given another value, whose readers may expect the old kind.
+const REWRITTEN: f32 = 3.0;
 
 /// How much each kind of place matters for one name.
 #[derive(Clone, Copy, Default)]
@@ -74,6 +76,7 @@ impl Interests {
                         (if has_left { ALTERED } else { 0.0 }, 1.0, 2.0)
                     }
                     LineKind::Added if !old.words.contains(word) => (0.0, 1.5, 1.0),
+                    _ if is_code && is_stored_in(line, word) => (0.0, 1.2, REWRITTEN),
                     LineKind::Added | LineKind::Removed => (0.0, 1.2, 0.8),
                 };
                 if !words::is_reserved(word) {
@@ -189,6 +192,18 @@ fn is_called_by_its_class(name: &str) -> bool {
 
 fn code_words(text: &str) -> HashSet<&str> {
     text.lines().filter(|line| !is_comment(line)).flat_map(words::words).collect()
+}
+
+/// As in `order.total = …`, `row["total"] += …` and `total: …`.
+fn is_stored_in(line: &str, word: &str) -> bool {
+    let start = words::offset(line, word);
+    let (before, after) =
+        (&line[..start], line[start + word.len()..].trim_start_matches(['"', '\'', ']', ' ']));
+    let value = after.trim_start_matches(['+', '-', '*', '/', '|']).strip_prefix('=');
+    let is_assigned = value.is_some_and(|value| !value.starts_with(['=', '>']));
+    let is_first = before.trim_matches([' ', '\t', '"', '\'']).is_empty();
+    is_assigned && before.ends_with(['.', '>', '@', '"', '\''])
+        || is_first && after.starts_with(':') && !after.starts_with("::")
 }
 
 /// Low for a bare short word, which is most likely a local variable.

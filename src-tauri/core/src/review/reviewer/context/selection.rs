@@ -20,6 +20,7 @@ const LONGEST_FUNCTION: usize = 150;
 const SHORT_FUNCTION: usize = 20;
 const LONGEST_DEFINITION: u32 = 60;
 const MOST_FILES: usize = 50;
+const MOST_WHOLE_FILES: usize = 10;
 /// A lead with this score comes before the rest of a changed file.
 const STRONG: f32 = 0.4;
 /// With this many characters left, names are followed one step further, from so many leads.
@@ -115,7 +116,18 @@ impl<'a> Selection<'a> {
         let mut rest = [weak, steps_to(&onward)].concat();
         rest.sort_by(|one, other| other.0.total_cmp(&one.0));
         self.follow_all(rest);
+        self.take_files_of(&leads);
         has_room
+    }
+
+    /// A contract may share no name with the change, and still be kept in a file that does.
+    fn take_files_of(&mut self, leads: &[Lead]) {
+        let (codebase, mut seen) = (self.codebase, BTreeSet::new());
+        let code =
+            leads.iter().map(|lead| lead.file).filter(|file| codebase.sources[*file].kind == Kind::Code);
+        for file in code.filter(|file| seen.insert(*file)).take(MOST_WHOLE_FILES) {
+            self.take(file, 1..=codebase.sources[file].last_line(), 0);
+        }
     }
 
     /// The leads of the functions that hold the change, and of the code at its own best `leads`.
