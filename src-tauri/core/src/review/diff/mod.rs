@@ -133,6 +133,7 @@ enum DiffFault {
     HunkCutShort { line: usize, header_line: usize },
     HunkTooLong { line: usize, header_line: usize },
     Combined { line: usize },
+    ContextFormat { line: usize },
     HunkNotRead { line: usize },
     HunksMissing { line: usize },
     HunkUnmarked { line: usize },

@@ -8,6 +8,8 @@ use crate::Result;
 const LOST_CONTEXT: u32 = 2;
 /// How the id of an empty file starts, in SHA-1 and in SHA-256.
 const EMPTY_BLOBS: [&str; 2] = ["e69d", "473a"];
+/// How `diff -c` starts a hunk.
+const CONTEXT_HUNK: &str = "***************";
 /// Nothing wraps lines that are shorter.
 const NARROWEST_WRAP: usize = 60;
 /// How the lines start that tools write directly after a hunk.
@@ -30,6 +32,9 @@ pub(crate) fn parse(text: &str) -> Result<Vec<FileDiff>> {
             files.push(reader.plain_file()?);
         } else if line.starts_with("diff --cc ") || line.starts_with("diff --combined ") {
             return Err(DiffFault::Combined { line: reader.number() }.into());
+        } else if line == CONTEXT_HUNK && reader.lines.clone().nth(1).is_some_and(|it| it.ends_with(" ****"))
+        {
+            return Err(DiffFault::ContextFormat { line: reader.number() }.into());
         } else if line.starts_with("@@ -") {
             return Err(DiffFault::HunkWithoutFile { line: reader.number() }.into());
         } else if message_after != Some(files.len()) && paste::before_hunk_header(line).is_some() {

@@ -8,6 +8,9 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("a valid pattern")
 }
 
+/// What `cat -A` and web pages put at the end of each line.
+const LINE_ENDS: [&str; 4] = ["^M$", "^M", "$", "\u{200b}"];
+
 static COLOUR: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b\[[0-9;:]*[mK]"));
 static HUNK_HEADER: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"@@[ \xa0]-[0-9]+(?:,[0-9]+)?[ \xa0]\+[0-9]+(?:,[0-9]+)?[ \xa0]@@"));
@@ -44,6 +47,13 @@ pub(super) fn restore(text: &str) -> String {
         })
     };
     let is_header = |line: &str| line.starts_with("@@ -") || line.starts_with("diff --git ");
+    let ends_the_headers = |mark: &&str| {
+        let mut names = lines().filter(|line| line.starts_with("+++ ")).peekable();
+        names.peek().is_some()
+            && names.chain(lines().filter(|it| is_header(it))).all(|it| it.ends_with(*mark))
+    };
+    let end = LINE_ENDS.into_iter().find(ends_the_headers).unwrap_or_default();
+    let lines = || lines().map(|line| line.strip_suffix(end).unwrap_or(line));
     let is_padded = lines().any(|line| is_header(line) && line.ends_with([' ', '\t']));
     lines().flat_map(|line| [if is_padded { line.trim_end() } else { line }, "\n"]).collect()
 }

@@ -46,6 +46,9 @@ fn a_copied_diff_reads_as_the_original() {
             each(&|line| format!("{:80}", line.replace('\t', "    "))),
             each(&|line| format!("{line}\t")),
             each(&|line| format!("{line}\r\r")),
+            each(&|line| format!("{line}^M")),
+            each(&|line| format!("{line}$")),
+            each(&|line| format!("{line}\u{200b}")),
             original.replace('\n', "\r"),
             each(&|line| format!("    {line}")),
             each(&|line| format!("\t{line}")).trim().to_owned(),
@@ -65,6 +68,13 @@ fn a_copied_diff_reads_as_the_original() {
     }
     let own_colour = parse("--- a\n+++ a\n@@ -0,0 +1 @@\n+\x1b[1m \n").unwrap();
     assert_eq!(own_colour[0].added_lines().next(), Some((1, "\x1b[1m ")));
+}
+
+#[test]
+fn a_part_in_the_context_format_is_refused() {
+    let mixed =
+        "--- a\n+++ a\n@@ -0,0 +1 @@\n+x\n*** b\n--- b\n***************\n*** 0 ****\n--- 1 ----\n+ y\n";
+    assert_eq!(parse(mixed).unwrap_err().code, "diff.context_format");
 }
 
 #[test]
