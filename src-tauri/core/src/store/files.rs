@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Store, Unfinished};
+use super::{Store, Unfinished, open::FILE_NAME};
 use crate::{Error, Result, error::BaseFault};
 
 impl Store {
@@ -32,7 +32,10 @@ impl Store {
             return write(&fs::OpenOptions::new().write(true).open(path).map_err(failed)?);
         }
         let target = resolved(path, earlier.is_some()).map_err(failed)?;
-        if is_own_file(&self.folder().canonicalize().map_err(failed)?, &target) {
+        // `HDESK_DATA_DIR` may name another data folder tomorrow.
+        let other = target.parent().filter(|it| it.join(FILE_NAME).is_file() && it.join("locks").is_dir());
+        let own = self.folder().canonicalize().map_err(failed)?;
+        if other.into_iter().chain([own.as_path()]).any(|folder| is_own_file(folder, &target)) {
             return Err(BaseFault::OwnFile { path: path.display().to_string() }.into());
         }
         let permissions = earlier.map(|earlier| earlier.permissions());
@@ -95,6 +98,14 @@ mod tests {
         assert_eq!(cut.unwrap_err().code, "base.disk_full");
         assert_eq!(fs::read(&path).unwrap(), b"earlier");
         assert_eq!(fs::read_dir(out.path()).unwrap().count(), 1);
+    }
+
+    #[tokio::test]
+    async fn the_database_of_another_data_folder_is_not_replaced() {
+        let [own, other] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        let (store, _other) = (Store::open(own.path()).unwrap(), Store::open(other.path()).unwrap());
+        let refused = store.save_file(other.path().join("hermes.db"), b"[]".into()).await;
+        assert_eq!(refused.unwrap_err().code, "base.own_file");
     }
 
     #[cfg(unix)]
