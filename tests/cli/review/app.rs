@@ -84,7 +84,7 @@ fn a_push_is_reviewed_as_the_app_once_and_an_objection_opens_the_gate() {
     assert_eq!((pull.reviews.len(), text(&pull.reviews[0]["user"]["login"])), (1, APP_LOGIN));
     assert_eq!((pull.labels, pull.requested), (vec!["bug".to_owned()], vec!["lin".to_owned()]));
     assert_eq!(checks(&github), ["failure"]);
-    assert_eq!(review(&hdesk, &["inbox", "--offline"], 0)["pulls"][0]["review"]["counts"]["error"], 1);
+    assert_eq!(review(&hdesk, &["inbox"], 0)["pulls"][0]["review"]["counts"]["error"], 1);
     assert_eq!(review(&hdesk, &["list"], 0).as_array().unwrap().len(), 1);
 
     // The user's own sweep knows the App's review for ours.
@@ -226,6 +226,46 @@ fn the_sweep_reviews_what_no_delivery_announced() {
     hdesk.json(&["config", "set", "review.sweep", "true"]);
     let _served = Served::start(&hdesk);
     eventually("the check", || (checks(&github) == ["failure"]).then_some(()));
+    assert_eq!(github.pull(PULL).reviews.len(), 1);
+}
+
+#[test]
+fn the_users_own_sweep_keeps_a_strangers_fork_from_the_model_too() {
+    let github = github_with(faulty_pull().by("visitor").from_fork());
+    let model = claiming(Vec::new());
+    let hdesk = using(as_app(&github).env("GITHUB_TOKEN", TOKEN), &model);
+    let served = Served::start(&hdesk);
+    deliver(&hdesk, &served, "pull_request", "1", &event("opened", "me/shop", 1));
+    hdesk.json(&["config", "set", "review.sweep", "true"]);
+    let db = rusqlite::Connection::open(hdesk.data_dir().join("hermes.db")).unwrap();
+    let sql = "SELECT 1 FROM review_batches WHERE state != 'running'";
+    eventually("the sweep", || db.query_row(sql, [], |row| row.get::<_, i64>(0)).ok());
+    assert_eq!(model.requests().len(), 0);
+}
+
+#[test]
+fn a_redelivery_leaves_a_waiting_request_as_it_is() {
+    let github = github_with(faulty_pull().draft());
+    let slow = FakeModel::start(|request| answer(request, &[]).after(Duration::from_secs(120)));
+    let hdesk = using(as_app(&github), &slow);
+    let mut served = Served::start(&hdesk);
+    let send = |name: &str, guid: &str, payload: Value| {
+        assert_eq!(outcome(delivery(&served, name, guid, payload.to_string(), WEBHOOK_SECRET)), "202");
+    };
+    for number in [2, 3] {
+        github.open(clean_pull("me/shop", number));
+        send("pull_request", &number.to_string(), event("opened", "me/shop", number));
+    }
+    eventually("both places to be taken", || (checks(&github).len() == 2).then_some(()));
+    for _redelivered in 0..2 {
+        send("issue_comment", "4", asking("lin", "MEMBER"));
+    }
+    served.process.kill();
+
+    let model = claiming(Vec::new());
+    let hdesk = using(hdesk, &model);
+    let _served = Served::start(&hdesk);
+    until_idle(&hdesk);
     assert_eq!(github.pull(PULL).reviews.len(), 1);
 }
 

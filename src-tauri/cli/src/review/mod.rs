@@ -27,7 +27,13 @@ pub async fn run(command: Command, desk: &Desk, out: &Output) -> Result<Exit> {
     let here = || std::env::current_dir().map_err(|cause| Error::reading(".".as_ref(), &cause));
     match command {
         Command::Inbox { offline } => {
-            let inbox = if offline { reviews.inbox().await? } else { reviews.refresh().await? };
+            let stored = reviews.inbox().await?;
+            // With an App and no token, deliveries fill the inbox.
+            let is_delivered = !stored.signed_in
+                && !stored.pulls.is_empty()
+                && !reviews.app_status().await?.repositories.is_empty();
+            let offline = offline || is_delivered;
+            let inbox = if offline { stored } else { reviews.refresh().await? };
             out.result(&inbox, || lists::inbox(&inbox, desk.clock().now(), out));
             let problems = inbox.sections.iter().flat_map(|section| &section.problems);
             return Ok(if offline { Exit::Done } else { running::report(problems, out) });

@@ -15,7 +15,7 @@ pub(crate) use alarm::Alarm;
 pub(crate) use claim::{Claim, Job, catch_panic};
 pub(crate) use failures::Failures;
 use jiff::SignedDuration;
-pub(crate) use rows::{enqueue, failing, is_pending, is_stopping, progress, stop};
+pub(crate) use rows::{enqueue, failing, is_pending, is_stopping, progress, stop, waiting_request};
 pub(crate) use runner::Runner;
 
 use crate::{

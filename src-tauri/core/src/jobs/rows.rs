@@ -47,6 +47,17 @@ pub(crate) fn is_pending(db: &Connection, kind: &Kind, key: &str) -> Result<bool
     Ok(db.prepare_cached(sql)?.exists([kind.name, key])?)
 }
 
+/// The request of the job, if it waits for a runner.
+pub(crate) fn waiting_request<R: DeserializeOwned>(
+    db: &Connection,
+    kind: &Kind,
+    key: &str,
+) -> Result<Option<R>> {
+    let sql = "SELECT request FROM jobs WHERE kind = ?1 AND key = ?2 AND run_at IS NOT NULL";
+    let saved = db.prepare_cached(sql)?.query_row([kind.name, key], |row| row.get::<_, Value>(0));
+    Ok(saved.optional()?.map(serde_json::from_value).transpose()?)
+}
+
 /// Whether the job has been asked to stop, and has not yet.
 pub(crate) fn is_stopping(db: &Connection, kind: &Kind, key: &str) -> Result<bool> {
     Ok(Row::load(db, kind, key)?.stop)

@@ -15,6 +15,7 @@ import { t } from "../../locales";
 import { formatAgo } from "../../locales/format";
 import { useActions } from "../../state/actions";
 import { navigate } from "../../state/route";
+import { useSettings } from "../../state/status";
 import { itemOf } from "../verdict";
 import { BatchBar } from "./BatchBar";
 import { inboxRows, type Row, RowView } from "./rows";
@@ -37,6 +38,9 @@ export function InboxPane({ query, view, selected, hidden }: InboxPaneProps): Re
   const [search, setSearch] = useState("");
   const field = useRef<HTMLInputElement>(null);
   const { signed_in: signedIn = false, refreshing = false, sections = [] } = query.data ?? {};
+  // With an App and no token, deliveries fill the inbox.
+  const hasWebhooks = useSettings().settings.review.webhook_repositories.length > 0;
+  const isDelivered = hasWebhooks && (query.data?.pulls.length ?? 0) > 0;
   const times = sections.flatMap((state) => state.fetched_at ?? []);
   const fetchedAt = times.length > 0 ? Math.min(...times) : 0;
 
@@ -85,7 +89,7 @@ export function InboxPane({ query, view, selected, hidden }: InboxPaneProps): Re
         )}
         <IconButton icon={Plus} label={add.title} keys={add.keys} onClick={add.run} />
       </PaneHeader>
-      {view === "history" || query.data?.signed_in === false ? (
+      {view === "history" || (query.data?.signed_in === false && !isDelivered) ? (
         <>
           {view !== "history" && <SignIn />}
           <Earlier selected={selected} quiet={view !== "history"} />
@@ -95,7 +99,7 @@ export function InboxPane({ query, view, selected, hidden }: InboxPaneProps): Re
           {(data) => (
             <>
               <div className="flex flex-col gap-2 border-b p-2.5">
-                <BatchBar />
+                {signedIn && <BatchBar />}
                 <SearchInput
                   ref={field}
                   placeholder={t("pr.filter")}

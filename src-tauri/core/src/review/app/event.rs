@@ -73,10 +73,7 @@ impl Reviews {
                 tx.prepare_cached("SELECT 1 FROM review_deliveries WHERE id = ?1")?.exists([&id])?;
             tx.execute("REPLACE INTO review_deliveries VALUES (?1, ?2)", (&id, now))?;
             match job {
-                // A request is followed once. A redelivery only finishes what it left undone.
-                Some((pull, Task::Again | Task::Invited | Task::AskedBy(_))) if is_repeat => {
-                    work::queue(tx, pull, Task::Review)
-                }
+                Some((pull, task)) if is_repeat && task != Task::Replies => work::queue_unfinished(tx, pull),
                 Some((pull, task)) => work::queue(tx, pull, task),
                 None => tx.changed(Topic::Review, None),
             }

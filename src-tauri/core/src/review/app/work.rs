@@ -47,12 +47,29 @@ struct Request {
 
 pub(super) fn queue(tx: &Tx, pull: PullRef, task: Task) -> Result<()> {
     let subject = job_key(&pull.to_string());
+    // A collaborator's word does not cover a later push, but a review that was asked for is still made.
+    let task = match (waiting(tx, &pull)?, task) {
+        (Some(Task::Invited), Task::Again) => Task::Invited,
+        (Some(Task::Invited | Task::Again), Task::Review) => Task::Again,
+        (_, task) => task,
+    };
     let (kind, key) = match &task {
         Task::Review | Task::Again | Task::Invited => (&WEBHOOK, subject),
         Task::AskedBy(login) => (&COMMENT, format!("{subject} {login}")),
         Task::Replies => (&COMMENT, subject),
     };
     jobs::enqueue(tx, kind, &key, &Request { pull, task }, None)
+}
+
+/// A request is followed once. Its redelivery only finishes what was left undone.
+pub(super) fn queue_unfinished(tx: &Tx, pull: PullRef) -> Result<()> {
+    let task = waiting(tx, &pull)?.unwrap_or(Task::Review);
+    queue(tx, pull, task)
+}
+
+fn waiting(tx: &Tx, pull: &PullRef) -> Result<Option<Task>> {
+    Ok(jobs::waiting_request::<Request>(tx, &WEBHOOK, &job_key(&pull.to_string()))?
+        .map(|request| request.task))
 }
 
 impl Reviews {
@@ -142,7 +159,8 @@ impl Reviews {
         };
         let Some(review) = self.latest(&name.to_string()).await?.filter(is_current) else { return Ok(()) };
         self.post_status(review.id).await?;
-        self.end_check(name, &review, None, false).await
+        let held_back = self.reason_for_rules_only(name, &pull, false).await?;
+        self.end_check(name, &review, held_back, false).await
     }
 
     async fn list_in_inbox(&self, name: &PullRef) -> Result<()> {

@@ -25,7 +25,10 @@ impl Reviews {
     ) -> Result<()> {
         if batch.items.is_empty() {
             let Some(listed) = stop.run_until_cancelled(self.list_for(scope)).await else { return Ok(()) };
-            let (pulls, problems) = listed?;
+            let (mut pulls, problems) = listed?;
+            if batch.starter == Starter::Sweep {
+                pulls = self.without_webhooks(pulls).await?;
+            }
             let item = |InboxPull { facts, .. }| BatchItem {
                 pull: facts.name(),
                 title: facts.title,
@@ -46,6 +49,17 @@ impl Reviews {
         let workers: Vec<_> =
             (0..at_once.clamp(1, MOST_AT_ONCE)).map(|_| self.work(&batch, scope, options, stop)).collect();
         join_all(workers).await.into_iter().collect()
+    }
+
+    /// The others have a sweep of their own, which keeps to the day's tokens and keeps strangers from the model.
+    async fn without_webhooks(&self, pulls: Vec<InboxPull>) -> Result<Vec<InboxPull>> {
+        let mut kept = Vec::new();
+        for pull in pulls {
+            if !self.takes_webhooks(&pull.facts.repo).await? {
+                kept.push(pull);
+            }
+        }
+        Ok(kept)
     }
 
     /// Takes the next pull request that waits, until none does.
