@@ -44,6 +44,15 @@ fn has_past_verb(words: &str) -> bool {
     mentions(words, PAST_ENGLISH) || verb.is_some_and(|verb| verb.ends_with("ed") && !mentions(verb, PLANNED))
 }
 
+/// A verb, 得 and a degree: 开得不错, 睡得很晚. At the start, 得 is "must".
+fn tells_how_it_went(words: &str) -> bool {
+    words.split_once('得').is_some_and(|(verb, rest)| {
+        !verb.trim().is_empty()
+            && !mentions(verb, "要|别|可能|记|觉|值|免|省|还")
+            && starts_with(rest, "很|太|挺|真|特别|非常|比较|不错|还行|不好|不太")
+    })
+}
+
 pub(super) fn tells_the_past(text: &str) -> bool {
     has_past_verb(text) || mentions(text, PAST_CHINESE) || mentions(text, "刚才|yday|ago")
 }
@@ -108,7 +117,8 @@ impl Surroundings<'_> {
                 || mentions(self.after, REMARKS));
         let names_a_record =
             frame.clock.is_none() && starts_with(self.after, "的|'s") && mentions(self.after, RECORDS);
-        let is_told = mentions(self.after, PAST_CHINESE) && !self.after.contains('把')
+        let is_told = (mentions(self.after, PAST_CHINESE) || tells_how_it_went(self.after))
+            && !self.after.contains('把')
             || starts_with(self.after, "会上|的会上") && self.after.contains('说')
             || mentions(self.before, "刚才|刚刚|那天|当时|上次|曾经|生于|始于|成立于");
         frame.shift.is_none()

@@ -111,9 +111,12 @@ pub(super) fn chinese_day(p: &mut Parser) -> Option<()> {
     let early = p.eat("初|年初");
     require(!early || !p.sees_digit() || in_month)?;
     let day = p.number_in(1..=if early { 10 } else { 31 })?;
-    if let Some(last) =
-        p.attempt(|p| p.need("到|至|-|~").and(p.number_in(day..=31)).filter(|_| p.sees("号|日")))
-    {
+    let to_the_last = |p: &mut Parser| {
+        // After 20日, a 到 may end a repeat instead.
+        let joints = if p.eat("号|日") { "-|~" } else { "到|至|-|~" };
+        p.need(joints).and(p.number_in(day..=31)).filter(|_| p.sees("号|日"))
+    };
+    if let Some(last) = p.attempt(to_the_last) {
         p.frame.last = Some((None, last as i8));
     }
     let marked = p.eat("号|日");
@@ -299,6 +302,8 @@ pub(super) fn english_year(p: &mut Parser) -> Option<()> {
     let year = match p.digits() {
         Some((year @ 1000..=2199, 4)) if dated || marked || month_follows(p) => year,
         Some((year, 2)) if p.frame.month.is_some() && p.frame.day.is_some() => {
+            // In Chinese the year comes first.
+            require(!start.before().trim_end_matches(['/', '-', ' ', ',']).ends_with(['日', '号']))?;
             let joined = start.touches()
                 && start.after("/|-")
                 && !start.before().trim_end_matches(['/', '-']).ends_with(|c: char| c.is_ascii_digit());
