@@ -189,7 +189,8 @@ impl<'t, 'a> Tracer<'t, 'a> {
         match () {
             () if (kind == Type::Closed || is_literal_union || is_converted) && whole => Origin::Safe,
             () if is_request => Origin::Request,
-            () if names::is_made_safe(name) => Origin::Safe,
+            // One letter suggests a number, unless its type says text.
+            () if names::is_made_safe(name) && (name.len() > 1 || kind != Type::Text) => Origin::Safe,
             () if names::is_surroundings(name) => Origin::Unknown,
             () if kind == Type::Text
                 && !function.name.is_empty()

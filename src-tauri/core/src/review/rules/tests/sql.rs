@@ -45,6 +45,7 @@ fn a_callers_or_a_requests_value_is_followed_into_the_query() {
             "py",
             "def _f(who):\n    db.execute(f\"SELECT 1 FROM t WHERE a = '{who}'\")\ndef g(a):\n    _f('me')\n    _f(a)",
         ),
+        ("rs", "pub fn f(n: &str) { db.execute(&format!(\"DELETE FROM t WHERE a = '{n}'\"), []); }"),
         ("py", "def f():\n    table = request.args['t']\n    db.execute(f'SELECT 1 FROM {table}')"),
         ("js", "function f(tags) { for (const tag of tags) db.run(`DELETE FROM t WHERE a = '${tag}'`) }"),
         ("js", "function f(tags) { tags.forEach((tag) => db.run(`DELETE FROM t WHERE a = '${tag}'`)) }"),
