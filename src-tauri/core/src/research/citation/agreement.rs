@@ -31,6 +31,10 @@ pub(super) fn year(figure: &Figure) -> Option<f64> {
     }
 }
 
+pub(super) fn is_time(figure: &Figure) -> bool {
+    matches!(figure.value, Value::Date(_)) || year(figure).is_some()
+}
+
 /// A date whose source gives no year agrees here, and its year is to be looked for apart.
 pub(super) fn agrees(claim: &Figure, source: &Figure, unsaid: Unsaid) -> bool {
     match (&claim.value, &source.value) {
@@ -56,6 +60,10 @@ pub(super) fn agrees(claim: &Figure, source: &Figure, unsaid: Unsaid) -> bool {
             (stem, digits) => claim.text == digits && (stem == claim.before || digits.len() > 2),
         },
         (Value::Amount(mine), _) if mine.like_year && year(source) == year(claim) => true,
+        // The 1980s.
+        (Value::Amount(mine), _) if mine.like_year && claim.after == "s" => {
+            year(source).is_some_and(|year| (0.0..10.0).contains(&(year - mine.number.value)))
+        }
         (Value::Amount(mine), Value::Amount(theirs)) => {
             if mine.is_version || theirs.is_version {
                 return is_same_version(&claim.text, &source.text)
@@ -98,7 +106,6 @@ pub(super) fn is_near_miss(claim: &Figure, source: &Figure) -> bool {
 
 /// Whether `source` could stand where `claim` does: a date for a date, a length for a length.
 pub(super) fn is_same_kind(claim: &Figure, source: &Figure) -> bool {
-    let is_time = |figure: &Figure| matches!(figure.value, Value::Date(_)) || year(figure).is_some();
     match (&claim.value, &source.value) {
         _ if source.weight == Weight::Incidental => false,
         _ if is_time(claim) || is_time(source) => is_time(claim) && is_time(source),

@@ -12,7 +12,7 @@ use super::{
 };
 
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-    let digits = r"[0-9]{1,3}(?:[,\x{2009}\x{202f}][0-9]{3})+\b(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?";
+    let digits = r"[1-9][0-9]{0,2}(?:[,\x{2009}\x{202f}][0-9]{3})+\b(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)?";
     let chinese = "[零〇一二两兩三四五六七八九十][零〇一二两兩三四五六七八九十百千万亿萬億]*(?:点[零一二三四五六七八九]+[万亿]*)?";
     pattern(&format!("(?<percent>百分之)?(?<number>{digits}|{chinese}|(?i:{}))", numerals::english_pattern()))
 });
@@ -21,7 +21,8 @@ static SCALE: LazyLock<Regex> = LazyLock::new(|| {
         r"^(?: ?[多余]?(?<a>[十百千]?[万萬]?[亿億]|[十百千]?[万萬]|[百千])|[ -]?(?<b>(?i:dozen|hundred|thousand|million|billion|trillion|mn|bn|tn))\b|(?<c>[kKMBmbT])\b)",
     )
 });
-static RANGE_JOINT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^ ?(?:[-–—~至到]|to|and|or) ?[$€£]?$"));
+static RANGE_JOINT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^ ?(?:[-–—~至到]|\.\.|to|through|and|or) ?[$€£]?$"));
 static HEDGE: LazyLock<Regex> = LazyLock::new(|| {
     let above = r"\b(?:over|above|more than|at least|exceed(?:s|ed|ing)?|topp(?:ed|ing))|超过?了?|逾|突破了?|至少|高于|>";
     let below = r"\b(?:nearly|almost|under|below|less than|fewer than|close to)|近|不到|不足|低于|<";
@@ -159,7 +160,11 @@ fn amount(text: &str, range: Range<usize>, spelling: &str) -> Option<(Amount, us
     let like_year = may_be_year && scale == 1.0 && unit.is_none_or(|unit| unit == YEAR);
     let sign = if like_year { Sign::Plain } else { Sign::around(before, after) };
     let is_bare = unit.is_none() && end == range.end && hedge != Hedge::Near;
-    let is_version = is_bare && spelling.contains('.') && notation::is_version(before, after);
+    let is_version = is_bare
+        && match spelling.contains('.') {
+            true => notation::is_version(before, after),
+            false => spelling.bytes().all(|it| it.is_ascii_digit()) && notation::is_identifier(before),
+        };
     let period = unit.is_none().then(|| units::period(before, &text[end..])).flatten();
     Some((Amount { number, scale, unit, period, hedge, like_year, sign, is_version }, end))
 }

@@ -46,6 +46,10 @@ static CUES: LazyLock<[(Step, Regex); 6]> = LazyLock::new(|| {
     .map(|(step, words)| (step, pattern(&format!("(?i){}", words.replace(r"\w", "[a-z]")))))
 });
 
+/// These hold the words of a change, and name none.
+static BOUND: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)[最至][多少]|\b(?:up to|(?:no|not) (?:more|less|fewer|[a-z]+er) than)\b"));
+
 #[derive(Clone, Copy)]
 pub(super) struct Input<'a> {
     pub figure: &'a Figure,
@@ -82,10 +86,13 @@ impl Input<'_> {
 pub(super) fn derive(figure: &Figure, sentence: &str, inputs: &[Input<'_>]) -> Derived {
     let Some(claim) = figure.amount().filter(|claim| !claim.is_version) else { return Derived::No };
     let inputs = &inputs[..inputs.len().min(MOST_INPUTS)];
+    let without_bounds = BOUND.replace_all(sentence, "");
     let named: Vec<Step> =
-        CUES.iter().filter(|(_, words)| words.is_match(sentence)).map(|(step, _)| *step).collect();
+        CUES.iter().filter(|(_, words)| words.is_match(&without_bounds)).map(|(step, _)| *step).collect();
     // "Rose to 150" gives a level, and no change.
     let is_level = ["to", "from", "至", "到", "从", "由"].contains(&figure.before.as_str());
+    // "Rose 130%" is no way to say "rose to 130%".
+    let is_change = matches!(claim.sign, Sign::Rise | Sign::Fall) && claim.unit.is_some_and(Unit::is_percent);
     let judge = |step: Step, result: f64, used: &[&Input<'_>]| {
         let fits = is_equal(claim.number.value, result.abs()) || rounds_to(result.abs(), claim);
         let is_named = named.contains(&step);
@@ -105,10 +112,11 @@ pub(super) fn derive(figure: &Figure, sentence: &str, inputs: &[Input<'_>]) -> D
         if !fits
             || step == Step::Difference && is_level
             || step == Step::Sum && used.iter().any(|it| it.is_start())
+            || step == Step::Share && is_change
         {
             Derived::No
         } else if used.iter().all(|it| it.is_shown) {
-            Derived::Yes
+            if is_named || named.is_empty() { Derived::Yes } else { Derived::Perhaps }
         } else if is_one_of_them {
             if is_named { Derived::Perhaps } else { Derived::No }
         } else if is_plain_sum || is_named && (inputs.len() <= FEW || used.len() > 2) {
@@ -165,9 +173,13 @@ fn of_pair(claim: &Amount, a: &Input<'_>, b: &Input<'_>) -> Vec<(Step, f64)> {
     };
     let is_percent = claim.unit.is_some_and(Unit::is_percent);
     let are_percents = [a, b].map(|it| it.amount.unit.is_some_and(Unit::is_percent));
-    if let Some((x, y)) =
-        a.value(claim.unit).zip(b.value(claim.unit)).filter(|_| !is_percent || are_percents == [true; 2])
-    {
+    // Trucks and tonnes make no sum.
+    let is_count = |it: &Input<'_>| {
+        it.amount.unit.is_none() && it.figure.after.ends_with('s') && it.figure.after.len() > 3
+    };
+    let is_mixed = is_count(a) && b.amount.unit.is_some() || is_count(b) && a.amount.unit.is_some();
+    let can_be_added = !is_mixed && (!is_percent || are_percents == [true; 2]);
+    if let Some((x, y)) = a.value(claim.unit).zip(b.value(claim.unit)).filter(|_| can_be_added) {
         results.extend([(Step::Sum, x + y), (Step::Mean, (x + y) / 2.0)]);
         results.extend(may_change(y - x).then_some((Step::Difference, y - x)));
     }

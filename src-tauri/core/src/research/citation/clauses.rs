@@ -6,16 +6,25 @@ use regex::Regex;
 
 use super::{
     figures::{self, Figure, pattern},
+    qualifiers::Qualifiers,
     sentences::Sentence,
     table::{Terms, terms},
 };
+use crate::research::passages::keywords;
 
 static BREAK: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r", |[;、而]|\b(?:and|while|whereas|but|versus|vs|against|compared)\b"));
+    LazyLock::new(|| pattern(r", |[;、而]|\b(?:and|while|whereas|but|versus|vs|against|compared)\b| to "));
 
 pub(super) struct Clause {
     range: Range<usize>,
     pub words: Terms,
+    pub qualifiers: Qualifiers,
+}
+
+impl Clause {
+    fn new(text: &str, range: Range<usize>) -> Self {
+        Self { range, words: terms(text), qualifiers: Qualifiers::of(text) }
+    }
 }
 
 /// Each holds a figure. Words without one go with the next, as in "Elm and Ash are 52 and 37 deep".
@@ -25,7 +34,14 @@ pub(super) fn split(sentence: &Sentence, figures: &[Figure]) -> Vec<Clause> {
         return cells(&text, header, figures);
     }
     let is_paired_by_order = text.contains("respectively") || text.contains("分别");
-    let ends = BREAK.find_iter(&text).map(|found| found.start()).filter(|_| !is_paired_by_order);
+    // "From 310 in 2021 to 420 in 2022" has two clauses, and "from 310 to 420" one.
+    let parts_a_change = |to: Range<usize>| {
+        let is_range = figures.iter().any(|it| it.range.end == to.start && it.before != "in");
+        !is_range && text[..to.start].contains("from ") && figures.iter().any(|it| it.range.start == to.end)
+    };
+    let breaks =
+        BREAK.find_iter(&text).filter(|found| found.as_str() != " to " || parts_a_change(found.range()));
+    let ends = breaks.map(|found| found.start()).filter(|_| !is_paired_by_order);
     let mut ranges: Vec<Range<usize>> = Vec::new();
     let mut start = 0;
     for end in ends {
@@ -37,7 +53,7 @@ pub(super) fn split(sentence: &Sentence, figures: &[Figure]) -> Vec<Clause> {
         }
     }
     ranges.push(start..text.len());
-    ranges.into_iter().map(|range| Clause { words: terms(&text[range.clone()]), range }).collect()
+    ranges.into_iter().map(|range| Clause::new(&text[range.clone()], range)).collect()
 }
 
 /// In a row of the report's own table, a cell goes with its header and with the cells that name the row.
@@ -57,7 +73,7 @@ fn cells(row: &str, header: &[String], figures: &[Figure]) -> Vec<Clause> {
     let names: String = names.map(|range| &row[range.clone()]).collect();
     let clause = |(column, range): (usize, &Range<usize>)| {
         let header = header.get(column).map_or("", String::as_str);
-        Clause { words: terms(&format!("{names} {header} {}", &row[range.clone()])), range: range.clone() }
+        Clause::new(&format!("{names} {header} {}", &row[range.clone()]), range.clone())
     };
     ranges.iter().enumerate().map(clause).collect()
 }
@@ -69,4 +85,10 @@ pub(super) fn leading_to<'a>(
 ) -> impl Iterator<Item = &'a Clause> + use<'a> {
     let count = clauses.partition_point(|clause| clause.range.start <= figure.range.start);
     clauses[..count].iter().rev()
+}
+
+/// The words of the clause of `figure` that carry meaning, without its own.
+pub(super) fn words_with(clauses: &[Clause], figure: &Figure) -> Terms {
+    let (all, own) = (leading_to(clauses, figure).take(1).flat_map(|it| &it.words), terms(&figure.text));
+    all.filter(|word| !own.contains(*word) && !keywords(word).is_empty()).cloned().collect()
 }

@@ -22,7 +22,7 @@ static NO_FIGURE: LazyLock<Regex> = LazyLock::new(|| pattern(r"https?://[!-~]+|\
 /// GPT-4, H100, Qwen2.5, 1.2.3, 5G. A currency code before its amount is no name.
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"\b(?:[A-Z][A-Za-z]*-|[A-Za-z]+)[0-9]+(?:\.[0-9]+)*[A-Za-z]*|\b[0-9]+(?:\.[0-9]+){2,}|\b[2-6][DG]\b",
+        r"\b0x[0-9A-Fa-f]+\b|\b(?:[A-Z][A-Za-z]*-|[A-Za-z]+)[0-9]+(?:\.[0-9]+)*[A-Za-z]*|\b[0-9]+(?:\.[0-9]+){2,}(?:[a-w]\b)?|\b[2-6][DG]\b",
     )
 });
 /// Shares in words, as percentages.

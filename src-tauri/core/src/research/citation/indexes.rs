@@ -11,6 +11,11 @@ use super::{apply_edits, figures::pattern, find_markers};
 static INDEXED: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"\b(?<name>[a-z_][A-Za-z0-9_]*(?:\.[A-Za-z_][A-Za-z0-9_]*)*)(?:\[[0-9]+(?:, ?[0-9]+)*\])+")
 });
+static INTERVAL: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)(?:\b(?:(?:the|closed) interval|in the range(?: of)?) |[在闭]区间 ?|范围[是为] ?)(?<ends>\[[0-9]+, ?[0-9]+\])",
+    )
+});
 static ABOUT_CODE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?i)\b(?:scripts?|code|programs?|functions?|loops?|arrays?|index(?:es|ed)?|variables?|elements?|tuples?|vectors?|matrix|expressions?|assigns?)\b|脚本|代码|程序|函数|数组|下标|索引|变量|元素|表达式",
@@ -20,7 +25,7 @@ const SENTENCE_ENDS: [char; 5] = ['\n', '。', '！', '？', '；'];
 
 /// `markdown` with each such index in backticks, where no reader of markers will take it for one.
 pub(crate) fn with_indexes_as_code(markdown: &str) -> String {
-    if !INDEXED.is_match(markdown) {
+    if !INDEXED.is_match(markdown) && !INTERVAL.is_match(markdown) {
         return markdown.to_owned();
     }
     let starts: Vec<usize> = find_markers(markdown).into_iter().map(|marker| marker.range.start).collect();
@@ -39,10 +44,10 @@ pub(crate) fn with_indexes_as_code(markdown: &str) -> String {
     let is_index = |it: &Suspect| {
         it.is_certain || !sets_them_close && (it.looks_like_code || it.is_within && spaced > 0)
     };
-    let edits = suspects
-        .into_iter()
-        .filter(is_index)
-        .map(|it| (it.range.clone(), format!("`{}`", &markdown[it.range])));
+    let intervals = INTERVAL.captures_iter(markdown).filter_map(|parts| Some(parts.name("ends")?.range()));
+    let edits = (suspects.into_iter().filter(is_index).map(|it| it.range))
+        .chain(intervals.filter(|range| starts.binary_search(&range.start).is_ok()))
+        .map(|range| (range.clone(), format!("`{}`", &markdown[range])));
     apply_edits(markdown, edits.collect())
 }
 
@@ -92,12 +97,14 @@ mod tests {
                 "It is deep [1]. Then `depth[2]` holds the tide [3].",
             ),
             ("It is deep[1]. Set depth[2] = 4[3].", "It is deep[1]. Set `depth[2]` = 4[3]."),
+            ("The toll lies in the range [2, 9] [1].", "The toll lies in the range `[2, 9]` [1]."),
             ("脚本读取 tolls[2] 的值[1]。", "脚本读取 `tolls[2]` 的值[1]。"),
         ] {
             assert_eq!(with_indexes_as_code(written), stored);
         }
         for kept in [
             "The port has 9 cranes[1].",
+            "Its tolls have a wide range [1, 2].",
             "It is deep [1]. The port has 9 cranes[2].",
             "It is deep[1] and wide[2]. The program lists its tolls[3].",
             "水深9米[1]。上限由 max_depth[2] 决定。它使用 SQLite[3]。",

@@ -15,6 +15,11 @@ static FIGURE: LazyLock<Regex> = LazyLock::new(|| {
         r"^\$*[-v]?[0-9][0-9.,]*(?: ?\\times ?10\^\{?-?[0-9]+\}?|\^\{?-?[0-9]+\}?| ?[A-Za-z%]{1,3})?\$*$";
     Regex::new(source).expect("a valid pattern")
 });
+/// A calculation with numbers alone.
+static SUM: LazyLock<Regex> = LazyLock::new(|| {
+    let source = r"^(?:[-−+*/×÷0-9.,=≈(){}$ \n]|\\(?:times|cdot|div|approx|d?frac|left|right|[%$()\[\]]))+$";
+    Regex::new(source).expect("a valid pattern")
+});
 /// Such as `\text{成本}`, where Chinese is part of a formula.
 static ARGUMENT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\\[a-z]+\{[^{}]*\}").expect("a valid pattern"));
@@ -24,6 +29,11 @@ const LONGEST_FORMULA: usize = 2000;
 /// Whether a piece of code or a formula is one number, with any unit or exponent.
 pub(super) fn is_figure(text: &str) -> bool {
     FIGURE.is_match(text)
+}
+
+/// Whether a formula can be checked as prose is.
+pub(super) fn is_in_numbers(formula: &str) -> bool {
+    is_figure(formula) || SUM.is_match(formula) && (formula.contains('=') || formula.contains(r"\approx"))
 }
 
 pub(crate) fn formulas(text: &str) -> Vec<Range<usize>> {

@@ -16,8 +16,8 @@ static EXPONENT: LazyLock<Regex> = LazyLock::new(|| {
         r"^(?:[eE](?<e>[-−+]?[0-9]{{1,3}})\b| ?(?:[×x*·]|\\times|\\cdot) ?10(?<ten>{raised})|(?<own>{raised}))"
     ))
 });
-const FALLS: &str = r"\b(?:fell|fall(?:s|en|ing)?|drop(?:s|ped)?|declin(?:e|es|ed)|decreas(?:e|es|ed)|shr[aiu]nks?|down|reduc(?:e|es|ed|tion))\b|下降|下跌|下滑|减少|降低|缩减";
-const RISES: &str = r"\b(?:rose|ris(?:e|es|en|ing)|gr[eo]w(?:s|n|th)?|increas(?:e|es|ed)|climb(?:s|ed)?|up)\b|增长|增加|上升|上涨|提高|提升";
+const FALLS: &str = r"\b(?:fell|fall(?:s|en|ing)?|drop(?:s|ped)?|declin(?:e|es|ed)|decreas(?:e|es|ed)|shr[aiu]nks?|down|reduc(?:e|es|ed|tion)|loss|deficit)\b|亏损|下降|下跌|下滑|减少|降低|缩减";
+const RISES: &str = r"\b(?:rose|ris(?:e|es|en|ing)|gr[eo]w(?:s|n|th)?|increas(?:e|es|ed)|climb(?:s|ed)?|up|profit|surplus)\b|盈利|增长|增加|上升|上涨|提高|提升";
 static CHANGE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&format!(
         r"(?i)(?:(?<falls>{FALLS})|{RISES})了?(?: by| of)?(?: about| nearly| over|约|近|超过)? ?[$€£]?$"
@@ -28,11 +28,18 @@ static LESS: LazyLock<Regex> = LazyLock::new(|| {
         r"(?i){FALLS}|\b(?:los[ste]|deficit|below|less|lower|fewer|negative|behind|contract|cut)|[亏降跌减负低少]"
     ))
 });
-static VERSION_WORD: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i)\b(?:versions?|releases?|sections?|clause|chapter)\b|§|版本"));
+static VERSION_WORD: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)\b(?:versions?|releases?|sections?|clause|chapter|as of|deprecated|upgraded?)\b|§|版本")
+});
+/// After these a whole number names something, and cannot be rounded.
+static NUMBERED: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)(?:\b(?:port|rfc|pep|issue|code|id|build|revision|iso)(?: is| number)?|#|端口号?[是为]?|编号[是为]?) ?`?$",
+    )
+});
 /// After these a decimal is a quantity. After any other word, such as a product's name, it is a version.
 const LEAD_INS: &str = "a an the of is was are were be been to at by from and or with has had have about around \
-    roughly approximately nearly almost over under than just only up down on in for some rose fell grew hit mean \
+    roughly approximately nearly almost over under than just only up down on for some rose fell grew hit mean \
     average score ratio rate value index factor ph";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -53,7 +60,7 @@ impl Sign {
         let bare = near.trim_end_matches(['$', '€', '£']);
         // A hyphen after a word joins it to the number.
         let stands_alone =
-            |rest: &str| rest.chars().next_back().is_none_or(|c| " (|=:;,~\n\t".contains(c) || is_han(c));
+            |rest: &str| rest.chars().next_back().is_none_or(|c| " (|=:;,~`*[\n\t".contains(c) || is_han(c));
         if bare.ends_with('−')
             || bare.strip_suffix('-').is_some_and(stands_alone)
             || ["负", "零下", "minus ", "negative "]
@@ -114,8 +121,13 @@ pub(super) fn is_version(before: &str, after: &str) -> bool {
         || is_open_ended.iter().any(|end| after.trim_start().starts_with(end))
 }
 
+pub(super) fn is_identifier(before: &str) -> bool {
+    NUMBERED.is_match(&before[before.floor_char_boundary(before.len().saturating_sub(20))..])
+}
+
 /// Whether the version `claimed` is `actual` or the series that it belongs to: 3.12 for 3.12.1.
 pub(super) fn is_same_version(claimed: &str, actual: &str) -> bool {
     let mut parts = actual.split('.').chain(std::iter::repeat("0"));
-    claimed.split('.').all(|part| parts.next() == Some(part))
+    let is_of = |part: &str, own: &str| own == part || own.trim_end_matches(char::is_alphabetic) == part;
+    claimed.split('.').all(|part| parts.next().is_some_and(|own| is_of(part, own)))
 }

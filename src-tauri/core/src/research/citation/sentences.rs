@@ -112,13 +112,13 @@ impl Block {
         }
     }
 
-    /// Treats as code what came from a formula, from byte `start` on. One that is only a number stays prose.
+    /// Treats as code what came from a formula, from byte `start` on. One that has only numbers stays prose.
     fn hide_formulas(&mut self, start: usize, formulas: &[Range<usize>], markdown: &str) {
         for (at, c) in self.text[start..].char_indices() {
             let (at, origin) = (start + at, self.origins[start + at].start);
             let formula = formulas.get(formulas.partition_point(|formula| formula.end <= origin));
             if let Some(formula) = formula.filter(|formula| formula.contains(&origin))
-                && (c == '$' || !literal::is_figure(&markdown[formula.clone()]))
+                && (c == '$' || !literal::is_in_numbers(&markdown[formula.clone()]))
             {
                 self.code.push(at..at + c.len_utf8());
             }
@@ -156,7 +156,7 @@ impl Block {
                 cited.push(number);
             }
         }
-        let prose = without_markers(&prose[start..end]).replace("**", "");
+        let prose = without_markers(&prose[start..end]).replace("**", "").replace("{,}", ",");
         let introduces = prose.ends_with([':', '：']);
         if cited.is_empty() && (introduces || !prose.chars().any(char::is_alphabetic)) {
             return None;

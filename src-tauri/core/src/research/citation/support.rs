@@ -5,22 +5,19 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{
-    Context,
+    Context, agreement,
     clauses::{self, Clause},
-    figures::{self, Figure, pattern},
+    figures::{self, Figure, Weight, pattern},
     quote::Folded,
+    setting::{self, Setting},
     table::{Labels, Terms, terms},
     units::{self, Unit},
 };
-use crate::research::passages::keywords;
 
 static NAMES_A_SCALE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)thousand|[mb]illion|\b(?:000s?|[kmb]|[mb]n)\b|[千万亿]"));
 /// The number of a note on a web page, as in `cranes.[3]`.
 static NOTE: LazyLock<Regex> = LazyLock::new(|| pattern(r"([^ \n])\[[0-9]{1,3}\]"));
-static SENTENCE_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"[.!?]\s+[A-Z]|。|\n\s*[-*#\n]"));
-static CLAUSE_END: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"[.!?,]\s|[;。、或而\n]|然后|\b(?:and|or|but|while|whereas|otherwise)\b"));
 const OTHER_YEARS: [(&str, i32); 6] =
     [("last year", -1), ("去年", -1), ("前年", -2), ("next year", 1), ("明年", 1), ("上年", -1)];
 
@@ -30,15 +27,12 @@ pub(super) struct Support<'a> {
     /// The figures of the quote.
     pub facts: Vec<Fact>,
     /// The figures of its title, headings and surroundings.
-    pub nearby: Vec<Figure>,
+    pub nearby: Vec<(Figure, Setting)>,
     pub published: Vec<Figure>,
     /// With a table, the units that are named in it or near it.
     pub units: Vec<Unit>,
     pub context: &'a str,
-    labels: Vec<Labels>,
-    /// The words of each sentence of the quote, outside its tables.
-    sentences: Vec<Terms>,
-    clauses: Vec<Terms>,
+    pub labels: Vec<Labels>,
 }
 
 pub(super) struct Fact {
@@ -47,9 +41,16 @@ pub(super) struct Fact {
     /// It stands in a table whose heading may hold its percent sign, or its scale.
     pub may_lack_percent: bool,
     pub may_lack_scale: bool,
-    /// Outside a table, which of the quote's sentences and clauses it stands in.
-    sentence: usize,
-    clause: usize,
+    /// In its cell, or in the quote's prose.
+    pub setting: Setting,
+}
+
+impl Fact {
+    fn is_range_with(&self, other: &Self) -> bool {
+        let (mine, theirs) = (&self.figure.range, &other.figure.range);
+        let gap = mine.start.max(theirs.start).saturating_sub(mine.end.min(theirs.end));
+        gap <= " to ".len() && self.setting.shares_its_clause_with(&other.setting)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -74,15 +75,15 @@ impl<'a> Support<'a> {
             for row in table.quoted.clone() {
                 for column in 0..table.rows[row].len() {
                     let cell = Some(Cell { table: index, row, column });
-                    let fact = |figure| Fact {
+                    let fact = |(figure, setting)| Fact {
                         figure,
                         cell,
                         may_lack_percent: true,
                         may_lack_scale,
-                        sentence: 0,
-                        clause: 0,
+                        setting,
                     };
-                    facts.extend(table.figures(row, column).into_iter().map(fact));
+                    let in_cell = setting::of_each(&table.rows[row][column], table.figures(row, column));
+                    facts.extend(in_cell.into_iter().map(fact));
                 }
             }
         }
@@ -94,40 +95,20 @@ impl<'a> Support<'a> {
             prose.extend(year.filter(|_| lower.contains(words)).map(|year| format!("\nin {}", year + shift)));
         }
         let prose = NOTE.replace_all(&prose, "$1");
-        let narrowed = figures::narrowed(&prose);
-        let split = |end: &Regex| -> (Vec<Terms>, Vec<usize>) {
-            let ends: Vec<usize> =
-                end.find_iter(&narrowed).map(|it| it.start()).chain([narrowed.len()]).collect();
-            (
-                [0].iter()
-                    .chain(&ends)
-                    .zip(&ends)
-                    .map(|(start, end)| terms(&narrowed[*start..*end]))
-                    .collect(),
-                ends,
-            )
+        let fact = |(figure, setting)| Fact {
+            figure,
+            cell: None,
+            may_lack_percent: is_table,
+            may_lack_scale: is_table,
+            setting,
         };
-        let ((sentences, sentence_ends), (clauses, clause_ends)) = (split(&SENTENCE_END), split(&CLAUSE_END));
-        let fact = |figure: Figure| {
-            let [sentence, clause] = [&sentence_ends, &clause_ends]
-                .map(|ends| ends.partition_point(|end| *end <= figure.range.start));
-            Fact {
-                figure,
-                cell: None,
-                may_lack_percent: is_table,
-                may_lack_scale: is_table,
-                sentence,
-                clause,
-            }
-        };
-        facts.extend(figures::read(&prose).into_iter().map(fact));
+        facts.extend(setting::of_each(&prose, figures::read(&prose)).into_iter().map(fact));
+        let beside = NOTE.replace_all(around, "$1");
         Self {
             quote,
             folded: Folded::new(quote),
             facts,
-            sentences,
-            clauses,
-            nearby: figures::read(&NOTE.replace_all(around, "$1")),
+            nearby: setting::of_each(&beside, figures::read(&beside)),
             published: figures::read(published),
             units: if is_table || !tables.is_empty() {
                 units::named_in(&format!("{prose} {around}"))
@@ -153,8 +134,11 @@ impl<'a> Support<'a> {
         // A figure cannot vouch for its own row by being its name, and the words beside it in its cell name no other.
         let own = labels.cell(cell.row, cell.column).filter(|_| cell.column > 0);
         let is_name = |word: &String| labels.cell(cell.row, 0).is_some_and(|name| name.contains(word));
+        let itself = terms(&figure.text);
         let is_own = |word: &String| {
-            word.starts_with(char::is_alphabetic) && !is_name(word) && own.is_some_and(|it| it.contains(word))
+            (word.starts_with(char::is_alphabetic) || itself.contains(word))
+                && !is_name(word)
+                && own.is_some_and(|it| it.contains(word))
         };
         let words = |clause: &Clause| -> Terms {
             let is_number = |word: &String| word.starts_with(|c: char| c.is_ascii_digit());
@@ -188,43 +172,33 @@ impl<'a> Support<'a> {
     }
 
     /// Whether the words that go with `figure` are rather those of another sentence, clause or row than that of `fact`.
-    /// `is_rival` tells whether a fact could have stood in its place.
+    /// `is_rival` tells whether a figure could have stood in its place.
     pub(super) fn fits_another_better(
         &self,
         fact: &Fact,
         figure: &Figure,
         clauses: &[Clause],
         is_rival: impl Fn(&Fact) -> bool,
+        is_rival_nearby: impl Fn(&Figure) -> bool,
     ) -> bool {
-        let Some(clause) = clauses::leading_to(clauses, figure).next() else { return false };
-        let mut words = &clause.words - &(&terms(&figure.text) | &terms(&fact.figure.text));
-        words.retain(|word| !keywords(word).is_empty());
-        let only_in = |one: &Terms, other: &Terms| {
-            words.iter().filter(|it| one.contains(*it) && !other.contains(*it)).count()
-        };
-        let outweighs = |theirs: &Terms, mine: &Terms, least: usize| {
-            only_in(theirs, mine) >= least + 2 * only_in(mine, theirs)
-        };
+        let words = &clauses::words_with(clauses, figure) - &terms(&fact.figure.text);
+        let mut rivals = self.facts.iter().filter(|other| other.cell == fact.cell && is_rival(other));
         match fact.cell {
-            None => self.facts.iter().filter(|other| other.cell.is_none() && is_rival(other)).any(|other| {
-                let [theirs, mine] = [other, fact].map(|it| self.sentences.get(it.sentence));
-                let in_sentence = theirs.zip(mine).is_some_and(|(theirs, mine)| outweighs(theirs, mine, 1));
-                let [theirs, mine] = [other, fact].map(|it| self.clauses.get(it.clause));
-                let in_clause = theirs
-                    .zip(mine)
-                    .is_some_and(|(theirs, mine)| only_in(theirs, mine) >= only_in(mine, theirs).max(1));
-                in_sentence || (other.sentence == fact.sentence && in_clause)
-            }),
+            None => {
+                let mut nearby = self.nearby.iter().filter(|(other, _)| is_rival_nearby(other));
+                rivals.any(|other| other.setting.rivals(&fact.setting, &words))
+                    || nearby.any(|(_, other)| other.outweighs(&fact.setting, &words, 2))
+            }
             // Such a figure names its row, and the other cells say what it stands for.
             Some(cell) if cell.column == 0 => {
                 let rows: Vec<Terms> = self.labels[cell.table].descriptions().collect();
-                rows.iter().any(|theirs| outweighs(theirs, &rows[cell.row], 2))
+                rows.iter().any(|theirs| setting::outweighs(theirs, &rows[cell.row], &words, 2))
             }
-            Some(_) => false,
+            Some(_) => rivals.any(|other| other.setting.rivals(&fact.setting, &words)),
         }
     }
 
-    /// Whether nothing in the sentence tells the row of `fact` from that of a rival, or its column from a rival's.
+    /// Whether nothing in the sentence tells `fact` from a rival: by its words in prose, or by its row and column.
     pub(super) fn is_undecided(
         &self,
         fact: &Fact,
@@ -232,7 +206,18 @@ impl<'a> Support<'a> {
         clauses: &[Clause],
         is_rival: impl Fn(&Fact) -> bool,
     ) -> bool {
-        let Some(cell) = fact.cell.filter(|cell| cell.column > 0) else { return false };
+        let Some(cell) = fact.cell else {
+            let words = &clauses::words_with(clauses, figure) - &terms(&fact.figure.text);
+            let is_in_prose = |it: &&Fact| it.cell.is_none() && it.figure.weight == Weight::Firm;
+            let mut rivals = self.facts.iter().filter(is_in_prose).filter(|it| is_rival(it));
+            // A year more often dates the sentence than it is its point.
+            return !agreement::is_time(figure)
+                && rivals
+                    .any(|it| !fact.setting.is_told_from(&it.setting, &words) && !fact.is_range_with(it));
+        };
+        if cell.column == 0 {
+            return false;
+        }
         let words = clauses.iter().flat_map(|clause| &clause.words).cloned().collect::<Terms>();
         let (labels, words) = (&self.labels[cell.table], &words - &terms(&figure.text));
         let is_beside = |other: &&Fact| {

@@ -35,6 +35,9 @@ pub(super) struct Labels {
     columns: Vec<Vec<Terms>>,
     /// The words of every cell, by row and column.
     cells: Vec<Vec<Terms>>,
+    /// The first cell of each row, and each header, in lower case.
+    pub row_names: Vec<String>,
+    pub column_names: Vec<String>,
 }
 
 /// Words in lower case and the singular, whole decimals, and Chinese pairs.
@@ -57,13 +60,18 @@ pub(super) fn terms(text: &str) -> Terms {
 }
 
 pub(crate) fn cells(line: &str) -> Vec<String> {
-    let line = line.trim().replace("\\|", "¦");
+    let line = unquoted(line).trim_end().replace("\\|", "¦");
     let inner = line.strip_prefix('|').unwrap_or(&line);
     inner.strip_suffix('|').unwrap_or(inner).split('|').map(|cell| cell.trim().to_owned()).collect()
 }
 
 pub(crate) fn is_rule(line: &str) -> bool {
-    line.contains('-') && line.contains('|') && line.chars().all(|c| "|-: \r\n".contains(c))
+    line.contains('-') && line.contains('|') && unquoted(line).chars().all(|c| "|-: \r\n".contains(c))
+}
+
+/// A table may stand in a block quote.
+fn unquoted(line: &str) -> &str {
+    Some(line.trim_start_matches(['>', ' '])).filter(|row| row.starts_with('|')).unwrap_or(line.trim_start())
 }
 
 /// As `MB/s` or `ms/file`. A single letter is more often a name, and `Min` a minimum.
@@ -109,6 +117,11 @@ impl Table {
     pub(super) fn figures(&self, row: usize, column: usize) -> Vec<Figure> {
         let cell = &self.rows[row][column];
         let header = figures::narrowed(self.header.get(column).map_or("", String::as_str));
+        // Accounts put a loss in brackets. A single digit there is a note's mark.
+        let is_number =
+            |it: &&str| it.len() > 1 && it.chars().all(|c| c.is_ascii_digit() || ".,".contains(c));
+        let loss = cell.strip_prefix('(').and_then(|it| it.strip_suffix(')')).filter(is_number);
+        let cell = &loss.map_or_else(|| cell.clone(), |it| format!("-{it}"));
         let is_bare = cell.chars().all(|c| c.is_ascii_digit() || "-−.,".contains(c));
         let unit = header
             .rsplit_once(['(', '['])
@@ -120,7 +133,10 @@ impl Table {
                     let currency = &unit[..unit.len() - scale.len()];
                     figures::read(&format!("{currency}{cell}{}", scale.trim()))
                 }
-                None => figures::read(&format!("{cell} {unit}")).into_iter().take(1).collect(),
+                None => {
+                    let all = figures::read(&format!("{cell} {unit}"));
+                    all.into_iter().filter(|it| it.range.start < cell.len()).collect()
+                }
             },
             None => figures::read(cell),
         }
@@ -148,7 +164,10 @@ impl Table {
             let bracketed = terms(&header[name.len()..]).into_iter().filter(|term| term.len() > 3);
             Vec::from_iter(holds_figures.then(|| terms(name).into_iter().chain(bracketed).collect()))
         };
+        let plain = |cell: &String| figures::narrowed(cell).trim_matches(['`', '*']).to_ascii_lowercase();
         Labels {
+            row_names: self.rows.iter().map(|row| row.first().map(plain).unwrap_or_default()).collect(),
+            column_names: self.header.iter().map(plain).collect(),
             rows: self.rows.iter().map(of_row).collect(),
             columns: self.header.iter().enumerate().map(of_column).collect(),
             cells: self.rows.iter().map(|row| row.iter().map(|cell| terms(cell)).collect()).collect(),
@@ -180,11 +199,16 @@ impl Labels {
         rows
     }
 
-    /// Whether `words` have something of `row` that each row with another value in `column` lacks.
+    /// Whether `words` have something of `row` that each row with another value in `column` lacks, and do not call
+    /// such a row by its name in place of `row`.
     pub(super) fn tells_row(&self, row: usize, column: usize, words: &Terms) -> bool {
         let (mine, name) = (shared(&self.cells[row], words), shared(&self.cells[row][..1], words));
+        let is_as_good =
+            |other: &[Terms]| shared(other, &mine).is_superset(&mine) && other[0].is_superset(&name);
+        let is_called =
+            |other: &[Terms]| name.is_empty() && !other[0].is_empty() && other[0].is_subset(words);
         let mut others = self.cells.iter().filter(|other| other.get(column) != self.cell(row, column));
-        others.all(|other| !shared(other, &mine).is_superset(&mine) || !other[0].is_superset(&name))
+        !others.any(|other| is_as_good(other) || is_called(other))
     }
 
     /// Whether `words` have something of the header of `column` that the header of `other` lacks.

@@ -134,6 +134,8 @@ fn only_code_names_sources() {
             "见https://read.example/a。`curl https://x.example`",
         ),
         ("| Dock | Cranes |\n|-|-|\n| North | 6 | [1, 2]", "| Dock | Cranes |\n|-|-|\n| North | 6 [1][2] |"),
+        ("10<sup>-6</sup> of CO<sub>2</sub>, `<sup>1</sup>`", "10⁻⁶ of CO₂, `<sup>1</sup>`"),
+        ("| Sign | Use |\n|-|-|\n| or | `a|b` [1] |", "| Sign | Use |\n|-|-|\n| or | `a\\|b` [1] |"),
         ("## Sources\n\nLithium comes from brine [1].", "## Sources\n\nLithium comes from brine [1]."),
     ] {
         assert_eq!(tidy(written, Language::En, &was_read), expected);
@@ -142,7 +144,7 @@ fn only_code_names_sources() {
 
 fn report_like() -> impl Strategy<Value = String> {
     let pieces = "[1]¦[2¦]¦【1】¦。¦. ¦\n¦\n\n¦**¦`¦“¦”¦\"¦|¦|-|\n¦- ¦# ¦1¦2024¦,000¦.5¦万¦千¦克¦三¦十¦点¦成¦%¦年¦3月¦May ¦-¦…¦ ¦é¦İ¦ﬁ¦😀¦\
-                  one¦ million¦$¦(¦)¦https://a.b¦Sources¦&amp;¦\\¦<b>¦a¦０¦多¦\t¦> ¦\r\n¦\0";
+                  one¦ million¦$¦(¦)¦https://a.b¦Sources¦&amp;¦\\¦<b>¦×¦=¦+¦\\frac{¦}¦a¦０¦多¦\t¦> ¦\r\n¦\0";
     let pieces: Vec<&str> = pieces.split('¦').collect();
     prop::collection::vec(prop::sample::select(pieces), 0..40).prop_map(|pieces| pieces.concat())
 }
@@ -240,6 +242,36 @@ fn a_row_is_known_by_its_name_before_its_description() {
 }
 
 #[test]
+fn a_cell_is_not_taken_for_its_neighbour() {
+    let pits = "| Pit | Depth | Trucks |\n|---|---|---|\n| Elm | 52 | 6 |\n| Ash | 37 | 9 |";
+    let years = "| Item | 2021 | 2022 |\n|---|---|---|\n| Revenue | 310 | 420 |\n| Net income | (35) | 18 |";
+    let votes = "| Song | Votes | Kind |\n|---|---|---|\n| Reel | A:17, B:147 | dance |\n| Hymn | A:53, B:272 | slow church song |";
+    let plans = "| Plan | Price |\n|---|---|\n| Pro | $20 |\n| Pro Plus | $45 |";
+    let quoted = pits.lines().map(|row| format!("> {row}\n")).collect::<String>();
+    for (sentence, table, expected) in [
+        ("Ash has a depth of 37 [1].", quoted.as_str(), Matched),
+        ("Ash has a depth of 52 [1].", &quoted, Mismatch),
+        ("Elm and Ash have a depth of 52 and 37 respectively [1].", pits, Matched),
+        ("Elm and Ash have a depth of 37 and 52 respectively [1].", pits, Mismatch),
+        ("Revenue went from 310 in 2021 to 420 in 2022 [1].", years, Matched),
+        ("Revenue went from 420 in 2021 to 310 in 2022 [1].", years, Mismatch),
+        ("Net income was -35 in 2021 [1].", years, Matched),
+        ("Net income was 35 in 2021 [1].", years, Mismatch),
+        ("The Reel has 53 votes [1].", votes, Mismatch),
+        ("The Reel has 17 votes of sort B [1].", votes, Unchecked),
+        ("The offset is -849 [1].", "| Name | Value |\n|-|-|\n| offset | `-849` |", Matched),
+        (
+            "The locks fill bytes 96 through 135 [1].",
+            "| Bytes | Use |\n|-|-|\n| 0..95 | Header |\n| 96..135 | Locks |",
+            Matched,
+        ),
+        ("Pro Plus costs $25 more than Pro [1].", plans, Matched),
+    ] {
+        assert_eq!(check_against(sentence, &[table])[0].check, expected, "{sentence}");
+    }
+}
+
+#[test]
 fn a_header_that_is_a_unit_gives_it_to_its_column() {
     let table = "| Disk | MB/s | Min |\n|---|---|---|\n| Old | 2400 | 7 |";
     for (sentence, expected) in [
@@ -272,6 +304,22 @@ fn the_surroundings_vouch_for_a_figure_but_never_in_place_of_the_quotes_own() {
     ] {
         let claims =
             check_in_context(sentence, &[Cited { number: 1, quote }], &contexts, "Who can take 40 tonnes?");
+        assert_eq!(claims[0].check, expected, "{sentence}");
+    }
+}
+
+#[test]
+fn a_sentence_that_retells_the_one_beside_its_quote_is_neither_passed_nor_flagged() {
+    let quote = "The lock opens when the basin holds 10 tonnes.";
+    let page = format!("{quote} The weir floods the meadow at 20 tonnes.");
+    let contexts = HashMap::from([(1, Context::within(&page, 0..quote.len()))]);
+    for (sentence, expected) in [
+        ("The lock opens at 10 tonnes [1].", Matched),
+        ("The lock opens at 20 tonnes [1].", Mismatch),
+        ("The weir floods the meadow at 20 tonnes [1].", Unchecked),
+        ("The weir floods the meadow at 10 tonnes [1].", Unchecked),
+    ] {
+        let claims = check_in_context(sentence, &[Cited { number: 1, quote }], &contexts, "");
         assert_eq!(claims[0].check, expected, "{sentence}");
     }
 }

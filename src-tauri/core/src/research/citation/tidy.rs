@@ -5,7 +5,7 @@ use std::{ops::Range, sync::LazyLock};
 use pulldown_cmark::{Event, LinkType, Tag};
 use regex::Regex;
 
-use super::{markers::find_markers, sentences::parser, with_indexes_as_code};
+use super::{literal, markers::find_markers, sentences::parser, with_indexes_as_code};
 use crate::Language;
 
 fn pattern(source: &str) -> Regex {
@@ -29,10 +29,11 @@ static ADDRESS: LazyLock<Regex> =
 /// no images, and no address for which `was_read` is false. `language` is the report's.
 pub(crate) fn tidy(markdown: &str, language: Language, was_read: &dyn Fn(&str) -> bool) -> String {
     let text = with_indexes_as_code(&without_unread_links(&without_source_list(markdown), was_read));
+    let text = with_bars_escaped(&text);
     let code = code_spans(&text);
     let in_prose = |range: &Range<usize>| !overlaps(&code, range);
-
-    let mut edits = Vec::new();
+    let mut edits = shifted_digits(&text);
+    edits.retain(|(range, _)| in_prose(range));
     for marker in find_markers(&text).into_iter().filter(|marker| in_prose(&marker.range)) {
         edits.push((marker.range, marker.numbers.iter().map(|number| format!("[{number}]")).collect()));
     }
@@ -48,6 +49,39 @@ pub(crate) fn tidy(markdown: &str, language: Language, was_read: &dyn Fn(&str) -
         }
     }
     with_markers_in_rows(&apply_edits(&text, edits)).trim().to_owned()
+}
+
+/// A report shows no HTML, so `10<sup>6</sup>` is written 10⁶.
+fn shifted_digits(markdown: &str) -> Vec<(Range<usize>, String)> {
+    static SHIFTED: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"<sup>(?<up>[-−+0-9n]+)</sup>|<sub>(?<down>[-−+0-9n]+)</sub>"));
+    let edit = |parts: regex::Captures<'_>| {
+        let forms = if parts.name("up").is_some() {
+            "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺ⁿ"
+        } else {
+            "₀₁₂₃₄₅₆₇₈₉₋₋₊ₙ"
+        };
+        let form = |c: char| Some("0123456789-−+n".chars().zip(forms.chars()).find(|it| it.0 == c)?.1);
+        let plain = parts.iter().skip(1).flatten().flat_map(|it| it.as_str().chars());
+        (parts.get_match().range(), plain.filter_map(form).collect())
+    };
+    SHIFTED.captures_iter(markdown).map(edit).collect()
+}
+
+/// In a row of a table, a bar ends the cell even within code.
+fn with_bars_escaped(markdown: &str) -> String {
+    let mut edits = Vec::new();
+    let tables = parser(markdown).into_offset_iter().filter(|it| matches!(it.0, Event::Start(Tag::Table(_))));
+    for row in tables.flat_map(|(_, table)| markdown[table].lines()) {
+        let start = row.as_ptr().addr() - markdown.as_ptr().addr();
+        // A lone backtick in each of two cells is no code.
+        let is_code = |code: &str| code.starts_with('`') && !code.ends_with(" `") && !code.starts_with("` ");
+        for span in literal::spans(row).into_iter().filter(|span| is_code(&row[span.clone()])) {
+            let escaped = row[span.clone()].replace("\\|", "|").replace('|', "\\|");
+            edits.push((start + span.start..start + span.end, escaped));
+        }
+    }
+    apply_edits(markdown, edits)
 }
 
 /// A table drops what stands after a row's last bar.

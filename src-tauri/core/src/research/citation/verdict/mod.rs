@@ -1,15 +1,17 @@
 //! Decides whether the figures and quoted words of a sentence are borne out by its evidence.
 
+mod borrowed;
+mod calculated;
+
 use super::{
     ClaimState, Missing, MissingKind,
     agreement::{self, Unsaid, agrees},
-    arithmetic::{self, Derived, Input},
     clauses::{self, Clause},
     figures::{self, Figure, Value, Weight},
+    order,
     quote::{find_quote, is_han},
     sentences::{Sentence, quotations},
     support::{Fact, Support},
-    units::YEAR,
 };
 
 /// Beside a number, these say nothing of what it counts.
@@ -29,6 +31,8 @@ enum Finding {
 /// A sentence beside all that it is compared with.
 struct Comparison<'a> {
     sentence: &'a Sentence,
+    /// Its prose, narrowed and in lower case. The figures' ranges are of this.
+    text: String,
     figures: &'a [Figure],
     clauses: Vec<Clause>,
     supports: &'a [&'a Support<'a>],
@@ -44,13 +48,14 @@ pub(super) fn compare(
     figures.retain(|figure| figure.weight != Weight::Incidental);
     let comparison = Comparison {
         sentence,
+        text: figures::narrowed(&sentence.prose).to_ascii_lowercase(),
         figures: &figures,
         clauses: clauses::split(sentence, &figures),
         supports,
         goal,
     };
     let of_figures = figures.iter().zip(comparison.findings()).map(|(figure, finding)| {
-        let is_date = matches!(figure.value, Value::Date(_)) || agreement::year(figure).is_some();
+        let is_date = agreement::is_time(figure);
         (figure.text.as_str(), if is_date { MissingKind::Date } else { MissingKind::Number }, finding)
     });
     let of_words = quotations(&sentence.prose).into_iter().map(|span| {
@@ -99,21 +104,16 @@ impl Comparison<'_> {
     fn findings(&self) -> Vec<Finding> {
         let look_up = |figure| self.in_quotes(figure).unwrap_or_else(|| self.in_context(figure));
         let mut findings: Vec<Finding> = self.figures.iter().map(look_up).collect();
-        for (index, figure) in self.figures.iter().enumerate() {
-            if matches!(findings[index], Finding::Absent | Finding::Doubtful) {
-                findings[index] =
-                    match arithmetic::derive(figure, &self.sentence.prose, &self.inputs(figure, &findings)) {
-                        Derived::Yes => Finding::Found,
-                        Derived::Perhaps => Finding::Doubtful,
-                        Derived::No => findings[index],
-                    };
-            }
-        }
+        self.work_out(&mut findings);
         findings
     }
 
     fn facts(&self) -> impl Iterator<Item = (&Support<'_>, &Fact)> {
         self.supports.iter().flat_map(|support| support.facts.iter().map(move |fact| (*support, fact)))
+    }
+
+    fn around(&self) -> impl Iterator<Item = &Figure> {
+        self.supports.iter().flat_map(|it| it.nearby.iter().map(|(figure, _)| figure).chain(&it.published))
     }
 
     fn states(&self, figure: &Figure, fact: &Fact) -> bool {
@@ -131,14 +131,48 @@ impl Comparison<'_> {
         support.is_elsewhere(fact, figure, &self.clauses, |other| self.is_stated(other))
     }
 
+    /// Whether `figure` and another of the sentence have changed places.
+    fn is_exchanged(&self, support: &Support<'_>, fact: &Fact, figure: &Figure) -> bool {
+        let others =
+            self.figures.iter().filter(|it| agreement::is_same_kind(figure, it) && !self.states(it, fact));
+        others.into_iter().any(|other| {
+            let mut its_facts = support.facts.iter().filter(|it| self.states(other, it)).peekable();
+            its_facts.peek().is_some()
+                && its_facts.all(|it| order::are_exchanged((figure, fact), (other, it), support, &self.text))
+        })
+    }
+
+    /// Whether the number is the same, and the words that qualify it are not.
+    fn is_qualified_otherwise(&self, fact: &Fact, figure: &Figure) -> bool {
+        let Some((mine, theirs)) = figure.amount().zip(fact.figure.amount()) else { return false };
+        let mut clause = clauses::leading_to(&self.clauses, figure).take(1);
+        let is_step_for_level = ["by", "了"].contains(&figure.before.as_str())
+            && ["to", "from", "至", "到"].contains(&fact.figure.before.as_str());
+        // "300 K" for 300 °C, where the first is no unit that is known.
+        let has_other_symbol = mine.unit.is_none()
+            && theirs.unit.is_some()
+            && figure.after.len() == 1
+            && !SMALL_WORDS.split(' ').any(|it| it == figure.after);
+        mine.number.value == theirs.number.value
+            && !mine.like_year
+            && (is_step_for_level
+                || has_other_symbol
+                || clause.any(|it| it.qualifiers.differ_from(&fact.setting.qualifiers)))
+    }
+
     /// Whether `fact` has the figure's value, and yet may be about something else.
     fn is_unsure(&self, support: &Support<'_>, fact: &Fact, figure: &Figure) -> bool {
         let is_rival =
             |other: &Fact| agreement::is_same_kind(figure, &other.figure) && !self.is_stated(other);
+        let is_rival_nearby = |other: &Figure| {
+            agreement::is_same_kind(figure, other)
+                && !self.figures.iter().any(|own| agrees(own, other, Unsaid::default()))
+        };
         self.is_elsewhere(support, fact, figure)
             || differs_in_unit(figure, fact, support)
+            || self.is_qualified_otherwise(fact, figure)
             || support.is_undecided(fact, figure, &self.clauses, is_rival)
-            || support.fits_another_better(fact, figure, &self.clauses, is_rival)
+            || support.fits_another_better(fact, figure, &self.clauses, is_rival, is_rival_nearby)
     }
 
     /// `None` if no quote has it.
@@ -152,6 +186,9 @@ impl Comparison<'_> {
             return is_near.then_some(Finding::Doubtful);
         }
         Some(match &figure.value {
+            _ if agreeing.iter().all(|(support, fact)| self.is_exchanged(support, fact, figure)) => {
+                Finding::Absent
+            }
             _ if agreeing.iter().all(|(support, fact)| self.is_elsewhere(support, fact, figure)) => {
                 if figure.weight == Weight::Firm || figure.amount().is_none() {
                     Finding::Absent
@@ -173,81 +210,8 @@ impl Comparison<'_> {
         let Some(year) = agreement::year(figure).filter(|_| matches!(figure.value, Value::Date(_))) else {
             return true;
         };
-        let near = self.supports.iter().flat_map(|support| support.nearby.iter().chain(&support.published));
-        let mut all = [source].into_iter().chain(self.facts().map(|(_, fact)| &fact.figure)).chain(near);
+        let mut all = [source].into_iter().chain(self.facts().map(|(_, it)| &it.figure)).chain(self.around());
         all.any(|known| agreement::year(known) == Some(year))
-    }
-
-    /// The context vouches only for a figure that is used as it is there, and that displaces none of the quote's.
-    fn in_context(&self, figure: &Figure) -> Finding {
-        // Once the sentence has its value from a table, the other cells are no candidates for a further figure.
-        let is_value = |fact: &Fact| fact.cell.is_some_and(|cell| cell.column > 0);
-        let has_value = self.facts().any(|(_, fact)| is_value(fact) && self.is_stated(fact));
-        let is_candidate = |fact: &Fact| !has_value || !is_value(fact);
-        let unused = self.facts().filter(|(support, fact)| {
-            agreement::is_same_kind(figure, &fact.figure)
-                && is_candidate(fact)
-                && !self.is_stated(fact)
-                && !self.is_elsewhere(support, fact, figure)
-        });
-        let rivals: Vec<&Figure> = unused.map(|(_, fact)| &fact.figure).collect();
-        let is_name = matches!(figure.value, Value::Name(_));
-        let otherwise = match is_name {
-            // A quote may call its subject "it". GPT-5 for GPT-4 is wrong.
-            true if self.facts().any(|(_, fact)| agreement::is_same_kind(figure, &fact.figure)) => {
-                Finding::Absent
-            }
-            false if figure.weight == Weight::Firm => Finding::Absent,
-            // "Three weeks" for two is no count of the writer's own.
-            false if has_unit(figure) && !rivals.is_empty() => Finding::Absent,
-            _ => Finding::Doubtful,
-        };
-        let around = self.supports.iter().flat_map(|support| support.nearby.iter().chain(&support.published));
-        let known =
-            around.map(|it| (it, Finding::Found)).chain(self.goal.iter().map(|it| (it, Finding::Neutral)));
-        let known: Vec<_> = known
-            .filter(|(it, _)| agrees(figure, it, Unsaid::default()) && self.has_year(figure, it))
-            .collect();
-        if known.is_empty() || rivals.iter().any(|rival| takes_the_place_of(figure, rival)) {
-            return otherwise;
-        }
-        match known.iter().find(|(known, _)| is_used_alike(figure, known)) {
-            _ if is_name && rivals.is_empty() => Finding::Neutral,
-            Some((known, finding))
-                if rivals.is_empty() || shares_a_word(figure, known) && !has_unit(figure) =>
-            {
-                *finding
-            }
-            None if !rivals.is_empty() && !is_name => otherwise,
-            _ => Finding::Doubtful,
-        }
-    }
-
-    /// The amounts that `figure` may have been calculated from.
-    fn inputs(&self, figure: &Figure, findings: &[Finding]) -> Vec<Input<'_>> {
-        let settled = self
-            .figures
-            .iter()
-            .zip(findings)
-            .filter(|(_, it)| matches!(it, Finding::Found | Finding::Neutral));
-        let shown: Vec<&Figure> = settled.map(|(figure, _)| figure).collect();
-        let mut inputs = Vec::new();
-        for (support, fact) in self.facts().filter(|(_, fact)| fact.figure.weight != Weight::Incidental) {
-            let is_shown = shown.iter().any(|it| self.states(it, fact));
-            if let Some(amount) =
-                fact.figure.amount().filter(|_| is_shown || !self.is_elsewhere(support, fact, figure))
-            {
-                inputs.push(Input { figure: &fact.figure, amount, cell: fact.cell, is_shown });
-            }
-        }
-        for figure in shown.into_iter().filter(|it| !self.facts().any(|(_, fact)| self.states(it, fact))) {
-            inputs.extend(figure.amount().map(|amount| Input { figure, amount, cell: None, is_shown: true }));
-        }
-        // Years make a span of years, and nothing else.
-        let is_span = figure.amount().is_some_and(|amount| amount.unit == Some(YEAR) && !amount.like_year);
-        inputs.retain(|input| !input.amount.is_version && (is_span || !input.amount.like_year));
-        inputs.sort_by_key(|input| !input.is_shown);
-        inputs
     }
 }
 
@@ -261,24 +225,4 @@ fn differs_in_unit(figure: &Figure, fact: &Fact, support: &Support<'_>) -> bool 
     let unit = figure.amount().and_then(|amount| amount.unit);
     let is_named = unit.is_some_and(|unit| unit.is_percent() || support.units.contains(&unit));
     has_unit(figure) && is_bare && !(fact.may_lack_percent && is_named)
-}
-
-fn shares_a_word(a: &Figure, b: &Figure) -> bool {
-    let tells = |mine: &str, theirs: &str| {
-        mine == theirs && !mine.is_empty() && !SMALL_WORDS.split(' ').any(|it| it == mine)
-    };
-    tells(&a.before, &b.before) || tells(&a.after, &b.after)
-}
-
-fn is_used_alike(figure: &Figure, known: &Figure) -> bool {
-    let is_plain = |it: &Figure| it.amount().is_some_and(|amount| !amount.like_year && !amount.is_version);
-    !is_plain(figure)
-        || !is_plain(known)
-        || has_unit(figure) && has_unit(known)
-        || shares_a_word(figure, known)
-}
-
-/// Whether `rival` stands in its quote where `figure` does in the sentence.
-fn takes_the_place_of(figure: &Figure, rival: &Figure) -> bool {
-    shares_a_word(figure, rival) || !figure.before.is_empty() && figure.before == rival.before
 }
