@@ -189,6 +189,10 @@ fn a_calendar_keeps_zones_alarms_and_changed_occurrences() {
     let cut = &CALENDAR[..CALENDAR.find("SUMMARY:Lease").unwrap()];
     assert!(import(&hdesk, "a.ics", cut, &[]).exits(2).stderr.contains("line 42"));
     assert_eq!(saved(&hdesk), [""; 0]);
+
+    let again = CALENDAR.replace("TRIGGER:-P0DT0H10M0S", "TRIGGER:-PT30M\nREPEAT:1\nDURATION:PT20M");
+    import(&hdesk, "b.ics", &again, &[]).exits(0);
+    assert!(saved(&hdesk)[0].ends_with("@2090-07-12T15:30 @2090-07-12T15:50"), "{:?}", saved(&hdesk));
 }
 
 #[test]

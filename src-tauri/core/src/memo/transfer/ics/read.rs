@@ -205,7 +205,15 @@ impl Entry {
         // Apple adds an alarm that does nothing.
         for alarm in alarms.filter(|alarm| !value(alarm, "ACTION").eq_ignore_ascii_case("NONE")) {
             match offset(alarm, &when, zones, context) {
-                Some(offset) => when.alerts.push(offset),
+                Some(offset) => {
+                    let again = value(alarm, "REPEAT")
+                        .trim()
+                        .parse::<u16>()
+                        .ok()
+                        .zip(minutes(value(alarm, "DURATION")));
+                    let (count, pause) = again.unwrap_or_default();
+                    when.alerts.extend((0..=i64::from(count.min(100))).map(|index| offset + index * pause));
+                }
                 None => entry.lost.push(Loss::new("alert", value(alarm, "TRIGGER"))),
             }
         }
