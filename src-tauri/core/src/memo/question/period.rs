@@ -78,7 +78,9 @@ fn day_range(frame: &Frame, resolver: &Resolver) -> Option<(Date, Date)> {
     let day = resolver
         .day(&Frame { weeks_ahead: frame.weeks_ahead.or(this_week.then_some(0)), ..*frame }, earliest)?;
     Some(match frame.weekdays {
-        Some(Weekdays::WEEKEND) => (days::in_week_of(day, 6)?, days::in_week_of(day, 7)?),
+        Some(Weekdays::WEEKEND | Weekdays::SATURDAY_AND_SUNDAY) => {
+            (days::in_week_of(day, 6)?, days::in_week_of(day, 7)?)
+        }
         Some(weekdays) => (day, days::on_or_after(day, weekdays.iter().last()?)?),
         None if frame.shift.is_some() && day > today => (today, day),
         None if frame.has_exact_day() || frame.shift.is_some() => (day, day),

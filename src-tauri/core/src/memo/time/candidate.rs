@@ -79,6 +79,7 @@ fn may_join(text: &str, expression: &Expression, comes_first: bool) -> bool {
     let is_gathering = folded::starts_with(&text[expression.range.end..], GATHERINGS);
     !is_adjective
         || is_gathering
+        || (comes_first && folded::mentions(&text[expression.range.end..], "starting|starts|beginning"))
         || (comes_first && every == (1, Unit::Day) && !folded::has_words(&text[..expression.range.start]))
 }
 

@@ -24,7 +24,7 @@ pub(super) const CORRECTIONS: &str = "呃不是|嗯不是|呃,不是|嗯,不是|
 
 /// A notice gives these times beside the one that it is about.
 const INCIDENTAL: &str = "arrives|arrives at|arr|arriving|arrival|arrival:|lands|lands at|ends|ends at|check-out|check-out:|checkout|\
-    sent|sent:|issued|placed|placed on|open|hours|hours:|营业时间|营业时间:|退房|originally|originally on|原定|原定于|原来|原本|本来";
+    cancel by|reschedule by|sent|sent:|issued|placed|placed on|open|hours|hours:|营业时间|营业时间:|退房|originally|originally on|原定|原定于|原来|原本|本来";
 
 /// With one of these, "today" is when the news came.
 const TOLD: &str = "说|通知|收到|接到|告诉|决定|了|said|says|told|heard|got|decided";
@@ -90,6 +90,12 @@ impl<'a> Surroundings<'a> {
             ends_with(said.trim_end_matches([' ', ',']), "点|分|半|天|号|一|二|三|四|五|六")
                 && self.expression.frame.lead().is_none()
         });
+        // "At 3 no Friday".
+        let is_taken_back = is_taken_back
+            || said.strip_suffix(" no").map(|said| said.trim_end_matches(',')).is_some_and(|said| {
+                said.ends_with(|c: char| c.is_ascii_digit())
+                    || ["am", "pm", "day", "tomorrow"].iter().any(|end| said.ends_with(end))
+            }) && folded::clause(self.text, &self.expression.range).end == self.expression.range.end;
         let is_new =
             ends_with(said, "now") && mentions(self.text, "was|moved|changed|is now|its now|it's now");
         ends_with(

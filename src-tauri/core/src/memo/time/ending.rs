@@ -11,7 +11,7 @@ use super::{
     Alert, Plan, Repeat, Schedule, Span,
     cues::Surroundings,
     days, folded,
-    frame::Frame,
+    frame::{Frame, Length},
     grammar::{self, Expression, Extent, Mark},
     resolve::{Resolver, at_minute},
 };
@@ -123,12 +123,17 @@ impl Ending {
 
         // To the end of the day, so that a change of the hour keeps the last one.
         let whole = |day: Date| day.at(23, 59, 59, 0);
+        let is_around_the_clock = matches!(repeat, Repeat::Minutes { every } if *every >= 4 * 60);
         let until = match self.extent {
             Extent::For(length) if length.seconds != 0 => {
                 matches!(repeat, Repeat::Minutes { .. }).then_some(())?;
                 // It counts from now, unless a start was named.
                 let start = if schedule.instant.is_some() { resolver.now.datetime() } else { first };
                 start.checked_add(SignedDuration::from_secs(length.seconds)).ok()?
+            }
+            // A course of doses around the clock lasts whole days from its first.
+            Extent::For(length) if is_around_the_clock && length == Length::days(length.days) => {
+                first.checked_add(SignedDuration::from_secs(length.days * 86_400 - 1)).ok()?
             }
             Extent::For(length) => {
                 // The first day is one of them.

@@ -8,6 +8,8 @@ pub(crate) struct Frame {
     pub month: Option<Count>,
     pub weeks_ahead: Option<i8>,
     pub days_ahead: Option<i8>,
+    /// The day after that one too, as in 明天和后天.
+    pub and_the_next: bool,
     /// Of the month; negative from its end.
     pub day: Option<i8>,
     /// A second day of the month, as in 每月1号和15号.
@@ -45,7 +47,8 @@ pub(crate) struct Weekdays(pub u8);
 impl Weekdays {
     pub const WORKING: Self = Self(0b0011_1110);
     pub const WEEKEND: Self = Self(0b1100_0000);
-
+    /// Saturday and Sunday by their names, which means both where "the weekend" means either. Bit 0 is no day.
+    pub const SATURDAY_AND_SUNDAY: Self = Self(0b1100_0001);
     pub const ALL: Self = Self(0b1111_1110);
 
     pub fn iter(self) -> impl Iterator<Item = i8> {

@@ -14,6 +14,8 @@ const WORDS: &str = "until|till|til|except|every|twice|later|soon|asap|sometime|
     每隔|每个|每逢|每次|提前|直到|为止|除了|除外|节假日|隔天|隔日|待会|待会儿|一会儿|一会|等会|等下|晚点|晚些|稍后|回头|过几天|过两天|\
     改天|尽快|饭前|饭后|这两天|这几天|第二天|次日|节前|节后|年前|年后|假期";
 
+const RATES: &str = "两次|二次|三次|四次|2次|3次|4次";
+
 /// Those of `text` that are outside `used`. `unsure` are expressions that were found and passed over.
 pub(super) fn leftovers(
     text: &str,
@@ -39,6 +41,9 @@ pub(super) fn leftovers(
     });
     found.extend(extents.map(|(range, ..)| range));
     found.extend(WORDS.split('|').flat_map(|word| folded::occurrences(text, word)));
+    // 每天三次 says how often, and not when.
+    let rates = RATES.split('|').filter(|_| !has_hour && !used.is_empty());
+    found.extend(rates.flat_map(|rate| folded::occurrences(text, rate)));
     found.retain(|range| used.iter().all(|taken| !folded::overlap(taken, range)));
     found
 }

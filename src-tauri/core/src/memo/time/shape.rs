@@ -42,6 +42,10 @@ pub(super) fn plan(
     });
     let mut frame =
         Frame { every: said.every.or_else(|| implied_repeat(&said, &times, follows, is_start)), ..said };
+    if said.except.is_some() && frame.every == Some((1, Unit::Workday)) {
+        // No repeat has both a holiday table and days of its own.
+        (frame.every, frame.weekdays) = (Some((1, Unit::Week)), Some(Weekdays::WORKING));
+    }
     if let (Some(Weekdays(except)), Some((1, Unit::Day | Unit::Week))) = (said.except, frame.every) {
         frame.weekdays = Some(Weekdays(frame.weekdays.unwrap_or(Weekdays::ALL).0 & !except));
     }
@@ -63,6 +67,10 @@ pub(super) fn plan(
     if plan.schedule.repeat.is_some() && plan.until.is_none() {
         if said.every.is_none() && !said.has_day() && !times.is_empty() {
             return plan.ending_after(times.len() as u16, resolver.now.time_zone(), resolver.calendar);
+        }
+        if let Some(ahead) = said.days_ahead.filter(|_| said.and_the_next) {
+            plan.until = Some(days::add_days(resolver.now.date(), i64::from(ahead) + 1)?.at(23, 59, 59, 0));
+            return Some(plan);
         }
         if said.every.is_none() && said.other_day.is_some() {
             plan.until = Some(plan.schedule.event.date().last_of_month().at(23, 59, 59, 0));
@@ -125,6 +133,9 @@ fn implied_repeat(
     let is_weekly = named == 1 && !is_start && said.has_time();
     if said.is_elapsed() {
         return None;
+    }
+    if said.and_the_next && said.has_time() {
+        return daily;
     }
     if named > 1 && (said.has_time() || !said.weekdays.is_some_and(is_run)) {
         return weekly;

@@ -117,8 +117,12 @@ impl Surroundings<'_> {
                 || mentions(self.after, REMARKS));
         let names_a_record =
             frame.clock.is_none() && starts_with(self.after, "的|'s") && mentions(self.after, RECORDS);
-        let is_told = (mentions(self.after, PAST_CHINESE) || tells_how_it_went(self.after))
-            && !self.after.contains('把')
+        let is_over = starts_with(self.after, "的") && ends_with(self.after, "完了|结束了")
+            || (starts_with(self.after, "'s") || self.text[..self.expression.range.end].ends_with("'s"))
+                && ends_with(self.after, "is done|is over|is finished");
+        let is_told = is_over
+            || (mentions(self.after, PAST_CHINESE) || tells_how_it_went(self.after))
+                && !self.after.contains('把')
             || starts_with(self.after, "会上|的会上") && self.after.contains('说')
             || mentions(self.before, "刚才|刚刚|那天|当时|上次|曾经|生于|始于|成立于");
         frame.shift.is_none()

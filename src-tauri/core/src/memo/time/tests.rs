@@ -8,6 +8,7 @@ use crate::{
     Language, Moment,
     memo::{
         category::Learned,
+        full_reading::read_fully,
         question::understand,
         reading::{Preferences, Reading, read},
     },
@@ -109,6 +110,32 @@ fn repeats_run_on_as_said() {
         ("农历每月十五上香", ["05-31 09:00", "06-29 09:00", "07-28 09:00"]),
     ] {
         assert_eq!(firings(text, "2026-05-20T10:15[Asia/Shanghai]", &preferences(), 3), expected, "{text}");
+    }
+}
+
+#[test]
+fn lists_and_exceptions_give_each_firing() {
+    for (text, expected) in [
+        ("viva at 3pm tomorrow, remind me 20 and 5 min before", "05-21 14:40, 05-21 14:55"),
+        ("viva june 20 remind me 7, 3 and 1 days before", "06-13 09:00, 06-17 09:00, 06-19 09:00"),
+        ("dinner tomorrow at 8, 5 min before", "05-21 19:55"),
+        ("明天3点答辩 提前30和10分钟提醒", "05-21 14:30, 05-21 14:50"),
+        ("周六周日上午10点 值班", "05-23 10:00, 05-24 10:00"),
+        ("周末上午10点 值班", "05-23 10:00"),
+        ("明天和后天早上8点 监考", "05-21 08:00, 05-22 08:00"),
+        ("physio june 12 and 19 at 3pm", "06-12 15:00, 06-19 15:00"),
+        ("6月12、13号 下午2点 培训", "06-12 14:00, 06-13 14:00"),
+        ("工作日9点打卡 周五除外", "05-21 09:00, 05-25 09:00, 05-26 09:00, 05-27 09:00"),
+        ("每天8点跑步 周六休息", "05-21 08:00, 05-22 08:00, 05-24 08:00, 05-25 08:00"),
+        ("daily 8am stretch, skip fridays", "05-21 08:00, 05-23 08:00, 05-24 08:00, 05-25 08:00"),
+        ("every 12 hours for 2 days starting 2pm", "05-20 14:00, 05-21 02:00, 05-21 14:00, 05-22 02:00"),
+        ("rent 15th and last day of every month", "05-31 09:00, 06-15 09:00, 06-30 09:00, 07-15 09:00"),
+        ("mon physio 9am, tue garage 8am", "05-25 09:00, 05-26 08:00"),
+        ("会议时间：2026/06/14 14:00-15:30 (GMT+08:00) 线上", "06-14 14:00"),
+    ] {
+        let read = read_fully(text, &wednesday(), &preferences(), &Learned::default());
+        let firings = read.firings.iter().take(4).map(|at| shown(*at, wednesday().time_zone()));
+        assert_eq!(firings.collect::<Vec<_>>().join(", "), expected, "{text}");
     }
 }
 

@@ -372,32 +372,3 @@ fn digital(p: &mut Parser) -> Option<ClockTime> {
     let is_spoken = !start.sees_digit() && (time.minute > 0 || start.after(CORRECTIONS));
     require(accepted || is_spoken || (time.minute > 0 && time.settled && time.hour <= 12)).map(|()| time)
 }
-
-pub(super) fn zone(p: &mut Parser) -> Option<()> {
-    let english = [
-        ("utc|gmt|z", "UTC"),
-        ("est|edt|et|eastern|eastern time|new york time|ny time|nyc time", "America/New_York"),
-        ("cdt|ct|central time", "America/Chicago"),
-        ("mst|mdt|mountain time", "America/Denver"),
-        ("pst|pdt|pt|pacific|pacific time|sf time|la time", "America/Los_Angeles"),
-        ("bst|london time|uk time", "Europe/London"),
-        ("cet|cest|berlin time|paris time", "Europe/Paris"),
-        ("jst|tokyo time", "Asia/Tokyo"),
-        ("hkt|sgt|beijing time|china time|singapore time", "Asia/Shanghai"),
-        ("ist|india time", "Asia/Kolkata"),
-        ("aest|aedt|sydney time", "Australia/Sydney"),
-        ("kst", "Asia/Seoul"),
-    ];
-    let chinese = [
-        ("北京时间|香港时间", "Asia/Shanghai"),
-        ("美东时间|美东|纽约时间", "America/New_York"),
-        ("美西时间|美西|太平洋时间|加州时间", "America/Los_Angeles"),
-        ("伦敦时间|英国时间", "Europe/London"),
-        ("德国时间|法国时间|巴黎时间|柏林时间|欧洲中部时间", "Europe/Paris"),
-        ("东京时间|日本时间", "Asia/Tokyo"),
-    ];
-    let zone = p.choose(&chinese).or_else(|| p.frame.clock.and_then(|_| p.choose(&english)))?;
-    require(!p.sees_more_digits("+|-"))?;
-    p.weak = true;
-    fill(&mut p.frame.zone, zone)
-}

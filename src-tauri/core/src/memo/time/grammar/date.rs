@@ -144,7 +144,7 @@ pub(super) fn chinese_day(p: &mut Parser) -> Option<()> {
         p.frame.doubt = Some(Doubt::Calendar);
     }
     p.frame.lunar |= early && !marked;
-    if p.frame.every.is_some() || (marked && p.sees("和|、|及|与")) {
+    if p.frame.every.is_some() || ((marked || in_month) && p.sees("和|、|及|与")) {
         p.frame.other_day = p.attempt(|p| {
             p.eat("和|、|,|及|与");
             if p.eat("月底|月末|最后一天") {
@@ -226,7 +226,9 @@ pub(super) fn english_day(p: &mut Parser) -> Option<()> {
     } else if ordinal.is_some() {
         let other = p.attempt(|p| {
             p.need("and|and the|&|+|and on the")?;
-            if p.frame.every.is_some() && p.eat("last day|last|end of month|end of the month|month end") {
+            let repeats =
+                p.frame.every.is_some() || folded::mentions(p.text(), "every month|each month|monthly");
+            if repeats && p.eat("last day|last|end of month|end of the month|month end") {
                 return Some(-1);
             }
             p.ordinal()
@@ -275,6 +277,12 @@ pub(super) fn english_day(p: &mut Parser) -> Option<()> {
                 && !p.sees_more_digits(":"),
         )?;
         require(!p.sees("am|pm|a.m|p.m|oclock|点|号|日") && !p.sees_measure())?;
+        p.frame.other_day = p.attempt(|p| {
+            let other = p.need("and|&").and(p.number_in(i32::from(day) + 1..=31))?;
+            let has_hour = p.ahead(|p| super::clock::written(p).filter(|it| it.1));
+            require(p.frame.month.is_some() && (p.at_phrase_end() || has_hour) && !month_follows(p))?;
+            Some(other as i8)
+        });
     }
     require(p.frame.days_ahead.is_none() && p.frame.festival.is_none())?;
     fill(&mut p.frame.day, day)

@@ -18,6 +18,7 @@ mod parser;
 mod recurrence;
 mod relative;
 mod spelling;
+mod zone;
 
 use std::ops::Range;
 
@@ -48,7 +49,7 @@ const RULES: [Rule; 23] = [
     numeric_date::date,
     clock::time,
     clock::part_of_day,
-    clock::zone,
+    zone::zone,
     length::shift,
     length::beside_day,
     recurrence::every,
@@ -62,10 +63,10 @@ const GLUE: &str = ",|的|嘅|在|于|那天|当天|这天|份|起|开始|从|�
 
 /// The Chinese characters that a rule can start an expression on. Passing over the rest saves most of the work.
 const OPENERS: &str = "零一二三四五六七八九十廿卅两俩半几今本明听后大昨寻琴前这呢下上周星礼来出去旧月年农阴公阳新国民闰正冬腊元初\
-    凌清黎早朝中午晏傍黄放晚夜睡深差北香美纽太伦英东日提头过再等未倒计定每逢隔天工双晌个除饭";
+    凌清黎早朝中午晏傍黄放晚夜睡深差北香美纽太伦英东日提头过再等未倒计定每逢隔天工双晌个除饭跳不";
 
 /// A number after one of these names a thing.
-const LABELS: &str = "#|$|¥|￥|€|£|第|版本|编号|单号|尾号|码|工单|房间|比分|比例|约等于|等于|=|v|version|release|build|\
+const LABELS: &str = "#|$|¥|￥|€|£|第|版本|编号|单号|尾号|码|工单|房间|比分|比例|约等于|等于|=|utc+|utc-|gmt+|gmt-|v|version|release|build|\
     ver|no.|number|room|page|pages|p.|pp.|chapter|ch.|section|verse|step|issue|ticket|pr|gate|seat|size|code|pin|\
     flat|apt|unit|suite|locker|platform|bus|route|order|invoice|ref|id|ext|week|day|part|season|unit|lecture|sprint|phase|score|scored|ratio|rated|rating|python|ios|level|episode|lesson|problems|exercises|john|psalm|genesis|matthew|romans|luke";
 
@@ -84,7 +85,16 @@ pub(crate) fn expressions(text: &str, day_first: bool) -> Vec<Expression> {
     let mut parser = Parser::new(&respelled.text, day_first);
     while !parser.token().is_empty() {
         let labelled = is_labelled(&parser);
-        match (!labelled && may_open(&parser)).then(|| expression(parser)).flatten() {
+        // In "mon dentist 9am, tue bank" the hour has a day already.
+        let has_day = || {
+            let start = respelled.source_of(&(parser.position()..parser.position() + 1)).start;
+            let is_in_clause =
+                |it: &Expression| text.get(it.range.end..start).is_some_and(|between| !between.contains(','));
+            found.last().is_some_and(|it: &Expression| {
+                it.frame.names_one_day() && !it.frame.has_time() && is_in_clause(it)
+            })
+        };
+        match (!labelled && may_open(&parser)).then(|| expression(parser, has_day())).flatten() {
             Some(expression) => {
                 parser.move_to(expression.range.end);
                 let range = respelled.source_of(&expression.range);
@@ -125,13 +135,13 @@ fn may_open(parser: &Parser) -> bool {
         || festival::named(parser.rest()).is_some()
 }
 
-fn expression(start: Parser) -> Option<Expression> {
+fn expression(start: Parser, has_day: bool) -> Option<Expression> {
     let (mut parser, mut also) = (part(start)?, Vec::new());
     loop {
         // The 晚上 of 8点 晚上6点 belongs to the second hour.
         let mut listed = parser.frame.clock.and_then(|_| parser.attempt(list::further_time));
         if listed.is_none() {
-            match glued_part(parser) {
+            match glued_part(parser).filter(|longer| !has_day || !opens_a_day(&parser, longer)) {
                 Some(longer) => parser = longer,
                 None if parser.frame.clock.is_some() => break,
                 None => {
@@ -147,6 +157,11 @@ fn expression(start: Parser) -> Option<Expression> {
     let range = start.position()..parser.end();
     let is_whole_text = !folded::has_words(start.before()) && !folded::has_words(parser.rest());
     Some(Expression { range, frame: parser.frame, also, weak: parser.weak && !is_whole_text })
+}
+
+/// Whether a comma and a day are what `longer` adds to an hour.
+fn opens_a_day(parser: &Parser, longer: &Parser) -> bool {
+    parser.sees(",") && parser.frame.has_time() && !parser.frame.has_day() && longer.frame.names_one_day()
 }
 
 fn glued_part(mut parser: Parser) -> Option<Parser> {

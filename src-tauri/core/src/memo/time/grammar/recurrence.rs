@@ -10,6 +10,9 @@ use crate::memo::time::{
     frame::{DayPart, PartKind, Unit, Weekdays, fill},
 };
 
+const DAILY: &str =
+    "每天|每日|每晚|每早|天天|工作日|daily|everyday|every day|every night|every morning|weekdays";
+
 pub(super) fn every(p: &mut Parser) -> Option<()> {
     // Prescriptions write q4h.
     if let Some(hours) =
@@ -122,8 +125,14 @@ pub(super) fn frequency(p: &mut Parser) -> Option<()> {
 /// "Except Sundays", 除了周末, 周日除外.
 pub(super) fn except(p: &mut Parser) -> Option<()> {
     let is_marked = p.eat("except|except on|except for|but not|but not on|excluding|除了|除");
+    let is_hinted = !is_marked && p.eat("skip|skipping|not|not on|no|apart from|other than|跳过|不含|不包括");
+    let before = p.before();
     let days = relative::weekdays(p)?;
-    require(p.eat("除外|以外|之外") || is_marked)?;
+    if !(p.eat("除外|以外|之外") || is_marked) {
+        // Without a daily repeat before it, 周日休息 is a memo for Sunday.
+        require(is_hinted || p.eat("不用|休息|不算|不提醒|off") && p.at_clause_end())?;
+        require(folded::mentions(before, DAILY))?;
+    }
     fill(&mut p.frame.except, days)
 }
 

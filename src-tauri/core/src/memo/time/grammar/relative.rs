@@ -16,7 +16,7 @@ const MORNING: Option<DayPart> = Some(DayPart { kind: PartKind::Morning, hour: 8
 
 const DAYS: [(&str, (i8, Option<DayPart>)); 15] = [
     ("今天|今日|今儿|今儿个|今个|今个儿|本日|today|todays", (0, None)),
-    ("明天|明日|明儿|明儿个|明个|明个儿|明后天|听日|tomorrow|tomorrows|the next day", (1, None)),
+    ("明天|明日|明儿|明儿个|明个|明个儿|听日|tomorrow|tomorrows|the next day", (1, None)),
     ("后天|后日|后儿|后儿个|day after tomorrow", (2, None)),
     ("大后天|大后日|大后儿", (3, None)),
     ("大大后天", (4, None)),
@@ -32,6 +32,12 @@ const DAYS: [(&str, (i8, Option<DayPart>)); 15] = [
     ("昨早|昨晨", (-1, MORNING)),
 ];
 
+/// By the first of them.
+const TWO_DAYS: [(&str, i8); 2] = [
+    ("今明两天|今明天|今天和明天|今天明天|今天、明天|today and tomorrow|today & tomorrow", 0),
+    ("明后两天|明后天|明天和后天|明天后天|明天、后天", 1),
+];
+
 const WEEKDAYS: [(&str, i8); 7] = [
     ("monday|mondays|mon", 1),
     ("tuesday|tuesdays|tue|tues|teusday|tusday", 2),
@@ -44,7 +50,10 @@ const WEEKDAYS: [(&str, i8); 7] = [
 
 pub(super) fn day(p: &mut Parser) -> Option<()> {
     let start = *p;
-    let (ahead, part) = p.choose(&DAYS).or_else(|| clipped_day(p))?;
+    let both = p.choose(&TWO_DAYS);
+    p.frame.and_the_next |= both.is_some();
+    let (ahead, part) =
+        both.map(|ahead| (ahead, None)).or_else(|| p.choose(&DAYS)).or_else(|| clipped_day(p))?;
     let inside_a_word = match start.token() {
         "后" => start.after("然|以|之|最|先|先天和|先天与") || p.sees("养成|形成|习得|性"),
         "前" => start.after("目|提|之|以|当"),
@@ -136,7 +145,11 @@ pub(super) fn weekdays(p: &mut Parser) -> Option<Weekdays> {
         }
         (last, set) = (day, set | 1 << day);
     }
-    Some(Weekdays(set))
+    Some(
+        Some(Weekdays(set))
+            .filter(|days| *days != Weekdays::WEEKEND)
+            .unwrap_or(Weekdays::SATURDAY_AND_SUNDAY),
+    )
 }
 
 /// The 五 of 一三五八点, which is a weekday although a numeral follows.

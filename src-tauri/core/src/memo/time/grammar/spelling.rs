@@ -1,6 +1,8 @@
 //! Spells out what was typed in a hurry or misheard by dictation, so that the rules need know only one spelling.
 
-use std::ops::Range;
+use std::{ops::Range, sync::LazyLock};
+
+use regex::Regex;
 
 use crate::memo::time::folded::{self, ends_with, starts_with};
 
@@ -117,7 +119,7 @@ const SPELLINGS: &[(&str, &str, Guard)] = &[
 
 /// The words that are known without their vowels, or with one slip of the finger.
 const WORDS: &str = "today tonight tomorrow yesterday monday tuesday wednesday thursday friday saturday sunday \
-    weekend morning afternoon evening night midnight january february august september october november december \
+    weekend morning afternoon evening night midnight january february march april june july august september october november december \
     minute minutes hour hours week weeks month months next every";
 
 /// Real words that are one slip away from those.
@@ -243,6 +245,8 @@ impl Respelled {
             let rest = &source[at..];
             let token = folded::token(rest);
             let (length, meant) = replacement(&text, rest, token).unwrap_or((token.len(), token));
+            let with_unit = shared_unit(&text, rest, token).map(|unit| format!("{token} {unit}"));
+            let meant = with_unit.as_deref().unwrap_or(meant);
             if length != meant.len() || rest[..length].is_ascii() != meant.is_ascii() {
                 moves.push((text.len()..text.len() + meant.len(), at..at + length));
             }
@@ -265,6 +269,32 @@ impl Respelled {
         };
         start..end
     }
+}
+
+/// The "min" that the 15 of "15 and 5 min before" leaves to the last number of its list.
+fn shared_unit<'a>(before: &str, rest: &'a str, token: &str) -> Option<&'a str> {
+    static LIST: LazyLock<Regex> = LazyLock::new(|| {
+        let numbers = r"^(?<first>[0-9]{1,2})(?: ?(?:,|, and|and|&|\+|/|、|和) ?(?<last>[0-9]{1,2}))+ ?";
+        let english = r"(?<unit>[a-z]{1,7}) (?:before|b4|prior|early|earlier|ahead|in advance)";
+        Regex::new(&format!("{numbers}(?:{english}|(?<lead>分钟|个?小时|天|周))")).expect("a valid pattern")
+    });
+    let after = rest.strip_prefix(token).filter(|_| token.starts_with(|c: char| c.is_ascii_digit()))?;
+    starts_with(after, ",|and|&|+|/|、|和").then_some(())?;
+    let parts = LIST.captures(rest)?;
+    let listed = before.trim_end_matches(|c: char| c.is_ascii_digit() || " 、和,/分钟个小时天周".contains(c));
+    let is_asked = match parts.name("lead") {
+        Some(_) => ends_with(listed, "提前|提早"),
+        // In "dinner at 8, 10 min before" the 8 is the hour.
+        None => {
+            ends_with(before, "remind me|remind|reminder|reminders|alert|alerts|alert me|ping me|am|pm|(")
+                || before.ends_with(", ")
+                    && folded::mentions(before, "remind|reminder|reminders|alert|alerts")
+        }
+    };
+    let number = |name: &str| parts[name].parse::<u8>().ok();
+    // Leads are listed from the longest, and 1/2 is a half.
+    (is_asked && number("first") > number("last"))
+        .then_some(parts.name("unit").or(parts.name("lead"))?.as_str())
 }
 
 /// How many bytes of `rest` to replace, and by what.
