@@ -34,6 +34,15 @@ fn an_edit_changes_only_the_part_that_it_names() {
         (dentist, &["--when", "1 hour before"], "2090-03-05T15:00", &["2090-03-05 14:00"]),
         (dentist, &["--when", "2090-03-09"], "2090-03-09T15:00", &["2090-03-09 15:00"]),
         (flight, &["--when", "提前两天"], "2090-04-10T14:00", &["2090-04-08 14:00"]),
+        (dentist, &["--when", "改到8号"], "2090-03-08T15:00", &["2090-03-08 15:00"]),
+        (dentist, &["--when", "move it 1 day earlier"], "2090-03-04T15:00", &["2090-03-04 15:00"]),
+        (dentist, &["--when", "往前挪一天"], "2090-03-04T15:00", &["2090-03-04 15:00"]),
+        (
+            flight,
+            &["--when", "also 2 hours before"],
+            "2090-04-10T14:00",
+            &["2090-04-09 14:00", "2090-04-10 12:00"],
+        ),
         (flight, &["--when", "5pm"], "2090-04-10T17:00", &["2090-04-09 17:00"]),
         (flight, &["--when", "on time"], "2090-04-10T14:00", &["2090-04-10 14:00"]),
         (
@@ -180,4 +189,20 @@ fn one_occurrence_is_moved_or_skipped_and_several_memos_change_at_once() {
     assert_eq!(hdesk.json(&["memo", "list"]), json!([]));
     hdesk.json(&["memo", "undo"]);
     assert_eq!(hdesk.json(&["memo", "list"]).as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn a_day_has_its_events_and_its_reminders_only_its_alerts() {
+    let hdesk = Hdesk::new();
+    hdesk.json(&["memo", "add", "Flight 2090-05-07 2pm remind me 1 day before"]);
+    hdesk.json(&["memo", "add", "Fair 2090-05-05 to 2090-05-08"]);
+    for (question, count) in
+        [("what's on 2090-05-07", 2), ("reminders on 2090-05-07", 0), ("what's on 2090-05-09", 0)]
+    {
+        assert_eq!(
+            hdesk.json(&["memo", "ask", question])["memos"].as_array().unwrap().len(),
+            count,
+            "{question}"
+        );
+    }
 }

@@ -1,13 +1,14 @@
 //! Finds the memos that answer a question.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::HashSet};
 
+use jiff::SignedDuration;
 use rusqlite::Connection;
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::{
-    Memo, MemoContext, Memos, Status,
+    Memo, MemoContext, MemoId, Memos, Status,
     filter::{ALL_TIME, Filter, Order},
     question::{PeriodOf, Question, QuestionOrder, understand},
     record::{Record, check_content},
@@ -15,6 +16,8 @@ use super::{
 use crate::{Moment, Result};
 
 const MOST_ANSWERS: usize = 500;
+/// An event that began earlier than this before a period is not looked for in it.
+const LONGEST_EVENT: SignedDuration = SignedDuration::from_hours(62 * 24);
 
 #[derive(Debug, Clone, Serialize, TS)]
 #[ts(export, export_to = "memos/", rename = "MemoAnswer")]
@@ -86,13 +89,30 @@ fn matches(db: &Connection, question: &Question, context: &MemoContext) -> Resul
         return find(written);
     }
     let timed = Filter { order: Order::Soonest, ..base };
+    let (zone, calendar) = (context.now.time_zone(), context.calendar());
+    // "Reminders on Friday" are that day's alerts, and "what is on Friday" its events too.
+    let has_events = period.of == PeriodOf::ReminderOrCreated && period.from.and(period.until).is_some();
     let mut found = find(Filter { listed: Some(span), repeats: Some(false), ..timed.clone() })?;
     // Only the next of several firings is stored, so each one that starts before the period's end is asked.
-    let repeating = Filter { listed: Some((ALL_TIME.0, span.1)), repeats: Some(true), ..timed };
+    let repeating = Filter { listed: Some((ALL_TIME.0, span.1)), repeats: Some(true), ..timed.clone() };
     found.extend(repeating.find(db, None, usize::MAX)?.into_iter().filter_map(|(record, _)| {
-        let at = record.reminder.as_ref()?.first_within(span, context.now.time_zone(), context.calendar())?;
+        let (reminder, before) =
+            (record.reminder.as_ref()?, Moment(span.0.max(context.moment()).0.saturating_sub(1)));
+        let event =
+            || reminder.plan.events(before, zone, calendar).next().filter(|at| has_events && *at < span.1);
+        let at =
+            reminder.first_within(span, zone, calendar).or_else(|| event().filter(|_| reminder.goes_on()))?;
         Some((record, Some(at)))
     }));
+    if has_events {
+        let known: HashSet<MemoId> = found.iter().map(|(record, _)| record.id).collect();
+        let begun = Filter { begins: Some((span.0.plus(-LONGEST_EVENT), span.1)), ..timed };
+        found.extend(begun.find(db, None, usize::MAX)?.into_iter().filter_map(|(record, _)| {
+            let event = record.reminder.as_ref()?.present_event(zone, calendar)?;
+            let is_then = event.start >= span.0 || event.end > Some(span.0);
+            (is_then && !known.contains(&record.id)).then(|| (record, Some(event.start.max(span.0))))
+        }));
+    }
     if period.of == PeriodOf::ReminderOrCreated {
         found.extend(untimed(written)?);
     }

@@ -66,6 +66,8 @@ pub(super) struct Filter {
     pub has_reminder: Option<bool>,
     pub repeats: Option<bool>,
     pub listed: Option<(Moment, Moment)>,
+    /// When an event that does not repeat begins.
+    pub begins: Option<(Moment, Moment)>,
     pub created: Option<(Moment, Moment)>,
     pub order: Order,
 }
@@ -103,7 +105,9 @@ impl Filter {
             }
             _ => (from, until),
         });
-        for (column, period) in [("listed_at", listed), ("created_at", self.created)] {
+        for (column, period) in
+            [("listed_at", listed), ("once_at", self.begins), ("created_at", self.created)]
+        {
             if let Some((from, until)) = period {
                 let (from, until) = (bind(from.0.into()), bind(until.0.into()));
                 conditions.push(format!("{column} >= {from} AND {column} < {until}"));

@@ -6,7 +6,7 @@ use super::{
     Alert, Plan, Repeat, Schedule, Span, alerts,
     ending::Ending,
     folded,
-    frame::{ClockTime, Frame, Unit},
+    frame::{ClockTime, Count, Frame, Unit},
     grammar::{self, Extent, Mark},
     resolve::{Resolver, at_minute},
     sentence::{self, Timing, in_time},
@@ -17,6 +17,9 @@ const ON_TIME: &str = "on time|at the time|at that time|准时|不提前|不用�
 const ENDLESS: &str = "forever|no end|never ends|不结束|一直重复|永久";
 const ONCE: &str = "no repeat|just once|only once|stop repeating|不重复|只一次|就一次";
 const LATER: &str = "+|postpone|push|delay|later|推迟|推后|延后|延期|顺延|往后";
+/// "One day earlier" alone is an alert.
+const SOONER: &str = "往前|前移|向前|bring forward|bring it forward";
+const BESIDES: &str = "also|too|as well|another|add|再|也|还|另外|加";
 const EVENING: i32 = 17 * 60;
 
 /// `plan` after words such as "4pm", 提前一天 or "until Friday". None if they leave nothing to come.
@@ -79,6 +82,9 @@ pub(crate) fn by_words(plan: &Plan, words: &str, day_first: bool, resolver: &Res
     // "3pm, remind me at 9" names an alert that is no lead.
     all.extend(said.chosen.iter().flat_map(Plan::alerts).filter(|alert| *alert != Alert::AtEvent));
     all.extend(is_on_time.then_some(Alert::AtEvent));
+    if !all.is_empty() && folded::mentions(&text, BESIDES) {
+        all.extend(plan.alerts());
+    }
     let mut amended = edited(schedule).with_alerts(if all.is_empty() { plan.alerts() } else { all });
     if let Some(said) = &said.chosen {
         amended.span = said
@@ -105,10 +111,15 @@ fn local_event(schedule: &Schedule, resolver: &Resolver) -> DateTime {
     schedule.instant.map_or(schedule.event, |at| at.in_zone(resolver.now.time_zone()).datetime())
 }
 
-/// "+2d" and 推迟一小时 count from the event. A repeat moves only within its day.
+/// "+2d", "-1d" and 推迟一小时 count from the event. A repeat moves only within its day.
 fn postponed(schedule: &Schedule, text: &str, resolver: &Resolver) -> Option<Schedule> {
-    let text = folded::mentions(text, LATER).then(|| text.replace("later", ""))?;
+    let is_sooner = text.starts_with('-')
+        || folded::mentions(text, SOONER)
+        || folded::mentions(text, "move|shift") && folded::mentions(text, "earlier");
+    (is_sooner || folded::mentions(text, LATER)).then_some(())?;
+    let text = text.replace("later", "").replace("earlier", "");
     let [(_, Extent::For(length), _)] = grammar::extents(&text)[..] else { return None };
+    let length = if is_sooner { length.reversed() } else { length };
     let was = local_event(schedule, resolver);
     let event = resolver.shifted(was.date(), length)?.to_datetime(was.time());
     let event = event.checked_add(SignedDuration::from_secs(length.seconds)).ok()?;
@@ -189,10 +200,23 @@ fn on_day(schedule: &Schedule, frame: &Frame, resolver: &Resolver) -> Option<Sch
         Some(Repeat::Yearly { .. }) => Some((1, Unit::Year)),
         _ => None,
     };
+    let was = local_event(schedule, resolver);
+    // "The 12th" is in the event's own month, while that day is to come.
+    if every.is_none()
+        && frame.day.is_some()
+        && frame.day_only() == (Frame { day: frame.day, ..Frame::default() })
+    {
+        let (year, month) = (Some(Count::Is(was.year())), Some(Count::Is(was.month().into())));
+        let clock =
+            (!frame.has_time()).then(|| ClockTime::at(i32::from(was.hour()) * 60 + i32::from(was.minute())));
+        let in_month = resolver.schedules(&Frame { year, month, clock: frame.clock.or(clock), ..*frame });
+        if let Some(moved) = in_month.into_iter().next() {
+            return Some(Schedule { default_hour: schedule.default_hour && !frame.has_time(), ..moved });
+        }
+    }
     if frame.has_time() {
         return resolver.schedules(&Frame { every: Some(every?), ..*frame }).into_iter().next();
     }
-    let was = local_event(schedule, resolver);
     let clock = ClockTime::at(i32::from(was.hour()) * 60 + i32::from(was.minute()));
     let moved = resolver.schedules(&Frame { clock: Some(clock), every, ..*frame }).into_iter().next()?;
     let also_at = if moved.repeat.is_some() { schedule.also_at.clone() } else { Vec::new() };
