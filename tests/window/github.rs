@@ -70,3 +70,32 @@ fn the_github_app_is_set_up_in_settings() {
     app.sees("还没有收到事件");
     app.inspect("github-app-set-zh-dark");
 }
+
+#[test]
+fn the_apps_reviews_are_in_the_inbox_with_no_token() {
+    let github = FakeGithub::start();
+    github.open(Pull::new("me/shop", 1, "Fix the payment log").file(
+        "pay.py",
+        "",
+        "logger.info('%s %s', a)\n",
+    ));
+    let key = github::app::app_key();
+    let mut app = App::start(&[
+        ("GITHUB_API_URL", &github.url),
+        ("GITHUB_APP_ID", github::app::APP_ID),
+        ("GITHUB_APP_PRIVATE_KEY", &key),
+    ]);
+    app.set("review.webhook_repositories", "me/shop");
+    app.set("review.sweep", "true");
+    // The sweep starts with the app.
+    app.quit_and_reopen();
+    app.go("review", None);
+    app.sees("Fix the payment log");
+    app.stops_seeing("Connect GitHub for your inbox");
+    app.click("Fix the payment log");
+    app.sees("pay.py");
+    app.inspect("github-app-inbox-en-light");
+    app.go("settings", Some("agents"));
+    app.sees("mcp");
+    app.inspect("agents-en-light");
+}
