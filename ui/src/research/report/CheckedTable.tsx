@@ -30,7 +30,8 @@ export function CheckedTable({ node, children }: ExtraProps & { children?: React
     const [header, ...body] = node && claims ? all(node, "tr") : [];
     const rows = body.map((row) => {
       const claim = claims?.[Number(all(row, "ins")[0]?.properties.claim)];
-      return { cells: cellsOf(row), checked: claim?.check === "matched" && !isDoubted(claim) };
+      const checked = claim?.verdict === "supported" || (claim?.check === "matched" && !isDoubted(claim));
+      return { cells: cellsOf(row), checked };
     });
     const leftOut = rows.filter(({ checked }) => !checked).map(({ cells }) => cells[0] ?? "");
     return { series: header ? chartOf(cellsOf(header), rows) : [], leftOut };
