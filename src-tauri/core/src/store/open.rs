@@ -21,6 +21,14 @@ const APPLICATION_ID: i64 = 0x4844_534B;
 /// Gives the space of what is deleted back to the disk at each commit.
 const SHRINK: &str = "PRAGMA auto_vacuum = FULL";
 const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
+/// SQLite's own pauses grow to 100 ms, and so miss the gaps that a long import leaves.
+const BUSY_PAUSE: Duration = Duration::from_millis(3);
+
+/// Whether to try again, after so many `tries`.
+fn wait_for_lock(tries: i32) -> bool {
+    std::thread::sleep(BUSY_PAUSE);
+    BUSY_PAUSE * tries.unsigned_abs() < BUSY_TIMEOUT
+}
 
 /// The scripts in `migrations/`. The schema version is the number of them that were applied.
 const MIGRATIONS: &[&str] = include!(concat!(env!("OUT_DIR"), "/migrations.rs"));
@@ -39,7 +47,7 @@ fn open_at(folder: &Path, migrations: &[&str]) -> Result<(Connection, FolderLock
         return Err(StoreFault::ReadOnly.into());
     }
     let mut connection = Connection::open(file)?;
-    connection.busy_timeout(BUSY_TIMEOUT)?;
+    connection.busy_handler(Some(wait_for_lock))?;
     if connection.is_readonly(rusqlite::MAIN_DB)? {
         return Err(StoreFault::ReadOnly.into());
     }
@@ -105,8 +113,8 @@ pub(crate) fn create_private(folder: &Path) -> std::io::Result<()> {
 
 pub(super) fn reader(folder: &Path) -> Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    let connection = Connection::open_with_flags(folder.join(FILE_NAME), flags)?;
-    connection.busy_timeout(BUSY_TIMEOUT)?;
+    let mut connection = Connection::open_with_flags(folder.join(FILE_NAME), flags)?;
+    connection.busy_handler(Some(wait_for_lock))?;
     connection.set_prepared_statement_cache_capacity(64);
     Ok(connection)
 }

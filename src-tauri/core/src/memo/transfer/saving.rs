@@ -21,8 +21,8 @@ use crate::{
 /// One import or undo at a time, or two of the same file would each find its memos missing.
 const LEASE: &str = "memo-import";
 const TURN: Duration = Duration::from_millis(100);
-/// Longer than SQLite sleeps between its tries while it has waited no longer than a turn.
-const PAUSE: Duration = Duration::from_millis(30);
+/// Long enough for a waiting writer to try twice.
+const PAUSE: Duration = Duration::from_millis(8);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
 #[ts(export, export_to = "memos/")]
