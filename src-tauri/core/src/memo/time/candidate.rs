@@ -64,11 +64,32 @@ pub(super) fn joined(text: &str, expressions: Vec<Expression>, resolver: &Resolv
                 } else if !later.has_time() {
                     expression.frame = later.at_time_of(&earlier);
                 }
+                // 下周三，不对，周四 is in that week too.
+                if later.weekdays.is_some()
+                    && !later.has_date()
+                    && later.which.is_none()
+                    && earlier.weekdays.is_some()
+                {
+                    (expression.frame.weeks_ahead, expression.frame.which) =
+                        (earlier.weeks_ahead, earlier.which);
+                }
+            } else if shares_the_hour(text, &last.expression, &expression) {
+                let timed = Expression { frame: earlier.at_time_of(&later), ..last.expression.clone() };
+                candidates[index] = Candidate::new(timed, last.ranges.clone(), resolver);
             }
         }
         candidates.push(Candidate::new(expression, ranges, resolver));
     }
     candidates
+}
+
+/// In 1月5号和1月12号下午3点 the hour is for both days.
+fn shares_the_hour(text: &str, first: &Expression, second: &Expression) -> bool {
+    let joint = text.get(first.range.end..second.range.start).unwrap_or_default().trim();
+    ["和", "、", "及", "跟", "and", "&"].contains(&joint)
+        && [first, second].iter().all(|it| it.frame.names_one_day())
+        && !first.frame.has_time()
+        && second.frame.has_time()
 }
 
 /// "Daily standup at 9:30" repeats, though "daily" alone would not.

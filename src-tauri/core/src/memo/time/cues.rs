@@ -106,6 +106,8 @@ impl<'a> Surroundings<'a> {
             || is_taken_back
             || (moved && ends_with(self.before, "to|until|to the"))
             || ends_with(said, CORRECTIONS)
+            // Dictation puts spaces between Chinese words.
+            || said.strip_suffix(" 是").is_some_and(|said| ends_with(said, CORRECTIONS))
     }
 
     /// 不是周四, "not 3pm": this is the time that it is not.

@@ -11,7 +11,7 @@ use super::{
     Alert, Plan, Repeat, Schedule, Span,
     cues::Surroundings,
     days, folded,
-    frame::{Frame, Length},
+    frame::{Frame, Length, Unit},
     grammar::{self, Expression, Extent, Mark},
     resolve::{Resolver, at_minute},
 };
@@ -47,12 +47,14 @@ impl Ending {
     fn dated(text: &str, end: &Expression, found: &[Expression]) -> Option<Self> {
         let before = &text[..end.range.start];
         let (until, to) = (folded::closing(before, UNTIL), folded::closing(before, TO));
-        let start = until.or(to)?;
+        let closes = folded::starts_with(&text[end.range.end..], "为止|止|结束");
+        let ends_an_interval =
+            closes && found.iter().any(|it| matches!(it.frame.every, Some((_, Unit::Minute))));
+        let start = until.or(to).or(ends_an_interval.then_some(end.range.start))?;
         (end.frame.lead().is_none() && !Surroundings::of(text, end).is_replacement()).then_some(())?;
         let follows_a_time =
             found.iter().any(|it| text.get(it.range.end..start).is_some_and(|gap| gap.trim().is_empty()));
-        let is_marked =
-            until.is_some() || follows_a_time || folded::starts_with(&text[end.range.end..], "为止|止|结束");
+        let is_marked = until.is_some() || follows_a_time || closes;
         (is_marked || !before[start..].is_ascii()).then_some(())?;
         // In 3日至5日每天9点 the hour and the repeat are for all those days.
         let is_only_hour =

@@ -10,7 +10,7 @@ use super::{
 
 /// These say when, how often or until when, in a way that the grammar found no reading for.
 const WORDS: &str = "until|till|til|except|every|twice|later|soon|asap|sometime|some time|in a bit|in a while|beforehand|\
-    in advance|weekdays|fortnightly|alternate|after the|before the|\
+    in advance|weekdays|fortnightly|alternate|after the|before the|first and|1st and|second and|2nd and|\
     每隔|每个|每逢|每次|提前|直到|为止|除了|除外|节假日|隔天|隔日|待会|待会儿|一会儿|一会|等会|等下|晚点|晚些|稍后|回头|过几天|过两天|\
     改天|尽快|饭前|饭后|这两天|这几天|第二天|次日|节前|节后|年前|年后|假期";
 

@@ -130,6 +130,7 @@ fn lists_and_exceptions_give_each_firing() {
         ("daily 8am stretch, skip fridays", "05-21 08:00, 05-23 08:00, 05-24 08:00, 05-25 08:00"),
         ("every 12 hours for 2 days starting 2pm", "05-20 14:00, 05-21 02:00, 05-21 14:00, 05-22 02:00"),
         ("rent 15th and last day of every month", "05-31 09:00, 06-15 09:00, 06-30 09:00, 07-15 09:00"),
+        ("每隔两小时喝水 下午3点结束", "05-20 12:15, 05-20 14:15"),
         ("mon physio 9am, tue garage 8am", "05-25 09:00, 05-26 08:00"),
         ("会议时间：2026/06/14 14:00-15:30 (GMT+08:00) 线上", "06-14 14:00"),
     ] {

@@ -8,7 +8,7 @@ use super::{
 use crate::memo::time::{
     cues::{CORRECTIONS, MOVED},
     folded,
-    frame::{ClockTime, DayPart, PartKind, fill},
+    frame::{ClockTime, DayPart, PartKind, Unit, fill},
 };
 
 const RANGE: &str = "到|至|-|~|to|until|till|til";
@@ -82,6 +82,13 @@ pub(super) fn part_of_day(p: &mut Parser) -> Option<()> {
     require(!p.sees("茶|好|tea") || p.sees("好好"))?;
     if today && !p.frame.has_day() {
         p.frame.days_ahead = Some(0);
+    }
+    let is_any_week = p.frame.which.is_none() && !p.frame.has_date();
+    if is_any_week
+        && start.sees("mornings|afternoons|evenings|nights")
+        && p.frame.weekdays.is_some_and(|days| days.iter().count() == 1)
+    {
+        p.frame.every.get_or_insert((1, Unit::Week));
     }
     let is_noun = start.token().is_ascii()
         && !today

@@ -126,7 +126,7 @@ pub(super) fn chinese_day(p: &mut Parser) -> Option<()> {
         p.weak = !in_month && start.sees("一日|两日") && !p.sees("前|之前");
     } else if early && !in_month {
         // 初三 is also a year at school.
-        p.weak = !p.frame.lunar && start.token() != "年";
+        p.weak = !p.frame.lunar && start.token() != "年" && day <= 3;
         if !p.frame.lunar {
             p.frame.month = Some(Count::Is(1));
         }
@@ -231,9 +231,11 @@ pub(super) fn english_day(p: &mut Parser) -> Option<()> {
             if repeats && p.eat("last day|last|end of month|end of the month|month end") {
                 return Some(-1);
             }
-            p.ordinal()
+            p.ordinal().filter(|_| !p.ahead(relative::one_weekday))
         });
         p.frame.other_day = other;
+        // "First and third Wednesday" names no day of the month.
+        require(!p.ahead(|p| p.need("and|&").and(p.ordinal()).and(relative::one_weekday(p))))?;
         let beside_weekday = p.frame.weekdays.is_some();
         let introduced = start
             .after("on the|by the|due the|until the|before the|on|for the|from the|due|by|before|until")

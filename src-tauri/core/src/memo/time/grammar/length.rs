@@ -94,6 +94,16 @@ pub(super) fn length(p: &mut Parser) -> Option<Length> {
     Some(total)
 }
 
+/// The six weeks of "6-8 weeks" and 6到8周.
+fn shortest(p: &mut Parser) -> Option<Length> {
+    let least = p.number_in(1..=99)?;
+    p.need("-|~|to|or|到|至")?;
+    p.number_in(least + 1..=120)?;
+    p.eat("个");
+    let (size, unit) = unit(p)?;
+    Some(Length::default().plus(f64::from(least) * size, unit))
+}
+
 pub(super) fn shift(p: &mut Parser) -> Option<()> {
     let forms: [fn(&mut Parser) -> Option<Shift>; 6] =
         [direction_last, direction_first, weekdays_away, bare_minutes, bare_lead, lead];
@@ -116,7 +126,7 @@ fn from_anchor(length: Length) -> Option<Shift> {
 /// 三天后, "2 weeks ago", "3 days before".
 fn direction_last(p: &mut Parser) -> Option<Shift> {
     let start = *p;
-    let length = length(p)?;
+    let length = p.attempt(length).or_else(|| shortest(p).filter(|_| p.sees("后|之后|以后")))?;
     p.eat("左右|多");
     if p.eat("后|之后|以后|过后|内|之内|以内|later|hence|from now|from today|after today|from now on")
     {
@@ -173,7 +183,7 @@ fn direction_first(p: &mut Parser) -> Option<Shift> {
     p.need("in|within|after|next|upcoming|coming|in the next|within the next|过|再过|等|再等|未来|倒计时|计时|定时")?;
     require(!(start.sees("过") && start.after("超|不|经|通|错|去|做|度|难|跳|试|用|看|学|住")))?;
     p.eat("about|around|approximately|roughly|just|like|another|less than|under|大约|大概|个");
-    let length = length(p)?;
+    let length = p.attempt(length).or_else(|| shortest(p))?;
     require(!p.sees("ago|前|before|after|of|from") || p.eat("from now"))?;
     p.eat("time|'s time|' time|后|之后|以后|内|之内");
     from_now(length)
