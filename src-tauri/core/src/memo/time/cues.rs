@@ -266,7 +266,15 @@ impl<'a> Surroundings<'a> {
             && mentions(self.before, "expires|expire|valid");
         let label = self.text[..self.expression.range.start].split_once(':').map(|(label, _)| label);
         let is_a_title = frame.clock.is_none() && label.is_some_and(|label| ends_with(label, TITLE_LABELS));
+        // Nobody sets a reminder to the second.
+        let words = &self.text[self.expression.range.clone()];
+        let is_a_length = !frame.has_day()
+            && words.split(':').count() == 3
+            && words.bytes().all(|it| it.is_ascii_digit() || it == b':')
+            && !words.ends_with(":00")
+            && !self.shows_intent();
         describes_a_place
+            || is_a_length
             || is_supposed
             || is_a_term
             || is_cancelled

@@ -14,6 +14,8 @@ pub(crate) struct Frame {
     pub day: Option<i8>,
     /// A second day of the month, as in 每月1号和15号.
     pub other_day: Option<i8>,
+    /// Any days of that list after the second, as a set with bit 1 for the 1st.
+    pub further_days: u32,
     /// The month, if it is named, and the day on which a range of days ends.
     pub last: Option<(Option<i8>, i8)>,
     pub weekdays: Option<Weekdays>,

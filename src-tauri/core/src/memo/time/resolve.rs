@@ -195,7 +195,9 @@ impl Resolver<'_> {
             (Unit::Year, _) => Some(Repeat::Yearly { month: start.month(), day: start.day() }),
             _ => Some(Repeat::Monthly {
                 every,
-                days: [frame.day.unwrap_or(start.day())].into_iter().chain(frame.other_day).collect(),
+                days: ([frame.day.unwrap_or(start.day())].into_iter().chain(frame.other_day))
+                    .chain((1..=31).filter(|day| frame.further_days & (1 << day) != 0))
+                    .collect(),
             }),
         };
         if unit == Unit::Minute && !frame.has_time() && !plain.has_day() {

@@ -103,6 +103,19 @@ fn times_of_day(Expression { frame, also, .. }: &Expression, resolver: &Resolver
         (first.clock, second.clock) = (first.clock.or(shared), second.clock.or(shared));
     }
     let options: Vec<Vec<i32>> = all.iter().map(|time| resolver.minutes(time)).collect();
+    // In "5:45, 6 and 6:15am" the last settles those before it.
+    let is_settled = |time: &Frame| time.part.is_some() || time.clock.is_none_or(|clock| clock.settled);
+    if let [earlier @ .., last] = &all[..]
+        && !earlier.is_empty()
+        && last.clock.is_some_and(|clock| clock.settled && clock.hour < 12)
+        && !earlier.iter().any(is_settled)
+    {
+        let mornings =
+            Vec::from_iter(all.iter().filter_map(|time| time.clock).map(|it| it.hour * 60 + it.minute));
+        if mornings.is_sorted() {
+            return mornings;
+        }
+    }
     // People list times in their order, which settles the half of the day.
     let mut times: Vec<i32> = Vec::new();
     for (index, own) in options.iter().enumerate() {

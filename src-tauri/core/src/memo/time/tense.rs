@@ -63,6 +63,11 @@ impl Surroundings<'_> {
         if ends_with(self.before, "已于|已在|已经于|曾于|曾在") && !frame.looks_ahead() {
             return true;
         }
+        let opens_the_memo = self.text.starts_with(self.before);
+        if opens_the_memo && starts_with(self.before, "以前|从前|小时候|那时候") && !self.shows_intent()
+        {
+            return true;
+        }
         let is_pinned =
             matches!(frame.year, Some(Count::Is(_))) || (frame.days_ahead.is_some() && frame.clock.is_some());
         if frame.looks_ahead()
@@ -94,7 +99,9 @@ impl Surroundings<'_> {
             || (ends_with(self.before, "the")
                 && mentions(self.after, "was|were|went")
                 && !mentions(self.after, MOVED))
-            || (starts_with(self.after, "'s") || self.text[..self.expression.range.end].ends_with('s'))
+            || (starts_with(self.after, "'s")
+                || self.text[..self.expression.range.end].ends_with('s')
+                || self.text[self.expression.range.clone()].contains("'s "))
                 && mentions(self.after, PAST_ENGLISH);
         // A past verb that reports a plan: "got a dentist appointment on Friday".
         let reports_a_plan = mentions(

@@ -150,9 +150,12 @@ pub(super) fn chinese_day(p: &mut Parser) -> Option<()> {
             if p.eat("月底|月末|最后一天") {
                 return Some(-1);
             }
-            p.number_in(day + 1..=31)
-                .filter(|_| p.eat("号|日") || (early && p.after("十五")))
-                .map(|day| day as i8)
+            let second = p.number_in(day + 1..=31)?;
+            further_days(p, second, |p| {
+                p.eat("号|日");
+                p.need("和|、|及|与")
+            });
+            require(p.eat("号|日") || (early && p.after("十五"))).map(|()| second as i8)
         });
     }
     if p.frame.days_ahead.is_some() || p.frame.festival.is_some() {
@@ -173,6 +176,15 @@ pub(super) fn english_month(p: &mut Parser) -> Option<()> {
     require(p.frame.days_ahead.is_none() || p.ahead(|p| p.digits()))?;
     p.frame.days_ahead = None;
     fill(&mut p.frame.month, Count::Is(month))
+}
+
+/// The days of a list that follow `last`, each after a `joint`.
+fn further_days(p: &mut Parser, mut last: i32, joint: fn(&mut Parser) -> Option<()>) {
+    let is_hour = |p: &Parser| p.sees("am|pm|点|月") || p.sees_more_digits(":|.");
+    while let Some(day) = p.attempt(|p| joint(p).and(p.number_in(last + 1..=31)).filter(|_| !is_hour(p))) {
+        p.frame.further_days |= 1 << day;
+        last = day;
+    }
 }
 
 fn month_follows(p: &Parser) -> bool {
@@ -280,7 +292,11 @@ pub(super) fn english_day(p: &mut Parser) -> Option<()> {
         )?;
         require(!p.sees("am|pm|a.m|p.m|oclock|点|号|日") && !p.sees_measure())?;
         p.frame.other_day = p.attempt(|p| {
-            let other = p.need("and|&").and(p.number_in(i32::from(day) + 1..=31))?;
+            let is_closed = p.sees("and|&");
+            let other = p.need("and|&|,").and(p.number_in(i32::from(day) + 1..=31))?;
+            further_days(p, other, |p| p.need("and|&|,|, and"));
+            // In "May 9, 11" the 11 is an hour.
+            require(is_closed || p.frame.further_days != 0)?;
             let has_hour = p.ahead(|p| super::clock::written(p).filter(|it| it.1));
             require(p.frame.month.is_some() && (p.at_phrase_end() || has_hour) && !month_follows(p))?;
             Some(other as i8)

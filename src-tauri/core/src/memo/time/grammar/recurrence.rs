@@ -125,7 +125,8 @@ pub(super) fn frequency(p: &mut Parser) -> Option<()> {
 /// "Except Sundays", 除了周末, 周日除外.
 pub(super) fn except(p: &mut Parser) -> Option<()> {
     let is_marked = p.eat("except|except on|except for|but not|but not on|excluding|除了|除");
-    let is_hinted = !is_marked && p.eat("skip|skipping|not|not on|no|apart from|other than|跳过|不含|不包括");
+    let is_hinted =
+        !is_marked && p.eat("but|skip|skipping|not|not on|no|apart from|other than|跳过|不含|不包括");
     let before = p.before();
     let days = relative::weekdays(p)?;
     if !(p.eat("除外|以外|之外") || is_marked) {

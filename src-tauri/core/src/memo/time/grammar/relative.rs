@@ -124,6 +124,10 @@ pub(super) fn weekdays(p: &mut Parser) -> Option<Weekdays> {
     if p.eat("周末|礼拜尾|weekend|weekends") {
         return Some(Weekdays::WEEKEND);
     }
+    // 下周一和下周三 says the week twice.
+    let week = ["下", "这", "本"]
+        .into_iter()
+        .find(|word| p.before().ends_with(word) && !p.before().ends_with("下下"));
     let mut last = one_weekday(p)?;
     let mut set = 1 << last;
     let short = |p: &mut Parser| {
@@ -137,6 +141,9 @@ pub(super) fn weekdays(p: &mut Parser) -> Option<Weekdays> {
         let is_moved = p.sees("to") && folded::mentions(p.before(), MOVED);
         let is_range = !is_moved && p.eat("到|至|-|~|to|through|thru");
         p.eat("、|,|/|和|及|与|跟|&|+|n|and|, and");
+        if let Some(week) = week {
+            p.eat(week);
+        }
         Some((is_range, one_weekday(p).or_else(|| short(p).filter(|day| *day > last))?))
     }) {
         while is_range && last != day {
