@@ -104,6 +104,15 @@ pub(super) fn is_near_miss(claim: &Figure, source: &Figure) -> bool {
     })
 }
 
+/// 86,400 for 86,399 is as likely a wrong limit as a rounding.
+pub(super) fn is_off_by_one(claim: &Figure, source: &Figure) -> bool {
+    claim.amount().zip(source.amount()).is_some_and(|(mine, theirs)| {
+        mine.hedge == Hedge::Exact
+            && mine.scale == 1.0
+            && (mine.number.value - theirs.number.value).abs() == 1.0
+    })
+}
+
 /// Whether `source` could stand where `claim` does: a date for a date, a length for a length.
 pub(super) fn is_same_kind(claim: &Figure, source: &Figure) -> bool {
     match (&claim.value, &source.value) {

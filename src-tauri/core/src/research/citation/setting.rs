@@ -12,7 +12,7 @@ use super::{
 
 static SENTENCE_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"[.!?]\s+[A-Z]|。|\n\s*[-*#\n]"));
 static CLAUSE_END: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"[.!?,]\s|[;。、或而\n]|然后|\b(?:and|or|but|while|whereas|otherwise)\b"));
+    LazyLock::new(|| pattern(r"[.,]\s|[!?;。、或而\n]|然后|\b(?:and|or|but|while|whereas|otherwise)\b"));
 /// How many bytes after a figure may say what it counts.
 const TAIL: usize = 30;
 
@@ -87,7 +87,7 @@ impl Setting {
         };
         match Rc::ptr_eq(&self.sentence, &other.sentence) {
             true => is_as_near(&self.clause, &other.clause) || outweighs(&self.tail, &other.tail, words, 1),
-            false => self.outweighs(other, words, 1),
+            false => self.outweighs(other, words, 1) || outweighs(&self.clause, &other.clause, words, 1),
         }
     }
 }

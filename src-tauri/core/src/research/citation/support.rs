@@ -7,7 +7,7 @@ use regex::Regex;
 use super::{
     Context, agreement,
     clauses::{self, Clause},
-    figures::{self, Figure, Weight, pattern},
+    figures::{self, Figure, Value, Weight, pattern},
     quote::Folded,
     setting::{self, Setting},
     table::{Labels, Terms, terms},
@@ -210,8 +210,10 @@ impl<'a> Support<'a> {
             let words = &clauses::words_with(clauses, figure) - &terms(&fact.figure.text);
             let is_in_prose = |it: &&Fact| it.cell.is_none() && it.figure.weight == Weight::Firm;
             let mut rivals = self.facts.iter().filter(is_in_prose).filter(|it| is_rival(it));
-            // A year more often dates the sentence than it is its point.
-            return !agreement::is_time(figure)
+            // The years of a table's header are no rivals, nor is a date's own year.
+            let is_dating = matches!(figure.value, Value::Date(_))
+                || agreement::is_time(figure) && !self.labels.is_empty();
+            return !is_dating
                 && rivals
                     .any(|it| !fact.setting.is_told_from(&it.setting, &words) && !fact.is_range_with(it));
         };

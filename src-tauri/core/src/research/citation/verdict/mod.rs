@@ -162,14 +162,17 @@ impl Comparison<'_> {
 
     /// Whether `fact` has the figure's value, and yet may be about something else.
     fn is_unsure(&self, support: &Support<'_>, fact: &Fact, figure: &Figure) -> bool {
-        let is_rival =
-            |other: &Fact| agreement::is_same_kind(figure, &other.figure) && !self.is_stated(other);
+        let is_rival = |other: &Fact| {
+            [figure, &fact.figure].iter().any(|it| agreement::is_same_kind(it, &other.figure))
+                && !self.is_stated(other)
+        };
         let is_rival_nearby = |other: &Figure| {
             agreement::is_same_kind(figure, other)
                 && !self.figures.iter().any(|own| agrees(own, other, Unsaid::default()))
         };
         self.is_elsewhere(support, fact, figure)
             || differs_in_unit(figure, fact, support)
+            || agreement::is_off_by_one(figure, &fact.figure)
             || self.is_qualified_otherwise(fact, figure)
             || support.is_undecided(fact, figure, &self.clauses, is_rival)
             || support.fits_another_better(fact, figure, &self.clauses, is_rival, is_rival_nearby)
