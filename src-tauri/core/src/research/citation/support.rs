@@ -207,7 +207,17 @@ impl<'a> Support<'a> {
         is_rival: impl Fn(&Fact) -> bool,
     ) -> bool {
         let Some(cell) = fact.cell else {
-            let words = &clauses::words_with(clauses, figure) - &terms(&fact.figure.text);
+            let mut words = &clauses::words_with(clauses, figure) - &terms(&fact.figure.text);
+            // "In 2024, …" has its words in the rest of the sentence.
+            if words.len() < 2 {
+                words.extend(
+                    clauses
+                        .iter()
+                        .flat_map(|it| &it.words)
+                        .filter(|it| it.starts_with(char::is_alphabetic))
+                        .cloned(),
+                );
+            }
             let is_in_prose = |it: &&Fact| it.cell.is_none() && it.figure.weight == Weight::Firm;
             let mut rivals = self.facts.iter().filter(is_in_prose).filter(|it| is_rival(it));
             // The years of a table's header are no rivals, nor is a date's own year.
