@@ -107,6 +107,12 @@ impl Expression<'_, '_, '_> {
         let (tokens, syntax) = (self.tokens, self.tokens.syntax);
         let arguments_of = |name: usize| {
             let open = name + 1 + usize::from(tokens.text(name + 1) == "!");
+            // Kotlin puts the function after the other arguments.
+            let is_trailed = syntax == Syntax::Kotlin
+                && tokens.text(open) == "("
+                && tokens.text(tokens.skip(open)) == "{"
+                && has_word(tokens.text(name), ITERATORS);
+            let open = if is_trailed { tokens.skip(open) } else { open };
             let is_block = tokens.text(open) == "{" && matches!(syntax, Syntax::Ruby | Syntax::Kotlin);
             (tokens.text(open) == "(" || is_block).then_some(open)
         };
@@ -210,8 +216,15 @@ impl Expression<'_, '_, '_> {
         }
         let is_getter = has_word(name, "get") || (close == open + 1 && matches!(receiver, Origin::Field));
         match () {
-            () if name == "map"
-                && (open..close).any(|at| names::makes_safe(tokens.text(at), true, tokens.syntax)) =>
+            () if among("map array_map", name)
+                && (open..close).any(|at| {
+                    names::makes_safe(tokens.text(at).trim_matches(['"', '\'']), true, tokens.syntax)
+                }) =>
+            {
+                Origin::Safe
+            }
+            () if (open..close)
+                .any(|at| among("FILTER_VALIDATE_INT FILTER_VALIDATE_FLOAT", tokens.text(at))) =>
             {
                 Origin::Safe
             }

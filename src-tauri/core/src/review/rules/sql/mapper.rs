@@ -59,5 +59,14 @@ pub(in crate::review::rules) fn check_mapper(path: &str, fragment: &Fragment) ->
 
 pub(super) fn origin(value: &Value) -> Origin {
     let name = value.code.rsplit(['.', '@']).next().unwrap_or_default();
-    if is_upper(name) || names::is_sql_part(name, Syntax::Java) { Origin::Safe } else { Origin::Caller }
+    // `@com.shop.Status@OPEN` is a static member.
+    if value.code.trim_start().starts_with('@') && !value.code.contains('(')
+        || value.code.ends_with(".ordinal()")
+        || is_upper(name)
+        || names::is_sql_part(name, Syntax::Java)
+    {
+        Origin::Safe
+    } else {
+        Origin::Caller
+    }
 }

@@ -123,10 +123,20 @@ fn judge(
 fn is_query(tokens: &Tokens, at: usize, words: &[&str]) -> bool {
     let named_as_query = has_word(&surrounding_names(tokens, at), QUERY_NAMES);
     let extends_sql = tokens.before(at, 1) == "+=" && has_word(tokens.before(at, 2), "sql");
-    let taker = if tokens.before(at, 1) == "(" { tokens.callee(at - 1) } else { Vec::new() };
+    let open = at.wrapping_sub(1 + usize::from(is_type_list(tokens.before(at, 2))));
+    let taker = if tokens.before(at, 1) == "(" { tokens.callee(open) } else { Vec::new() };
+    // Its values stay apart from its text.
+    if tokens.before(at, 3) == "FormattableString" {
+        return false;
+    }
     let taken_as = |role| taker.last().is_some_and(|name| has_role(tokens.syntax, role, &[name]));
     let is_sql = is_statement(words, named_as_query) || is_clause(words, named_as_query);
     (is_sql || extends_sql || taken_as(Role::Raw)) && !taken_as(Role::Binds) && !is_shown(tokens, at)
+}
+
+/// The `<int>` of `SqlQuery<int>(…)` is one token.
+fn is_type_list(token: &str) -> bool {
+    token.starts_with('<') && token.ends_with('>')
 }
 
 fn starts_expression(tokens: &Tokens, at: usize) -> bool {
@@ -141,7 +151,7 @@ fn starts_expression(tokens: &Tokens, at: usize) -> bool {
         Kind::Text if tokens.syntax == Syntax::Ruby => true,
         Kind::Text => !(tokens.is(at.wrapping_sub(1), Kind::Text) && tokens.list[at].inside.is_some()),
         Kind::Word => true,
-        Kind::Mark => tokens.text(at) == "(" && !follows_name,
+        Kind::Mark => tokens.text(at) == "(" && !follows_name && !is_type_list(previous),
         Kind::Number => false,
     }
 }

@@ -148,7 +148,13 @@ fn takes_a_value(before: &[&str]) -> bool {
                 depth += i32::from(*word == ")") - i32::from(*word == "(");
                 depth < 0
             });
-            open.is_some_and(|open| open > 0 && is(before[open - 1], "in values"))
+            open.is_some_and(|open| match before[..open] {
+                [.., list] if is(list, "in values") => true,
+                // The argument of a function whose result is compared with.
+                [.., sign, function] if is(sign, COMPARISONS) => is(function, "concat lower upper trim"),
+                [.., function] => is(function, "find_in_set") && open + 1 == before.len(),
+                [] => false,
+            })
         }
         _ => false,
     }

@@ -46,6 +46,7 @@ fn a_callers_or_a_requests_value_is_followed_into_the_query() {
             "def _f(who):\n    db.execute(f\"SELECT 1 FROM t WHERE a = '{who}'\")\ndef g(a):\n    _f('me')\n    _f(a)",
         ),
         ("rs", "pub fn f(n: &str) { db.execute(&format!(\"DELETE FROM t WHERE a = '{n}'\"), []); }"),
+        ("py", "def f(who):\n    db.execute(f'SELECT 1 FROM t WHERE a = lower({who})')"),
         ("py", "def f():\n    table = request.args['t']\n    db.execute(f'SELECT 1 FROM {table}')"),
         ("js", "function f(tags) { for (const tag of tags) db.run(`DELETE FROM t WHERE a = '${tag}'`) }"),
         ("js", "function f(tags) { tags.forEach((tag) => db.run(`DELETE FROM t WHERE a = '${tag}'`)) }"),
@@ -113,6 +114,30 @@ fn what_cannot_be_traced_is_a_doubt() {
 #[test]
 fn enums_numbers_escaped_values_and_the_schemas_names_pass() {
     let cases = [
+        (
+            "kt",
+            "fun f(keys: List<String>) {\n db.execSQL(\"DELETE FROM t WHERE a IN (${keys.joinToString(\",\") { \"?\" }})\", keys)\n}",
+        ),
+        (
+            "cs",
+            "class C { public void F(string city) {\n db.Database.SqlQuery<int>($\"SELECT a FROM t WHERE b = {city}\"); } }",
+        ),
+        (
+            "cs",
+            "class C { public void F(string city) {\n FormattableString q = $\"SELECT a FROM t WHERE b = {city}\"; } }",
+        ),
+        (
+            "php",
+            "<?php\n$key = filter_var($_GET['k'], FILTER_VALIDATE_INT);\n$db->query(\"SELECT * FROM t WHERE a = $key\");",
+        ),
+        (
+            "php",
+            "<?php\n$all = implode(',', array_map('intval', $_GET['k']));\n$db->query(\"SELECT * FROM t WHERE a IN ($all)\");",
+        ),
+        (
+            "src/M.xml",
+            "<mapper>\n<select id=\"f\">SELECT * FROM t WHERE a = ${@shop.State@OPEN.code}</select></mapper>",
+        ),
         ("py", "def f(table, schema):\n    db.execute(f'SELECT * FROM {schema}.{table} WHERE id = ?', (1,))"),
         (
             "py",
