@@ -71,7 +71,7 @@ pub(super) fn is_compound(word: &str) -> bool {
     has_hump || word.trim_matches('_').contains(['_', '-'])
 }
 
-/// The same name as a flag, a key and a variable would spell it.
+/// The same name as a flag, a key, a field and its accessors would spell it.
 pub(super) fn other_spellings(word: &str) -> Vec<String> {
     let (mut snake, mut previous) = (String::new(), ' ');
     for c in word.chars() {
@@ -81,8 +81,13 @@ pub(super) fn other_spellings(word: &str) -> Vec<String> {
         snake.push(if c == '-' { '_' } else { c.to_ascii_lowercase() });
         previous = c;
     }
-    let spellings = [snake.replace('_', "-"), snake.to_uppercase(), snake];
-    spellings.into_iter().filter(|spelling| is_compound(word) && spelling != word).collect()
+    let capital =
+        |part: &str| part.chars().take(1).flat_map(char::to_uppercase).chain(part.chars().skip(1)).collect();
+    let pascal: String = snake.split('_').map(|part| -> String { capital(part) }).collect();
+    let camel = pascal.chars().take(1).flat_map(char::to_lowercase).chain(pascal.chars().skip(1)).collect();
+    let accessors = ["get", "set"].map(|verb| format!("{verb}{pascal}"));
+    let spellings = [snake.replace('_', "-"), snake.to_uppercase(), snake, camel, pascal];
+    spellings.into_iter().chain(accessors).filter(|spelling| is_compound(word) && spelling != word).collect()
 }
 
 /// A word of the language or a small number, which names nothing of the repository.
@@ -227,7 +232,11 @@ mod tests {
     #[test]
     fn a_flag_is_found_in_prose_and_under_its_other_spellings() {
         assert_eq!(Vec::from_iter(words("加上--dry-run即可")), ["dry-run", "dry", "run"]);
-        assert_eq!(other_spellings("dryRun"), ["dry-run", "DRY_RUN", "dry_run"]);
+        assert_eq!(
+            other_spellings("dryRun"),
+            ["dry-run", "DRY_RUN", "dry_run", "DryRun", "getDryRun", "setDryRun"]
+        );
+        assert!(other_spellings("paid_at").contains(&"paidAt".to_owned()));
         assert_eq!([module_name("a/orders.test.ts"), module_name("a/orders/mod.rs")], ["orders"; 2]);
     }
 }
