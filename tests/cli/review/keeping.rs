@@ -190,3 +190,52 @@ fn the_model_may_ask_for_one_test_beside_an_error_on_the_same_line() {
         (&json!("info"), vec!["returns.py:4".into()])
     );
 }
+
+#[test]
+fn a_finding_follows_its_code_into_another_file() {
+    let (model, fall_silent) = forgetful(&[PAID_TWICE]);
+    let hdesk = on_branch(&model, &[("returns.py", "")]);
+    write(hdesk.home(), "returns.py", RETURNS);
+    commit(&hdesk, "Take back");
+    review(&hdesk, &["local"], 1);
+    fall_silent();
+    write(hdesk.home(), "returns.py", "from desk import take_back\n");
+    write(hdesk.home(), "desk.py", RETURNS);
+    commit(&hdesk, "Move");
+    assert_eq!(errors(&review(&hdesk, &["local"], 1)), ["LOGIC desk.py:4"]);
+}
+
+#[test]
+fn two_problems_under_one_rule_a_format_string_and_a_slip_in_the_quote_are_all_shown() {
+    let model = FakeModel::start(|request| {
+        let finding = |rule: &str, line: u32, quote: &str, problem: &str| json!({ "path": "a.py", "line": line, "rule": rule, "level": "error", "quote": quote, "problem": problem });
+        let findings = [
+            finding("CRASH", 1, "till.charge(order.total)", "Nothing has opened it yet."),
+            finding("CRASH", 1, "till.charge(order.total)", "A draft lacks any amount."),
+            finding("FORMAT_STRING", 2, "note = '%s %s' % (order,);", "One argument is missing."),
+        ];
+        let stands = json!({ "reason": "It does.", "verdict": "stands" });
+        Reply::json(match request.wants("findings") {
+            true => json!({ "findings": findings }),
+            false => json!({ "verdicts": [stands, stands, stands] }),
+        })
+    });
+    let hdesk = on_branch(&model, &[("a.py", "")]);
+    write(hdesk.home(), "a.py", "till.charge(order.total)\nnote = '%s %s' % (order,)\n");
+    assert_eq!(errors(&review(&hdesk, &["local"], 1)), ["CRASH a.py:1", "CRASH a.py:1", "LOGIC a.py:2"]);
+}
+
+#[test]
+fn a_dismissed_query_hides_no_later_one_with_the_same_value() {
+    let model = knowing(&[]);
+    let hdesk = on_branch(&model, &[("a.py", "")]);
+    let query = |name: &str| {
+        format!("def {name}(who):\n    db.execute(f\"DELETE FROM {name} WHERE a = '{{who}}'\")\n")
+    };
+    write(hdesk.home(), "a.py", query("loans"));
+    dismiss_first(&hdesk, &review(&hdesk, &["local"], 1), "missing-context");
+    review(&hdesk, &["local"], 0);
+    write(hdesk.home(), "a.py", query("loans") + &query("fines"));
+    dismiss_first(&hdesk, &review(&hdesk, &["local"], 1), "missing-context");
+    review(&hdesk, &["local"], 0);
+}

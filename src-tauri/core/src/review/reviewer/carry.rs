@@ -32,7 +32,7 @@ pub(super) async fn carry(
         let unread = change.skipped.iter().chain(&found.gaps).find(|file| file.leaves_open(&old.path));
         let is_unread = unread.is_some();
         let now = match file {
-            Some(file) => open.in_changed_file(file),
+            Some(file) => open.in_changed_file(file).or_else(|| open.moved_within(change)),
             // The user has left its file out.
             None if unread.is_some_and(|file| !file.gap) => continue,
             None if is_unread || change.files.is_empty() => None,

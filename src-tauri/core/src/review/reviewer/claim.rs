@@ -144,7 +144,10 @@ impl Claim {
         }
         let bare = |code: &str| squeeze(code).replace('\'', "\"");
         let only_reformats = level == Level::Info && bare(&self.replacement) == bare(&spot.code);
-        if self.problem.trim().is_empty() || only_reformats || (!is_known && named.starts_with("FORMAT")) {
+        // A wrong format string is no matter of layout.
+        let is_layout =
+            !is_known && named.starts_with("FORMAT") && !named.contains("STRING") && level != Level::Error;
+        if self.problem.trim().is_empty() || only_reformats || is_layout {
             return None;
         }
         let rule = if is_known { named } else { CATCH_ALL_RULE.to_owned() };

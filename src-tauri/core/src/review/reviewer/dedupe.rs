@@ -36,10 +36,20 @@ pub(super) struct Dismissed {
 
 impl Dismissed {
     /// Whether the model's `problem`, which is on the same code, is this one again. Its rule and its words differ
-    /// from run to run, so either may tell.
+    /// from run to run, so under the same rule one word in common is enough.
     fn covers(&self, problem: &Problem) -> bool {
         let is_worse = problem.level < self.level;
         !is_worse && says_the_same(&self.rule, &self.message, problem)
+    }
+
+    /// Whether a rule's `problem` says what this one said, and lists more lines on which it recurs.
+    fn is_outgrown_by(&self, problem: &Problem) -> bool {
+        let numbers =
+            |text: &str| text.split(|c: char| !c.is_ascii_digit()).filter(|it| !it.is_empty()).count();
+        let opening = self.message.split_inclusive(['，', ',']).next().unwrap_or_default();
+        problem.rule == Rule::SqlInjection.id()
+            && problem.message.starts_with(opening)
+            && numbers(&problem.message) > numbers(&self.message)
     }
 }
 
@@ -50,9 +60,10 @@ fn says_the_same(rule: &str, message: &str, problem: &Problem) -> bool {
         terms(text).into_iter().filter(|word| word.len() > 3 && !in_code.contains(word)).collect()
     };
     let (then, now) = (words(message), words(&problem.message));
+    let shared = then.intersection(&now).count();
     message == problem.message
-        || then.intersection(&now).count() * 5 >= then.len().min(now.len()).max(1) * 2
-        || (rule == problem.rule && rule != CATCH_ALL_RULE)
+        || shared * 5 >= then.len().min(now.len()).max(1) * 2
+        || (shared > 0 && rule == problem.rule && rule != CATCH_ALL_RULE)
 }
 
 pub(super) fn overlaps(one: &Problem, other: &Problem) -> bool {
@@ -101,6 +112,11 @@ pub(super) fn dedupe(mut found: Vec<Judged>, fixed: &[Problem], prior: &PriorFin
             let earlier = *uses.entry(name.clone()).and_modify(|count| *count += 1).or_default();
             problem.fingerprint = nth(name, earlier);
             let is_by_model = problem.found_by == FoundBy::Model;
+            while !is_by_model
+                && prior.dismissed.get(&problem.fingerprint).is_some_and(|it| it.is_outgrown_by(problem))
+            {
+                problem.fingerprint = digest(&[&problem.fingerprint, "recurs"]);
+            }
             while is_by_model
                 && (prior
                     .dismissed

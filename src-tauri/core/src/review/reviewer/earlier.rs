@@ -136,7 +136,7 @@ impl Open {
         Some(Problem { path: file.diff.path.clone(), line, end_line, suggestion, in_diff, ..self.at(spot) })
     }
 
-    /// For a file that has left the change: its code may have moved to another.
+    /// Code that has left its file may have moved to another.
     pub fn moved_within(&self, change: &Change) -> Option<Problem> {
         let has_added_it = |file: &&ChangedFile| {
             locate(&self.problem.code, None, &excerpt::rows(file))

@@ -5,7 +5,7 @@ use super::{
     context::Codebase,
     conversation::{Conversation, Question, Seen},
     dedupe::is_same,
-    locate::{Place, Spot, locate, locate_in_file, squeeze},
+    locate::{Place, Spot, locate, locate_in_file, locate_misquoted, squeeze},
     plan::Call,
 };
 use crate::{
@@ -87,7 +87,13 @@ fn in_diff(claim: &Claim, call: &Call, change: &Change) -> Option<(String, Spot)
     let spots = call.pieces.iter().filter_map(|piece| {
         let file = &change.files[piece.file];
         let anywhere = || locate_in_file(&claim.quote, claim.line, file.text.as_deref()?);
-        Some((&file.diff.path, locate(&claim.quote, claim.line, &piece.rows).or_else(anywhere)?))
+        let misquoted = || {
+            locate_misquoted(&claim.quote, claim.line?, &piece.rows).filter(|_| claim.names(&file.diff.path))
+        };
+        Some((
+            &file.diff.path,
+            locate(&claim.quote, claim.line, &piece.rows).or_else(anywhere).or_else(misquoted)?,
+        ))
     });
     let best = spots.min_by_key(|(path, spot)| (!claim.names(path), spot.place, spot.distance(claim.line)));
     best.map(|(path, spot)| (path.clone(), spot))

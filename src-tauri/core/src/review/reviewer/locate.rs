@@ -91,6 +91,14 @@ pub(super) fn locate(quote: &str, hint: Option<u32>, rows: &[Row]) -> Option<Spo
     find(&lines).or_else(by_its_best_line).or_else(by_what_is_not_hidden)
 }
 
+/// The added line `at`, if the quote differs from it only in spaces and punctuation.
+pub(super) fn locate_misquoted(quote: &str, at: u32, rows: &[Row]) -> Option<Spot> {
+    let letters = |text: &str| text.replace(|c: char| c.is_whitespace() || ";,'\"`".contains(c), "");
+    let row = rows.iter().find(|row| row.at == at && row.kind == LineKind::Added)?;
+    (letters(&row.text) == letters(quote)).then_some(())?;
+    locate(&row.text, Some(at), rows).map(|spot| Spot { exact: false, ..spot })
+}
+
 pub(super) fn locate_in_file(quote: &str, hint: Option<u32>, text: &str) -> Option<Spot> {
     let rows: Vec<Row> = (1..).zip(text.lines()).map(|(at, line)| Row::unchanged(at, line)).collect();
     locate(quote, hint, &rows)
