@@ -42,7 +42,11 @@ fn the_bot_is_made_by_a_scan_tested_step_by_step_and_paired_again_by_a_code() {
     app.inspect("feishu-code-zh-dark");
     feishu.say(OWNER, &code);
     app.sees("已配对");
-    app.click_in("[role=switch]", "把提醒同步为飞书任务");
+    // The steps above it change their height meanwhile, so a click at its place may miss.
+    let switch = "[role=switch][aria-label=把提醒同步为飞书任务]";
+    read(switch, "ariaLabel");
+    app.script("document.querySelector(arguments[0]).click()", json!([switch]));
+    app.sees("同时发送机器人卡片");
     feishu.say(OWNER, "后天下午三点去取快递");
     let task = eventually("its task", || feishu.tasks().pop());
     app.inspect("feishu-paired-zh-dark");
